@@ -12,9 +12,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from annotations.actions.import_media import MediaPack
 from annotations.formats.identity import identifying_texts, shared_inputs
-from annotations.formats.images import is_turned
-from annotations.formats.media import MediaSource, Unreadable, origin_of
+from annotations.formats.media import MediaSource, origin_of
 from annotations.formats.predictions import Predictions
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.tasks import Flags
@@ -23,7 +23,6 @@ from annotations.store import files, media, sealed, tables
 
 HASHED_AT_ONCE = 200_000
 MAX_ORIGINS = 20
-TURNED = "Turned upright by its EXIF data, though the model may have seen it unturned"
 
 
 @dataclass(frozen=True)
@@ -115,11 +114,11 @@ def write_parts(
 
     with ExitStack() as stack:
 
-        def pack(key: str, problems: dict[str, list[str]]) -> _Pack | None:
+        def pack(key: str, problems: dict[str, list[str]]) -> MediaPack | None:
             if source is None:
                 return None
             file = stack.enter_context(path_for(key).open("wb"))
-            return _Pack(predictions, source, file.write, problems, count_rows)
+            return MediaPack(predictions, source, file.write, problems, count_rows)
 
         parts = []
         for plan in plans:
@@ -143,52 +142,10 @@ def write_parts(
     return problems
 
 
-class _Pack:
-    """Media files end to end. A row keeps its file's offset and length; 0 length means none."""
-
-    def __init__(
-        self,
-        predictions: Predictions,
-        source: MediaSource,
-        write: Callable[[bytes], int],
-        problems: dict[str, list[str]],
-        count_rows: Callable[[int], None],
-    ) -> None:
-        self._columns, self._source, self._write = predictions.columns, source, write
-        self._problems, self._count_rows = problems, count_rows
-        self._places: dict[str, tuple[int, int]] = {"": (0, 0)}
-        self._size = 0
-
-    def add(self, batch: pa.RecordBatch) -> pa.RecordBatch:
-        paths = batch[f"{INPUT_PREFIX}{self._columns.media}"].fill_null("").to_pylist()
-        for path in paths:
-            if path not in self._places:
-                self._places[path] = (self._size, self._copy(path))
-                self._size += self._places[path][1]
-            self._count_rows(1)
-        for index, name in enumerate(("media_offset", "media_length")):
-            batch = batch.append_column(
-                name, pa.array([self._places[p][index] for p in paths], pa.int64())
-            )
-        return batch
-
-    def _copy(self, path: str) -> int:
-        if origin_of(path):
-            return 0
-        try:
-            content = self._source.read(path)
-            if self._columns.media_kind == "image" and is_turned(content):
-                self._problems[TURNED].append(path)
-        except Unreadable as reason:
-            self._problems[f"Not shown, as the file {reason}"].append(path)
-            return 0
-        return self._write(content)
-
-
 class _Part:
     """One Parquet file. `position` gives its rows a random order that no other run shares."""
 
-    def __init__(self, path: Path, rows: Flags, pack: _Pack | None, stack: ExitStack) -> None:
+    def __init__(self, path: Path, rows: Flags, pack: MediaPack | None, stack: ExitStack) -> None:
         self._path, self._rows, self._pack, self._stack = path, rows, pack, stack
         self._positions = splitting.random_order(int(rows.sum()), seed=randbits(64))
         self._writer: pq.ParquetWriter | None = None
