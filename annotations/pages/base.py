@@ -1,8 +1,6 @@
 """What the pages share."""
 
-import math
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any, cast
 
 from csp.constants import SELF
@@ -13,7 +11,7 @@ from django.middleware.csrf import get_token
 from django.shortcuts import render
 
 from annotations import access
-from annotations.errors import Refused
+from annotations.formats.typed_numbers import parse_whole_number
 from annotations.models import Project, Role, Run, User
 from annotations.queries.runs import main_sheet, runs_of
 
@@ -23,17 +21,8 @@ def user_of(request: HttpRequest) -> User:
 
 
 def whole_number(text: str) -> int:
-    if not text.isdecimal() or len(text) > 18:
-        raise Refused(f"“{text}” is not a whole number.")
-    return int(text)
-
-
-def number(text: str, what: str) -> float:
-    """As typed into a form, with a decimal point or comma."""
-    with suppress(ValueError):
-        if math.isfinite(value := float(text.replace(",", "."))):
-            return value
-    raise Refused(f"{what} must be a number, not “{text}”.")
+    """An id or a position that a page sends. Typed numbers have `formats.typed_numbers`."""
+    return parse_whole_number(text, "The value")
 
 
 def typed_lines(form: QueryDict, part: str, fields: Sequence[str]) -> list[dict[str, str]]:

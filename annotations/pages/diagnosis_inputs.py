@@ -11,8 +11,9 @@ from annotations import access
 from annotations.actions import ladders, pipelines
 from annotations.errors import Refused
 from annotations.formats.options import SPLITS
+from annotations.formats.typed_numbers import parse_percent, parse_whole_number
 from annotations.models import Role, Run
-from annotations.pages.base import number, project_page, typed_lines, user_of, whole_number
+from annotations.pages.base import project_page, typed_lines, user_of, whole_number
 from annotations.queries.pipelines import describe_pipeline
 from annotations.queries.runs import devs_of
 from annotations.queries.sheets import class_names_of
@@ -64,7 +65,9 @@ def _save(request: HttpRequest, run: Run, part: str, typed: dict[str, Lines]) ->
                 each | _counted(each) | {"on": "train" if each["on"] == "train" else "dev"}
                 for each in lines
             ],
-            target=_rate(typed["target"][0]["error"], "The target") if typed["target"] else None,
+            target=parse_percent(typed["target"][0]["error"], "The target")
+            if typed["target"]
+            else None,
         ),
         "errors": lambda: ladders.set_typed_errors(
             run, {each["name"]: _counted(each) if each["error"] else None for each in lines}
@@ -83,7 +86,8 @@ def _save(request: HttpRequest, run: Run, part: str, typed: dict[str, Lines]) ->
             request.POST.get("search-direction") != "lower",
         ),
         "mix": lambda: ladders.set_expectations(
-            project, class_mix={each["name"]: _rate(each["share"], "A share") for each in lines}
+            project,
+            class_mix={each["name"]: parse_percent(each["share"], "A share") for each in lines},
         ),
     }
     if part not in savers:
@@ -97,20 +101,16 @@ def _stage(line: dict[str, str]) -> pipelines.Stage:
         [name for name in line["needs"].split(",") if name.strip()],
         line["output"] or None,
         line["if_perfect"] or None,
-        _rate(line["human_error"], "A human error") if line["human_error"] else None,
+        parse_percent(line["human_error"], "A human error") if line["human_error"] else None,
         whole_number(line["id"]) if line["id"] else None,
     )
 
 
 def _counted(line: dict[str, str]) -> dict[str, Any]:
-    examples = whole_number(line["examples"]) if line["examples"] else None
-    return {"error": _rate(line["error"], "An error"), "examples": examples}
-
-
-def _rate(text: str, what: str) -> float:
-    if not 0 <= (value := number(text.removesuffix("%"), what)) <= 100:
-        raise Refused(f"{what} lies from 0% to 100%, not at {text}.")
-    return value / 100
+    examples = (
+        parse_whole_number(line["examples"], "A number of examples") if line["examples"] else None
+    )
+    return {"error": parse_percent(line["error"], "An error"), "examples": examples}
 
 
 def _stored(run: Run) -> dict[str, Lines]:

@@ -7,8 +7,9 @@ from annotations import access
 from annotations.actions import objectives, runs
 from annotations.errors import Refused
 from annotations.formats.options import parse_options
+from annotations.formats.typed_numbers import parse_number, parse_percent
 from annotations.models import Project, Role
-from annotations.pages.base import number, project_page, typed_lines, user_of
+from annotations.pages.base import project_page, typed_lines, user_of
 from annotations.queries import leaderboards
 from annotations.queries.objectives import (
     BOUNDS,
@@ -80,36 +81,38 @@ def set_figures(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _aim(rows: Rows) -> Aim:
-    """The form takes the thresholds of rates in percent."""
     known = all(row["metric"] in METRICS for row in rows["optimise"]) and all(
         row["metric"] in NAMES and row["bound"] in BOUNDS for row in rows["satisfice"]
     )
     if not known:
         raise Refused("Choose the metrics from the lists.")
-    limits = []
-    for row in rows["satisfice"]:
-        value = number(row["threshold"].strip().removesuffix("%"), "A threshold")
-        is_rate = Limit(row["metric"], row["bound"], value).is_rate
-        if is_rate and not 0 <= value <= 100:
-            raise Refused(f"The threshold of a rate lies from 0% to 100%, not at {value:g}%.")
-        if is_rate and 0 < value <= 1 and "%" not in row["threshold"]:
-            raise Refused(
-                f"Is the threshold {value:g}% or {100 * value:g}%? Write it with the % sign."
-            )
-        limits.append(
-            Limit(row["metric"], row["bound"], value / 100 if is_rate else value, row["of"])
-        )
+    limits = [
+        Limit(row["metric"], row["bound"], _threshold(row), row["of"]) for row in rows["satisfice"]
+    ]
     terms = [
-        Term(row["metric"], row["of"], number(row["weight"] or "1", "A weight"))
+        Term(row["metric"], row["of"], parse_number(row["weight"] or "1", "A weight"))
         for row in rows["optimise"]
     ]
     return Aim(terms, limits)
 
 
+def _threshold(row: dict[str, str]) -> float:
+    """The form takes the thresholds of rates in percent."""
+    text = row["threshold"]
+    if not Limit(row["metric"], row["bound"], 0).is_rate:
+        return parse_number(text, "A threshold")
+    rate = parse_percent(text, "The threshold of a rate")
+    if 0 < rate <= 0.01 and "%" not in text:
+        raise Refused(
+            f"Is the threshold {100 * rate:g}% or {10_000 * rate:g}%? Write it with the % sign."
+        )
+    return rate
+
+
 def _as_typed(aim: Aim) -> Rows:
     return {
         "optimise": [
-            {"metric": term.metric, "of": term.of or "", "weight": f"{term.weight:g}"}
+            {"metric": term.metric, "of": term.of or "", "weight": f"{term.weight:.12g}"}
             for term in aim.optimise
         ],
         "satisfice": [
