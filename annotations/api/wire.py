@@ -17,6 +17,7 @@ from annotations.queries.rates import is_too_often
 
 REQUESTS_A_MINUTE = 30_000
 UPLOADS_A_MINUTE = 600
+REFUSAL_HEADER = "Eyeball-Refusal"
 
 
 class Renderer(BaseRenderer):
@@ -67,7 +68,14 @@ def with_failures(result: dict[str, Any], **context: Any) -> dict[str, Any]:
 
 
 def handle_failure(error: Exception, context: dict[str, Any]) -> Response | None:
-    """Every failure is `{"detail": message}`."""
+    """Every failure is `{"detail": message}`, with a header that tells it from a proxy's."""
+    response = _describe_failure(error, context)
+    if response is not None:
+        response[REFUSAL_HEADER] = "1"
+    return response
+
+
+def _describe_failure(error: Exception, context: dict[str, Any]) -> Response | None:
     from rest_framework.views import exception_handler
 
     if isinstance(error, EyeballError):

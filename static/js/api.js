@@ -2,18 +2,23 @@
 
 export const ROOT = document.body.dataset.root ?? "/";
 const TIMEOUT_MS = 20_000;
+const UNREACHABLE = "The server cannot be reached. Check that Eyeball is running.";
 
 export class ApiError extends Error {
   /**
    * @param {number} status 0 when no answer came
-   * @param {string} [detail]
+   * @param {string} [detail] the reason that the answer gives
+   * @param {boolean} [fromEyeball] the answer has the header that Eyeball sets on its refusals
    */
-  constructor(status, detail) {
-    super(detail ?? "The server cannot be reached. Check that Eyeball is running.");
+  constructor(status, detail, fromEyeball = false) {
+    super(status === 401 ? "You are signed out." : (detail ?? UNREACHABLE));
     this.status = status;
     this.signedOut = status === 401 || (status === 403 && this.message.startsWith("CSRF"));
-    /** The server read the request and said no, so sending it again is no use. */
-    this.final = status >= 400 && status < 500 && !this.signedOut && ![408, 429].includes(status);
+    /**
+     * Eyeball itself read the request and refused it, so sending it again is no use. The status
+     * cannot tell: a proxy may answer 404 while Eyeball restarts. Any other failure may pass.
+     */
+    this.final = fromEyeball && !this.signedOut && status !== 429;
   }
 }
 
@@ -49,7 +54,8 @@ export async function api(path, body, method = body ? "POST" : "GET", keepalive 
   if (response?.ok && answer) return answer;
   throw new ApiError(
     response?.status ?? 0,
-    response?.status === 401 ? "You are signed out." : answer?.detail,
+    answer?.detail,
+    response?.headers.has("Eyeball-Refusal"),
   );
 }
 

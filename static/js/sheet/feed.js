@@ -83,7 +83,7 @@ export class Feed {
         const asked = this.#revision;
         const report = await api(`${this.#store.path}report/`).catch((error) => {
           // Withheld until this person has given their second opinions.
-          if (error.status === 403 && !error.signedOut) return { stale: false, no_worker: false };
+          if (error.status === 403 && error.final) return { stale: false, no_worker: false };
           throw error;
         });
         if (report.categories) this.#store.takeReport(report);
