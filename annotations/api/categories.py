@@ -7,6 +7,7 @@ from annotations import access
 from annotations.actions import categories, regrouping
 from annotations.actions.suggestions import create_rule_category
 from annotations.api.base import Paging, Shape, Text, View, list_of
+from annotations.api.typed_numbers import TypedNumber
 from annotations.errors import Refused
 from annotations.models import Category, Role
 from annotations.queries.conditions import OPS
@@ -18,9 +19,7 @@ class CategoryShape(Shape):
     name = Text()
     definition = Text(required=False, max_length=2000)
     idea = Text(required=False, max_length=2000, help_text="An idea for a fix")
-    effort_days = serializers.FloatField(
-        required=False, allow_null=True, min_value=0.01, max_value=10_000
-    )
+    effort_days = TypedNumber(required=False, allow_null=True, min_value=0.01, max_value=10_000)
     colour = serializers.ChoiceField(Category.COLOURS, required=False)
     archived = serializers.BooleanField(required=False)
     group = Text(read_only=True, help_text="stage or search: an error has one of a group")

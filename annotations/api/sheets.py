@@ -7,6 +7,7 @@ from annotations import access
 from annotations.actions import sheets
 from annotations.api.base import Paging, Shape, Text, View, list_of
 from annotations.api.categories import CategoryShape
+from annotations.api.typed_numbers import TypedWholeNumber
 from annotations.formats.options import PARTS
 from annotations.models import Role, Sheet
 from annotations.queries.sheets import class_names_of, describe_sheet
@@ -44,7 +45,7 @@ class NewSheet(Shape):
 
 
 class DrawSize(Shape):
-    size = serializers.IntegerField(min_value=1, help_text="The sample's new total")
+    size = TypedWholeNumber(min_value=1, help_text="The sample's new total")
 
 
 class ClassShape(Shape):

@@ -1,12 +1,12 @@
 """Import options. The command, the upload page and REST all build their fields from this list."""
 
-import math
 import re
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 from annotations.errors import Refused
+from annotations.formats.typed_numbers import read_number, read_whole_number
 
 SPLITS = ("train", "train_dev", "dev", "test")
 PARTS = (*SPLITS, "eyeball", "blackbox")
@@ -38,12 +38,10 @@ def _one_of(*choices: str) -> Callable[[str], str]:
 
 
 def _fraction(text: str) -> float:
-    try:
-        value = float(text.strip().removesuffix("%")) / (100 if "%" in text else 1)
-    except ValueError:
-        value = math.nan
+    example = "a fraction above 0 and up to 1, such as 0.25 or 25%"
+    value = _number(text.strip().removesuffix("%"), example) / (100 if "%" in text else 1)
     if not 0 < value <= 1:
-        raise ValueError("a fraction above 0 and up to 1, such as 0.25 or 25%")
+        raise ValueError(example)
     return value
 
 
@@ -52,18 +50,14 @@ def _fraction_or_all(text: str) -> float:
 
 
 def _size(text: str) -> int:
-    digits = re.sub(r"[, ](?=\d{3})", "", text.strip())
-    if not digits.isdecimal() or len(digits) > 9 or not int(digits):
+    size = read_whole_number(text)
+    if not size or size >= 10**9:
         raise ValueError("a whole number of examples, such as 5000")
-    return int(digits)
+    return size
 
 
 def _number(text: str, example: str) -> float:
-    try:
-        value = float(text.replace(",", "."))
-    except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
+    if (value := read_number(text)) is None:
         raise ValueError(example)
     return value
 
@@ -77,6 +71,9 @@ def _tolerance(text: str) -> str:
 
 def _thresholds(text: str) -> dict[str, float]:
     """The one for every other label is under the empty name."""
+    # In cat=0,3 the comma may be a decimal one, or may start the next item.
+    if "=" in text and re.search(r"(^|[=,])\s*[+-]?\d+,\d+\s*(,|$)", text):
+        raise ValueError("a list with decimal points, such as cat=0.3,dog=0.6")
     parts = [part.rpartition("=") for part in (text.split(",") if "=" in text else [text])]
     return {
         name.strip(): _number(value, "a number, or a list such as cat=0.3,dog=0.6")
@@ -88,8 +85,8 @@ def _figures(text: str) -> dict[str, float]:
     example = "names and numbers, such as latency_ms=80,size_mb=12.5"
     # A comma before a name parts two figures; any other belongs to a number.
     parts = [part.partition("=") for part in re.split(r"[;\n]|,(?=[^,]*=)", text) if part.strip()]
-    if any(not name.strip() or re.search(r",\d{3}\b", value) for name, _, value in parts):
-        raise ValueError(f"{example}, with no comma between thousands")
+    if any(not name.strip() for name, _, _ in parts):
+        raise ValueError(example)
     return {name.strip(): _number(value, example) for name, _, value in parts}
 
 

@@ -63,8 +63,12 @@ document.addEventListener("change", ({ target }) => {
   if (whatIf) {
     ticked[target.checked ? "add" : "delete"](whatIf);
     showJoint().catch(fail);
-  } else if (effort && target.reportValidity()) {
-    api(`categories/${effort}/`, { effort_days: target.value || null }, "PATCH").catch(fail);
+  } else if (effort) {
+    target.setCustomValidity("");
+    api(`categories/${effort}/`, { effort_days: target.value || null }, "PATCH").catch((error) => {
+      target.setCustomValidity(messageOf(error));
+      target.reportValidity();
+    });
   }
 });
 document.addEventListener("keydown", ({ key, target }) => {

@@ -13,10 +13,11 @@ export function drawMore({ store, feed, view, cursor }) {
   /** @param {HTMLFormElement} form */
   const prepare = (form) => {
     const value = Math.min(size, sample + USUAL_STEP);
-    Object.assign(input(form, "size"), { min: sample + 1, max: size, value }).select();
+    Object.assign(input(form, "size"), { value }).select();
   };
   openForm("draw-dialog", prepare, async (data) => {
-    await api(`${store.path}draw/`, { size: Number(data.get("size")) });
+    const drawn = await api(`${store.path}draw/`, { size: data.get("size") });
+    if (drawn.sample <= sample) throw new Error(`Give a size above the present ${sample} rows.`);
     await feed.poll();
     if (view.isFiltered || view.filter.has("ordering")) await view.show(view.filter);
     else if (store.isReviewed(view.positionAt(cursor.row))) cursor.moveTo({ row: sample });

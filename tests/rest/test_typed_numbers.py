@@ -1,0 +1,39 @@
+import pytest
+
+from annotations.errors import Refused
+from annotations.formats.options import parse_options
+from tests.support import files
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"tolerance": "1,000"}, "mean 1000 or 1"),
+        ({"threshold": "2,500"}, "mean 2500 or 2.5"),
+        ({"threshold": "cat=0,3,dog=0,6"}, "decimal points"),
+        ({"figures": "ms=1,000,mb=2"}, "mean 1000 or 1"),
+    ],
+)
+def test_an_option_with_two_readings_is_refused(options, message):
+    with pytest.raises(Refused, match=message):
+        parse_options(options)
+
+
+def test_options_take_numbers_as_forms_do():
+    given = {"error_rate": "12,5%", "dev_size": "1.000.000", "figures": "size=1,000,000,ms=2,5"}
+    found = parse_options(given | {"threshold": "1=0,2=1,0.5"})
+    assert (found.error_rate, found.dev_size) == (0.125, 1_000_000)
+    assert found.figures == {"size": 1_000_000, "ms": 2.5}
+    assert found.threshold == {"1": 0, "2": 1, "": 0.5}
+
+
+def test_effort_is_read_as_it_was_typed(owner, sheet):
+    path = f"categories/{sheet.category('Blurry')}/"
+    assert owner.patch(path, effort_days="1,5")["effort_days"] == 1.5
+    assert owner.patch(path, effort_days=2)["effort_days"] == 2
+    assert "mean 1500 or 1.5" in owner.http.patch(path, json={"effort_days": "1,500"}).text
+
+
+def test_the_sample_size_is_read_as_it_was_typed(owner, project):
+    sheet = owner.sheet(files.predictions(1200, 1200), project, eyeball="all")
+    assert owner.post(f"{sheet.path}draw/", size="1,000")["sample"] == 1000
