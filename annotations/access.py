@@ -16,6 +16,7 @@ from annotations.models import (
     Role,
     Run,
     Sheet,
+    SignInLink,
     Trial,
     User,
 )
@@ -62,19 +63,43 @@ def get_job(user: User, job_id: int) -> Job:
     return job
 
 
+def get_sign_in_link(secret: str) -> SignInLink:
+    valid = SignInLink.objects.filter(expires_at__gt=timezone.now(), user__is_active=True)
+    link = valid.filter(digest=SignInLink.digest_of(secret)).select_related("user").first()
+    if link is None:
+        raise NotFound(
+            "This sign-in link has been used or has expired. Run “eyeball link” for a new one."
+        )
+    return link
+
+
 def get_invitation(secret: str) -> Invitation:
-    live = Invitation.objects.select_related("project").filter(expires_at__gt=timezone.now())
-    # It is worth no more than its maker's standing.
-    backed = live.filter(
+    invitation = _open_invitations().filter(digest=Invitation.digest_of(secret)).first()
+    if invitation is None:
+        raise NotFound(
+            "This invitation has been used or cancelled, or has expired. Ask for a new link."
+        )
+    return invitation
+
+
+def get_own_invitation(user: User, invitation_id: int) -> Invitation:
+    """One to a project that the user owns."""
+    return _fetch(Invitation.objects.all(), "project__memberships", user, invitation_id, Role.OWNER)
+
+
+def invitations_to(project: Project) -> QuerySet[Invitation]:
+    return _open_invitations().filter(project=project).order_by("id")
+
+
+def _open_invitations() -> QuerySet[Invitation]:
+    """An invitation is valid only while the inviter is an owner."""
+    return Invitation.objects.select_related("project", "created_by").filter(
+        expires_at__gt=timezone.now(),
         project__deleted_at=None,
         project__memberships__user=F("created_by"),
         project__memberships__role=Role.OWNER,
         created_by__is_active=True,
     )
-    invitation = backed.filter(digest=Invitation.digest_of(secret)).first()
-    if invitation is None:
-        raise NotFound("This invitation has been used or has expired. Ask for a new link.")
-    return invitation
 
 
 def projects_of(user: User) -> QuerySet[Project]:

@@ -6,12 +6,18 @@ from datetime import timedelta
 from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
+from django.db import IntegrityError
 from django.utils import timezone
 from knox.models import AuthToken
 
 from annotations.actions.locks import writing
 from annotations.errors import NotFound, Refused
 from annotations.models import Project, SignInLink, User
+from annotations.queries.accounts import (
+    check_staff_remains_without,
+    check_username_is_free,
+    stored_username,
+)
 
 FIRST_USERNAME = "admin"
 SIGN_IN_LINK_LIFE = timedelta(hours=24)
@@ -29,7 +35,7 @@ def create_account(
 
 
 def ensure_account(username: str) -> None:
-    if not User.objects.filter(username=username).exists():
+    if not User.objects.filter(username=stored_username(username)).exists():
         create_account(username)
 
 
@@ -49,15 +55,11 @@ def update_account(user: User, username: str, email: str) -> None:
 
 def set_active(user: User, active: bool) -> None:
     """Their tags and comments stay."""
-    others = User.objects.filter(is_active=True, is_staff=True).exclude(id=user.id)
     with writing():
-        if not active and not others.exists():
-            raise Refused(
-                "That is the only staff account. Make another one staff at /staff/ first."
-            )
-        User.objects.filter(id=user.id).update(is_active=active)
         if not active:
+            check_staff_remains_without(user)
             revoke_access(user)
+        User.objects.filter(id=user.id).update(is_active=active)
 
 
 def revoke_access(user: User) -> None:
@@ -82,16 +84,12 @@ def create_sign_in_link(user: User) -> str:
     return secret
 
 
-def use_sign_in_link(secret: str) -> User:
-    links = SignInLink.objects.filter(
-        digest=SignInLink.digest_of(secret), expires_at__gt=timezone.now(), user__is_active=True
-    )
+def use_sign_in_link(link: SignInLink) -> User:
     with writing():
-        link = links.select_related("user").first()
         # Of two requests at once, only one deletes it.
-        if link is None or not links.delete()[0]:
+        if not SignInLink.objects.filter(id=link.id).delete()[0]:
             raise NotFound(
-                "This sign-in link has been used or has expired. Run “eyeball link” for a new one."
+                "This sign-in link has just been used. Run “eyeball link” for a new one."
             )
     return link.user
 
@@ -114,6 +112,8 @@ def _save_named(user: User) -> None:
         if "email" in getattr(wrong, "error_dict", {}):
             raise Refused("That is not a mail address.") from None
         raise Refused("A username has 1 to 150 letters, digits and @ . + - _ signs.") from None
-    if User.objects.filter(username__iexact=user.username).exclude(id=user.id).exists():
-        raise Refused(f"The username “{user.username}” is taken.")
-    user.save()
+    check_username_is_free(user.username, user)
+    try:
+        user.save()
+    except IntegrityError:
+        raise Refused(f"The username “{user.username}” has just been taken.") from None

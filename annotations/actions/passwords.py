@@ -1,5 +1,6 @@
 """Set a password, or reset a forgotten one."""
 
+import logging
 import threading
 
 from axes.utils import reset as forget_failures
@@ -13,6 +14,8 @@ from annotations.formats.table import storable
 from annotations.models import Project, User
 from annotations.queries.accounts import reset_path
 from annotations.queries.rates import is_too_often
+
+logger = logging.getLogger(__name__)
 
 
 def set_password(user: User, password: str) -> None:
@@ -39,9 +42,14 @@ def mail_reset_links(address: str) -> None:
                 f"Open this link within 24 hours to set a new password for {user.username}:\n\n"
                 f"{link}\n\nIf you did not ask for it, do nothing."
             )
-            threading.Thread(
-                target=send_mail, args=["Your Eyeball password", text, None, [user.email]]
-            ).start()
+            threading.Thread(target=_send, args=[user.email, text]).start()
+
+
+def _send(address: str, text: str) -> None:
+    try:
+        send_mail("Your Eyeball password", text, None, [address])
+    except OSError as error:
+        logger.error("A password reset mail could not be sent. Check EYEBALL_EMAIL_URL: %s", error)
 
 
 def note_reset_link(project: Project, owner: User, member: User) -> None:

@@ -3,6 +3,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from annotations import access
 from annotations.actions.accounts import create_account
 from annotations.actions.events import log_event
 from annotations.actions.locks import writing
@@ -16,6 +17,18 @@ INVITATION_LIFE = timedelta(days=7)
 
 def create_project(owner: User, name: str) -> Project:
     return save_project(owner, Project(name=name))
+
+
+def start_project(owner: User, name: str) -> Project:
+    """The owner's project of that name that has no run yet, or else a new one."""
+    with writing():
+        # Makes the owner's own requests take turns, as the project's lock does for edits.
+        User.objects.select_for_update(no_key=True).get(id=owner.id)
+        owned = access.projects_of(owner).filter(
+            memberships__in=owner.memberships.filter(role=Role.OWNER)
+        )
+        empty = owned.filter(name=clean_name(name, "project"), runs=None)
+        return empty.first() or create_project(owner, name)
 
 
 def save_project(owner: User, project: Project) -> Project:
@@ -86,25 +99,36 @@ def hand_over_all(owner: User, heir: User) -> list[str]:
     return [project.name for project in owned]
 
 
-def remove_member(project: Project, user: User) -> None:
-    """Their tags and comments stay. Invitations that they sent stop working."""
+def remove_member(project: Project, user: User) -> int:
+    """Their tags and comments stay. Returns how many open invitations this cancelled.
+
+    Nobody knows who holds a link, and any of them would let the person in again.
+    """
     with writing(project.id):
-        project.memberships.filter(user=user).delete()
-        project.invitations.filter(created_by=user).delete()
+        cancelled = access.invitations_to(project).count()
+        if not project.memberships.filter(user=user).delete()[0]:
+            raise Refused(f"{user.username} is not a member of this project.")
+        project.invitations.all().delete()
         _check_an_owner_remains(project)
+    return cancelled
 
 
-def invite(project: Project, inviter: User, role: Role) -> str:
-    """Returns the secret of a link that one person can use."""
+def invite(project: Project, inviter: User, role: Role) -> tuple[Invitation, str]:
+    """Also returns the secret of its link, which one person can use."""
     secret = secrets.token_urlsafe(32)
     with writing(project.id):
-        project.invitations.create(
+        invitation = project.invitations.create(
             role=role,
             created_by=inviter,
             digest=Invitation.digest_of(secret),
             expires_at=timezone.now() + INVITATION_LIFE,
         )
-    return secret
+    return invitation, secret
+
+
+def cancel_invitation(invitation: Invitation) -> None:
+    with writing(invitation.project_id):
+        invitation.delete()
 
 
 def accept_invitation(invitation: Invitation, user: User) -> None:

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from annotations import access
 from annotations.actions import bins, projects
 from annotations.api.base import Paging, Shape, Text, View, list_of
-from annotations.models import Membership, Role
+from annotations.models import Invitation, Membership, Role
 from annotations.queries.accounts import account_named
 from annotations.queries.links import absolute
 from annotations.queries.projects import describe_project, members_of
@@ -31,8 +31,14 @@ class MemberShape(Shape):
     role = serializers.ChoiceField(Role.values)
 
 
-class InvitationShape(Shape):
+class OpenInvitation(Shape):
+    id = serializers.IntegerField(read_only=True)
     role = serializers.ChoiceField(Role.values)
+    created_by = Text(read_only=True)
+    expires_at = serializers.DateTimeField(read_only=True)
+
+
+class InvitationShape(OpenInvitation):
     url = serializers.URLField(read_only=True)
 
 
@@ -82,15 +88,37 @@ class Members(View):
 
 
 class Invitations(View):
+    @extend_schema(parameters=[Paging], responses=list_of(OpenInvitation))
+    def get(self, request: Request, pk: int) -> Response:
+        """Those that can still be used. A link is given only when it is made."""
+        project = access.get_project(self.user, pk, Role.OWNER)
+        return self.page(access.invitations_to(project), _invitation)
+
     @extend_schema(request=InvitationShape, responses={201: InvitationShape})
     def post(self, request: Request, pk: int) -> Response:
         """Make a link that one person can use within seven days."""
         project = access.get_project(self.user, pk, Role.OWNER)
         role = self.body(InvitationShape)["role"]
-        secret = projects.invite(project, self.user, role)
-        return Response(
-            {"role": role, "url": absolute(request, reverse("join", args=[secret]))}, 201
-        )
+        invitation, secret = projects.invite(project, self.user, role)
+        url = absolute(request, reverse("join", args=[secret]))
+        return Response(_invitation(invitation) | {"url": url}, 201)
+
+
+class InvitationDetail(View):
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Cancel it."""
+        projects.cancel_invitation(access.get_own_invitation(self.user, pk))
+        return Response(status=204)
+
+
+def _invitation(invitation: Invitation) -> dict[str, Any]:
+    return {
+        "id": invitation.id,
+        "role": invitation.role,
+        "created_by": invitation.created_by.username,
+        "expires_at": invitation.expires_at,
+    }
 
 
 def _member(membership: Membership) -> dict[str, Any]:

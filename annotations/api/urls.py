@@ -33,6 +33,7 @@ urlpatterns = [
     path("projects/<int:pk>/", projects.ProjectDetail.as_view(), name="project"),
     path("projects/<int:pk>/members/", projects.Members.as_view(), name="members"),
     path("projects/<int:pk>/invitations/", projects.Invitations.as_view(), name="invitations"),
+    path("invitations/<int:pk>/", projects.InvitationDetail.as_view(), name="invitation"),
     path("projects/<int:pk>/categories/", categories.Categories.as_view(), name="categories"),
     path("projects/<int:pk>/runs/", imports.Runs.as_view(), name="runs"),
     path("projects/<int:pk>/previews/", imports.Previews.as_view(), name="previews"),

@@ -10,6 +10,13 @@ class User(AbstractUser):
         "Project", models.SET_NULL, null=True, blank=True, related_name="+"
     )
 
+    def has_perm(self, perm: str, obj: object = None) -> bool:
+        """Staff may do all that the staff pages offer. There are no finer permissions."""
+        return self.is_active and self.is_staff
+
+    def has_module_perms(self, app_label: str) -> bool:
+        return self.has_perm(app_label)
+
 
 class SecretLink(models.Model):
     """A link that works once. Only a digest of its secret is stored."""

@@ -14,6 +14,7 @@ from annotations.actions.analyses import request_analysis
 from annotations.errors import EyeballError, Refused
 from annotations.models import Role
 from annotations.pages.base import project_page, user_of
+from annotations.pages.signing_in import back_through_sign_in
 from annotations.queries.analyses import NotYet
 
 
@@ -56,6 +57,9 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    if not request.user.is_authenticated:
+        context = {"message": "You are signed out.", "sign_in": back_through_sign_in(request).url}
+        return render(request, "failure.html", context, status=403)
     return _failure(request, "This form is out of date. Go back, reload it and try again.", 403)
 
 

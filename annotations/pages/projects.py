@@ -26,7 +26,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def create(request: HttpRequest) -> HttpResponse:
-    project = projects.create_project(user_of(request), request.POST.get("name", ""))
+    project = projects.start_project(user_of(request), request.POST.get("name", ""))
     return redirect("import", project.id)
 
 

@@ -1,3 +1,4 @@
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -14,13 +15,14 @@ from annotations.queries.links import absolute
 from annotations.queries.projects import members_of
 
 LOOPBACK = ("//127.0.0.1", "//localhost", "//[::1]")
+ROLE_NAMES = {Role.VIEWER: "a viewer", Role.ANNOTATOR: "an annotator", Role.OWNER: "an owner"}
 
 
 @require_GET
 @never_cache
 def team(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(user_of(request), pk, Role.VIEWER)
-    link = request.session.pop(f"invitation-{pk}", "")
+    invited_role, link = request.session.pop(f"invited-{pk}", (Role.ANNOTATOR, ""))
     return project_page(
         request,
         "projects/team.html",
@@ -28,6 +30,9 @@ def team(request: HttpRequest, pk: int) -> HttpResponse:
         members=members_of(pk),
         roles=Role.values,
         link=link,
+        invited_role=invited_role,
+        link_label=f"For one person to join as {ROLE_NAMES[invited_role]}, within 7 days",
+        invitations=access.invitations_to(project),
         reset=request.session.pop(f"reset-{pk}", None),
         local_only=any(host in link for host in LOOPBACK),
     )
@@ -36,9 +41,18 @@ def team(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def invite(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(user_of(request), pk, Role.OWNER)
-    secret = projects.invite(project, user_of(request), _role(request))
-    request.session[f"invitation-{pk}"] = absolute(request, reverse("join", args=[secret]))
+    invitation, secret = projects.invite(project, user_of(request), _role(request))
+    link = absolute(request, reverse("join", args=[secret]))
+    request.session[f"invited-{pk}"] = (invitation.role, link)
     return redirect("team", pk)
+
+
+@require_POST
+def cancel_invitation(request: HttpRequest, pk: int) -> HttpResponse:
+    invitation = access.get_own_invitation(user_of(request), pk)
+    projects.cancel_invitation(invitation)
+    messages.success(request, "The invitation is cancelled. Its link no longer works.")
+    return redirect("team", invitation.project_id)
 
 
 @require_POST
@@ -47,12 +61,18 @@ def change_member(request: HttpRequest, pk: int) -> HttpResponse:
     member = account_named(request.POST.get("username", ""), "remove" not in request.POST)
     if "hand_over" in request.POST:
         projects.hand_over(project, user_of(request), member)
-        return redirect("team", pk)
-    if "remove" not in request.POST:
-        projects.set_member(project, member, _role(request))
-        return redirect("team", pk)
-    projects.remove_member(project, member)
-    return redirect("home") if member == request.user else redirect("team", pk)
+        messages.success(request, f"{member.username} is now an owner, and you are an annotator.")
+    elif "remove" in request.POST:
+        cancelled = projects.remove_member(project, member)
+        links = "1 open invitation is" if cancelled == 1 else f"{cancelled} open invitations are"
+        also = f" {links} cancelled." if cancelled else ""
+        messages.success(request, f"{member.username} is no longer a member.{also}")
+        if member == request.user:
+            return redirect("home")
+    else:
+        projects.set_member(project, member, role := _role(request))
+        messages.success(request, f"{member.username} is now {ROLE_NAMES[role]}.")
+    return redirect("team", pk)
 
 
 def _role(request: HttpRequest) -> Role:

@@ -1,4 +1,4 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from annotations.pages import (
@@ -20,6 +20,7 @@ from annotations.pages import (
     review,
     runs,
     sheets,
+    signing_in,
     team,
     trials,
 )
@@ -27,15 +28,15 @@ from annotations.pages import (
 urlpatterns = [
     path("", projects.home, name="home"),
     path("healthz", health.healthz, name="healthz"),
-    path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign-in"),
-    path("sign-in/<slug:secret>/", accounts.sign_in_by_link, name="sign-in-link"),
+    path("sign-in/", signing_in.by_password, name="sign-in"),
+    path("sign-in/<slug:secret>/", signing_in.by_link, name="sign-in-link"),
     path("readyz", health.readyz, name="readyz"),
     path("forgot/", passwords.forgot, name="forgot-password"),
     path("reset/<slug:uidb64>/<slug:token>/", passwords.reset, name="reset-password"),
     path("projects/<int:pk>/team/reset/", passwords.link_for_member, name="reset-link"),
     path("deleted/<int:pk>/", bins.decide, name="decide-deleted"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
-    path("join/<slug:secret>/", accounts.join, name="join"),
+    path("join/<slug:secret>/", signing_in.join, name="join"),
     path("account/", accounts.account, name="account"),
     path("account/name/", accounts.rename, name="rename-account"),
     path("account/password/", accounts.set_password, name="set-password"),
@@ -49,6 +50,7 @@ urlpatterns = [
     path("projects/<int:pk>/delete/", projects.delete, name="delete-project"),
     path("projects/<int:pk>/team/", team.team, name="team"),
     path("projects/<int:pk>/team/invite/", team.invite, name="invite"),
+    path("invitations/<int:pk>/cancel/", team.cancel_invitation, name="cancel-invitation"),
     path("projects/<int:pk>/team/member/", team.change_member, name="change-member"),
     path("runs/<int:pk>/", runs.summary, name="run"),
     path("runs/<int:pk>/sheet/", runs.open_run, name="open-run"),

@@ -11,8 +11,28 @@ from annotations.formats.table import storable
 from annotations.models import Membership, Project, Role, User
 
 
+def stored_username(typed: str) -> str:
+    """The account's own spelling of a name that was typed in any case; else the name as typed."""
+    typed = storable(typed)
+    if User.objects.filter(username=typed).exists():
+        return typed
+    # In Python, since SQLite ignores the case of English letters only.
+    names = User.objects.values_list("username", flat=True)
+    return next((name for name in names if name.casefold() == typed.casefold()), typed)
+
+
+def check_username_is_free(username: str, user: User) -> None:
+    if User.objects.filter(username=stored_username(username)).exclude(id=user.id).exists():
+        raise Refused(f"The username “{username}” is taken.")
+
+
+def check_staff_remains_without(user: User) -> None:
+    if not User.objects.filter(is_active=True, is_staff=True).exclude(id=user.id).exists():
+        raise Refused("That is the only staff account. Make another one staff at /staff/ first.")
+
+
 def account_named(username: str, active_only: bool = True) -> User:
-    user = User.objects.filter(username=storable(username)).first()
+    user = User.objects.filter(username=stored_username(username)).first()
     if user is None or (active_only and not user.is_active):
         raise Refused(f"There is no account named “{username}”.")
     return user

@@ -19,6 +19,7 @@ export class ApiError extends Error {
      * cannot tell: a proxy may answer 404 while Eyeball restarts. Any other failure may pass.
      */
     this.final = fromEyeball && !this.signedOut && status !== 429;
+    if (this.signedOut) document.dispatchEvent(new Event("signed-out"));
   }
 }
 

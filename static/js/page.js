@@ -1,6 +1,7 @@
-/** What every page does: menus, the theme, copying a secret, asking first, form lines, unsent edits. */
+/** What every page does: menus, the theme, copying a secret, form lines, unsent edits. */
 
 import { find } from "./dom.js";
+import "./forms.js";
 
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLElement) || !target.isConnected) return;
@@ -27,10 +28,8 @@ document.addEventListener("keydown", ({ key }) => {
   find("summary", HTMLElement, menu).focus();
 });
 
-document.addEventListener("submit", (event) => {
-  const form = event.target instanceof HTMLElement ? event.target : null;
-  const question = event.submitter?.dataset.confirm ?? form?.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+document.addEventListener("signed-out", () => {
+  document.getElementById("session-ended")?.removeAttribute("hidden");
 });
 
 // A form's repeated lines: the button that adds one follows the template of a blank one.

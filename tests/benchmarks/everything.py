@@ -17,7 +17,7 @@ from tests.benchmarks.harness import median_ms, seconds, timed
 from tests.benchmarks.shapes import SHAPES
 from tests.support import services
 from tests.support.rest import wait_for
-from tests.support.server import Installation
+from tests.support.server import Installation, submit
 from tests.support.urls import URLS
 
 READ_MS = 200
@@ -102,7 +102,7 @@ def measure(shape, database):
         httpx.Client(trust_env=False, follow_redirects=True, timeout=300) as browser,
     ):
         rest = eyeball.serve().rest()
-        browser.get(eyeball.link)
+        submit(browser, eyeball.link)
         sheet, earlier = shape.build(rest)
         for name, path in reads(rest, sheet, earlier, shape.photos).items():
             yield name, *time_read(browser, eyeball.address + path), name not in UNBOUNDED

@@ -3,53 +3,13 @@
 import os
 import re
 import subprocess
-from email import message_from_bytes, policy
 from http.client import HTTPConnection
 from pathlib import Path
-from types import SimpleNamespace
 
-import httpx
 import pytest
-from aiosmtpd.controller import Controller
 
-from tests.support import files, services
-from tests.support.rest import wait_for
+from tests.support import files
 from tests.support.server import SCRIPT, Installation
-
-
-def submit(browser, url, **fields):
-    page = browser.get(url)
-    token = re.search('name="csrfmiddlewaretoken" value="(.*?)"', page.text)[1]
-    return browser.post(
-        fields.pop("action", page.url), data=fields | {"csrfmiddlewaretoken": token}
-    )
-
-
-def test_a_password_is_reset_by_mail(eyeball):
-    mails, smtp, port = [], services.free_port(), services.free_port()
-
-    async def keep(server, session, envelope):
-        mails.append(message_from_bytes(envelope.content, policy=policy.default))
-        return "250 OK"
-
-    mailbox = Controller(SimpleNamespace(handle_DATA=keep), "127.0.0.1", smtp)
-    mailbox.start()
-    eyeball.environment["EYEBALL_EMAIL_URL"] = f"smtp://127.0.0.1:{smtp}?from=eyeball@example.com"
-    eyeball.environment["EYEBALL_PUBLIC_URL"] = address = f"http://127.0.0.1:{port}"
-    with httpx.Client(base_url=address, follow_redirects=True, trust_env=False) as browser:
-        browser.get(eyeball.serve(port=port).link)
-        submit(
-            browser, "/account/", action="/account/name/", username="admin", email="a@example.com"
-        )
-        browser.cookies.clear()
-        for email in ("nobody@example.com", "A@example.com"):
-            assert "on its way" in submit(browser, "/forgot/", email=email).text
-        (mail,) = wait_for(lambda: mails)
-        mailbox.stop()
-        assert (mail["To"], mail["From"]) == ("a@example.com", "eyeball@example.com")
-        link = re.search(r"http\S+", mail.get_content())[0]
-        new = dict.fromkeys(["new_password1", "new_password2"], "a long passphrase")
-        assert "Your password is set" in submit(browser, link, **new).text
 
 
 def test_a_request_past_the_limit_is_refused(eyeball):

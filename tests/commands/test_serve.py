@@ -8,6 +8,7 @@ import pytest
 
 from tests.support import files
 from tests.support.rest import Sheet, wait_for
+from tests.support.server import submit
 from tests.support.worked_example import check_worked_example
 
 
@@ -34,7 +35,7 @@ def test_a_first_start_is_private_and_opens_the_file(eyeball):
     assert stat.S_IMODE(eyeball.data.stat().st_mode) == 0o700
     with httpx.Client(follow_redirects=True, trust_env=False) as browser:
         assert browser.get(f"{eyeball.address}/sheets/1/").url.path == "/sign-in/"
-        assert browser.get(eyeball.link).url.path == "/sheets/1/"
+        assert submit(browser, eyeball.link).url.path == "/sheets/1/"
     assert Sheet(eyeball.rest(), 1).report()["sample"] == 10
 
 

@@ -18,7 +18,7 @@ from PIL import Image
 from tests.support import files, services
 from tests.support.compose import COMPOSE_FILE, SERVICES, start_service, start_web
 from tests.support.rest import Sheet
-from tests.support.server import Installation
+from tests.support.server import Installation, submit
 from tests.support.worked_example import check_worked_example
 
 ROOT = Path(__file__).parents[2]
@@ -77,7 +77,7 @@ def test_the_worked_example_under_the_commands_of_the_compose_file(eyeball):
         check_worked_example(rest)
         assert (ready().status_code, eyeball.run(*health).returncode) == (200, 0)
         link = eyeball.sign_in_link().split("/sign-in/")[1]
-        assert rest.http.get(f"{eyeball.address}/sign-in/{link}").status_code == 302
+        assert submit(rest.http, f"{eyeball.address}/sign-in/{link}").status_code == 302
         for process in [*workers, eyeball.server]:
             eyeball.stop(process)
     logs = "".join(process.log.read_text() for process in eyeball.processes)
@@ -121,7 +121,7 @@ def test_machines_share_nothing_but_the_database_the_broker_and_the_bucket(
         # A session that began on one machine goes on at the other.
         link = machines[2].sign_in_link().split("/sign-in/")[1]
         with httpx.Client(trust_env=False) as browser:
-            browser.get(f"{machines[0].address}/sign-in/{link}")
+            submit(browser, f"{machines[0].address}/sign-in/{link}")
             assert browser.get(f"{machines[1].address}/account/").status_code == 200
 
         machines[3].output("backup", "all.zip")

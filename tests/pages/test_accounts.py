@@ -17,7 +17,7 @@ def invitation(owner, project):
 def test_a_sign_in_link_works_once_and_leads_nowhere_else(visit, owner):
     link = f"/sign-in/{create_sign_in_link(owner.user)}/?next=//example.com/"
     browser = visit()
-    assert browser.get(link).url == "/"
+    assert browser.post(link).url == "/"
     assert browser.get("/account/").status_code == 200
     assert visit().get(link).status_code == 404
 

@@ -76,7 +76,7 @@ def world(owner, annotator, viewer, outsider, project):
         )
     owner.post(f"audits/{audits[0]}/", applied=True)
     sheet.report()
-    invitation = owner.post(f"projects/{project}/invitations/", role="viewer")["url"]
+    invitation = owner.post(f"projects/{project}/invitations/", role="viewer")
     trial = owner.post(f"runs/{sheet.run}/trials/")["id"]
     pictured = next(
         each for each in owner.get(f"trials/{trial}/items/")["results"] if each["image"]
@@ -108,7 +108,8 @@ def world(owner, annotator, viewer, outsider, project):
         "open_audit": [audits[1]],
         "audit_file": [audits[0], "csv"],
         "link": [create_sign_in_link(outsider.user)],
-        "invitation": [invitation.split("/")[-2]],
+        "invitation": [invitation["url"].split("/")[-2]],
+        "invitation_id": [invitation["id"]],
     }
     people = {
         "anyone": None,

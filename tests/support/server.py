@@ -17,6 +17,15 @@ from tests.support.rest import Rest, wait_for
 SCRIPT = os.environ.get("TEST_EYEBALL_SCRIPT") or str(Path(sys.executable).with_name("eyeball"))
 
 
+def submit(browser, url, **fields):
+    """Send the form of that page, as a browser would."""
+    page = browser.get(url)
+    token = re.search('name="csrfmiddlewaretoken" value="(.*?)"', page.text)[1]
+    return browser.post(
+        fields.pop("action", page.url), data=fields | {"csrfmiddlewaretoken": token}
+    )
+
+
 class Installation:
     """A data folder, an empty working folder, and the processes started on them."""
 
@@ -103,7 +112,7 @@ class Installation:
     def signed_in_client(self):
         """For pages. It uses up the link that `serve` printed."""
         client = httpx.Client(base_url=self.address, trust_env=False)
-        client.get(self.link)
+        submit(client, self.link)
         return client
 
     def sign_in_link(self, username="admin"):
