@@ -5,16 +5,17 @@ from typing import IO
 
 import pyarrow as pa
 
+from annotations.store import layout
 from annotations.store.files import open_unchecked
 from annotations.store.parquet import Reader
 
 
 def table_key(folder: str) -> str:
-    return f"{folder}/sealed/examples.parquet"
+    return f"{folder}/{layout.SEALED_TABLE}"
 
 
 def pack_key(folder: str) -> str:
-    return f"{folder}/sealed/media.pack"
+    return f"{folder}/{layout.SEALED_MEDIA_PACK}"
 
 
 def open_any(key: str) -> IO[bytes]:

@@ -15,10 +15,11 @@ import pyarrow.parquet as pq
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
+from annotations.store import layout
 from annotations.store.files import move_in, new_folder, open_file, scratch
 from annotations.store.parquet import Reader
 
-KINDS = ("errors", "correct")
+KINDS = layout.KINDS
 CACHE_BYTES = 2**29
 BATCH_ROWS = 20_000
 REFERENCES_PER_CLASS = 5
@@ -28,7 +29,7 @@ Positions = NDArray[np.int64]
 
 
 def table_key(folder: str, kind: str) -> str:
-    return f"{folder}/{kind}.parquet"
+    return f"{folder}/{layout.table_name(kind)}"
 
 
 class SheetTable:
@@ -110,13 +111,16 @@ def open_sample(
 
 
 def save_beside(folder: str, table: pa.Table) -> str:
-    """Keep something that was worked out about a split's open rows. Returns its key."""
-    save(key := new_folder(f"{folder}/derived"), table)
+    """Keep something that was worked out about a split's open rows, and return its key.
+
+    The clean-up deletes it unless `queries.stored_files` finds that key in an analysis.
+    """
+    save(key := new_folder(f"{folder}/{layout.DERIVED}"), table)
     return key
 
 
 def measures_key(folder: str, kind: str) -> str:
-    return f"{folder}/derived/{kind}-measures"
+    return f"{folder}/{layout.measures_name(kind)}"
 
 
 def save(key: str, table: pa.Table) -> None:
