@@ -8,11 +8,12 @@ from annotations.models.marks import Cell, Comment, Example, Opinion, Row, Verdi
 from annotations.models.projects import Category, Event, Invitation, Membership, Project, Role
 from annotations.models.runs import Reveal, Run, Split
 from annotations.models.sheets import Change, Presence, Receipt, Report, Sheet, SignOff
+from annotations.models.storage import DatabaseIdentity
 from annotations.models.trials import Trial, TrialAnswer
 
 __all__ = [
     "Analysis", "Audit", "AuditItem", "Category", "Cell", "Change", "Comment", "Correction",
-    "Event", "Example", "Invitation", "Job", "Membership", "Objective", "Opinion", "Presence",
-    "Project", "Receipt", "Report", "Reveal", "Role", "Row", "Run", "Sheet", "SignInLink",
-    "SignOff", "Split", "Trial", "TrialAnswer", "User", "Verdict", "Worker",
+    "DatabaseIdentity", "Event", "Example", "Invitation", "Job", "Membership", "Objective",
+    "Opinion", "Presence", "Project", "Receipt", "Report", "Reveal", "Role", "Row", "Run", "Sheet",
+    "SignInLink", "SignOff", "Split", "Trial", "TrialAnswer", "User", "Verdict", "Worker",
 ]  # fmt: skip
