@@ -1,10 +1,12 @@
 """Images for the browser. Only pixels that Pillow has decoded and written again are served."""
 
+import warnings
+from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image
 
 from annotations.formats.media import Unreadable
 
@@ -14,6 +16,19 @@ THUMBNAIL_SIDE = 256
 PREVIEW_SIDE = 640
 FULL_SIDE = 4096
 DECODING_ERRORS = (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError)
+# What makes a picture upright, for each value of the EXIF orientation tag.
+TURNS = {
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
+
+# Pillow's warnings about broken EXIF data name no file, and the picture is shown anyway.
+warnings.filterwarnings("ignore", category=UserWarning, module="PIL.TiffImagePlugin")
 
 
 @dataclass(frozen=True)
@@ -27,7 +42,14 @@ def is_turned(content: bytes) -> bool:
     with _open(content) as image:
         # Asking a PNG for EXIF data that its header lacks would decode its pixels.
         known = "exif" in image.info or image.format == "TIFF"
-        return known and image.getexif().get(ExifTags.Base.Orientation, 1) in range(2, 9)
+        return known and _turn_of(image) is not None
+
+
+def _turn_of(image: Image.Image) -> Image.Transpose | None:
+    """None too if its EXIF data is broken, for which Pillow raises errors of many kinds."""
+    with suppress(Exception):
+        return TURNS.get(image.getexif()[ExifTags.Base.Orientation])
+    return None
 
 
 def render(content: bytes, longest_side: int) -> Picture:
@@ -53,7 +75,10 @@ def in_grey(content: bytes, longest_side: int) -> tuple[tuple[int, int], Image.I
 def _decoded(original: Image.Image, longest_side: int) -> Image.Image:
     try:
         original.draft("RGB", (longest_side, longest_side))
-        image = _eight_bit(ImageOps.exif_transpose(original))
+        original.load()
+        # Not `ImageOps.exif_transpose`, which also rewrites the other tags and fails on a bad one.
+        turn = _turn_of(original)
+        image = _eight_bit(original.copy() if turn is None else original.transpose(turn))
         image.thumbnail((longest_side, longest_side))
     except DECODING_ERRORS:
         raise Unreadable("is not a readable image") from None
@@ -68,6 +93,9 @@ def _open(content: bytes) -> Image.Image:
     try:
         image = Image.open(BytesIO(content), formats=FORMATS)
     except DECODING_ERRORS:
+        if content.startswith(b"\xff\xd8") and b"Exif\0\0" in content:
+            # Pillow does not open a JPEG with some kinds of broken EXIF data, so hide that part.
+            return _open(content.replace(b"Exif\0\0", b"Skip\0\0"))
         raise Unreadable("is not a readable image") from None
     if image.width * image.height > MAX_PIXELS:
         raise Unreadable(f"has over {MAX_PIXELS // 10**6} million pixels")

@@ -6,7 +6,8 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import reduce
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
@@ -14,6 +15,7 @@ from annotations.errors import Refused
 from annotations.formats.table import check_expansion
 
 MAX_FILE_BYTES = 200 * 2**20
+ZIP_UTF8_FLAG = 0x800
 IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".bmp", ".webp", ".tif", ".tiff")
 AUDIO_TYPES = {
     ".wav": "audio/wav",
@@ -106,6 +108,20 @@ def _check_size(size: int) -> None:
         raise Unreadable(f"is over {MAX_FILE_BYTES // 2**20} MB")
 
 
+def _entry(folder: Path, name: str) -> Path:
+    """macOS stores é as a letter and an accent (NFD), while most programs write it as one (NFC)."""
+    spellings = (name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name))
+    return folder / next((each for each in spellings if (folder / each).exists()), name)
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """macOS writes names in UTF-8 without setting the flag, so Python reads them as CP437."""
+    if not member.flag_bits & ZIP_UTF8_FLAG:
+        with suppress(UnicodeError):
+            return member.filename.encode("cp437").decode()
+    return member.filename
+
+
 class _Folder:
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -114,7 +130,7 @@ class _Folder:
         parts = _wanted(written)
         try:
             # The path may start with folders of the machine that it was written on.
-            tails = (self._root.joinpath(*parts[start:]) for start in range(len(parts)))
+            tails = (reduce(_entry, parts[start:], self._root) for start in range(len(parts)))
             path = next((tail for tail in tails if tail.is_file()), None)
             if path is None:
                 raise Unreadable("is missing")
@@ -137,7 +153,7 @@ class _Archive:
             sum(each.compress_size for each in members), sum(each.file_size for each in members)
         )
         for member in archive.infolist():
-            parts = _segments(unicodedata.normalize("NFC", member.filename))
+            parts = _segments(unicodedata.normalize("NFC", _name_of(member)))
             self._by_path[parts] = member
             for start in range(len(parts)):
                 self._by_tail[parts[start:]].append(member)

@@ -1,8 +1,9 @@
 import io
+import unicodedata
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from annotations.formats import images
 from annotations.formats.media import Unreadable, open_media
@@ -91,3 +92,57 @@ def test_transparency_is_kept():
         0,
         40,
     )
+
+
+def camera_exif():
+    exif = Image.Exif()
+    exif[0x010F], exif[0x0112], exif[0x011A] = "Camera", 6, 72.0
+    return exif.tobytes()
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_an_image_with_broken_exif_data_is_still_shown(kind):
+    whole = camera_exif()
+    cut_off = [whole[:end] for end in range(7, len(whole))]
+    damaged = [
+        whole[:at] + byte + whole[at + 1 :]
+        for at in range(6, len(whole))
+        for byte in (b"\x02", b"\xff")
+    ]
+    for exif in cut_off + damaged:
+        content = files.image((6, 2), kind=kind, exif=exif)
+        assert rendered(content).size in (
+            [(2, 6), (6, 2)] if images.is_turned(content) else [(6, 2)]
+        )
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "TIFF"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_orientation_is_undone_as_pillow_would(kind, orientation):
+    exif, output = Image.Exif(), io.BytesIO()
+    exif[0x0112] = orientation
+    blocks = np.arange(0, 240, 40, dtype=np.uint8).reshape(2, 3).repeat(8, 0).repeat(8, 1)
+    Image.fromarray(blocks).save(output, kind, exif=exif)
+    expected = np.asarray(ImageOps.exif_transpose(Image.open(output)))
+    assert np.asarray(rendered(output.getvalue())) == pytest.approx(expected, abs=8)
+
+
+@pytest.mark.parametrize("written", ["NFC", "NFD"])
+@pytest.mark.parametrize("stored", ["NFC", "NFD"])
+@pytest.mark.parametrize("container", ["zip", "macos.zip", "folder"])
+def test_names_that_are_not_ascii_are_found(tmp_path, container, stored, written):
+    name = unicodedata.normalize(stored, "été/猫が café.png")
+    (tmp_path / "zip").write_bytes(files.zipped({name: b"cat"}))
+    (tmp_path / "macos.zip").write_bytes(files.zipped_by_macos({name: b"cat"}))
+    (tmp_path / "folder" / name).parent.mkdir(parents=True)
+    (tmp_path / "folder" / name).write_bytes(b"cat")
+    with open_media(tmp_path / container) as source:
+        assert source.read(unicodedata.normalize(written, name)) == b"cat"
+
+
+def test_a_name_in_the_old_encoding_of_zip_is_still_found(tmp_path):
+    content = files.zipped({"caf?.png": b"cat"}).replace(b"caf?", "café".encode("cp437"))
+    (tmp_path / "zip").write_bytes(content)
+    with open_media(tmp_path / "zip") as source:
+        assert source.read("café.png") == b"cat"

@@ -54,6 +54,15 @@ def zipped(members):
     return output.getvalue()
 
 
+def zipped_by_macos(members):
+    """The names are UTF-8, but the flag that says so is not set."""
+    stand_ins = {name: f"<{at}>".ljust(len(name.encode()), "_") for at, name in enumerate(members)}
+    content = zipped({stand_ins[name]: member for name, member in members.items()})
+    for name, stand_in in stand_ins.items():
+        content = content.replace(stand_in.encode(), name.encode())
+    return content
+
+
 def saved(frame, method, **options):
     """A frame as pandas saves it."""
     output = io.BytesIO()
