@@ -41,17 +41,7 @@ def ods(frame):
         f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>"
         for row in [frame.columns, *frame.to_numpy()]
     )
-    names = " ".join(
-        f'xmlns:{each}="urn:oasis:names:tc:opendocument:xmlns:{each}:1.0"'
-        for each in ("office", "table", "text")
-    )
-    table = f'<table:table table:name="dev">{rows}</table:table>'
-    body = f"<office:body><office:spreadsheet>{table}</office:spreadsheet></office:body>"
-    content = f"<office:document-content {names}>{body}</office:document-content>"
-    kind = "application/vnd.oasis.opendocument.spreadsheet"
-    return files.zipped(
-        {"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content}
-    )
+    return files.ods(rows)
 
 
 def photos():

@@ -63,6 +63,33 @@ def zipped_by_macos(members):
     return content
 
 
+def repeated_ods(rows, columns, text="a"):
+    """A header, one cell that the file says to repeat, and blanks as Calc writes them."""
+    cell = (
+        '<table:table-cell office:value-type="string" table:number-columns-repeated="{}">'
+        "<text:p>{}</text:p></table:table-cell>"
+    )
+    blanks = '<table:table-cell table:number-columns-repeated="16000"/>'
+    row = '<table:table-row table:number-rows-repeated="{}">{}' + blanks + "</table:table-row>"
+    header = row.format(1, cell.format(1, "label") + cell.format(1, "prediction"))
+    return ods(header + row.format(rows, cell.format(columns, text)) + row.format(100_000, ""))
+
+
+def ods(rows):
+    """From the XML of its rows."""
+    names = " ".join(
+        f'xmlns:{each}="urn:oasis:names:tc:opendocument:xmlns:{each}:1.0"'
+        for each in ("office", "table", "text")
+    )
+    table = f'<table:table table:name="dev">{rows}</table:table>'
+    body = f"<office:body><office:spreadsheet>{table}</office:spreadsheet></office:body>"
+    content = f"<office:document-content {names}>{body}</office:document-content>"
+    kind = "application/vnd.oasis.opendocument.spreadsheet"
+    return zipped(
+        {"mimetype": kind, "META-INF/manifest.xml": "<manifest/>", "content.xml": content}
+    )
+
+
 def saved(frame, method, **options):
     """A frame as pandas saves it."""
     output = io.BytesIO()
