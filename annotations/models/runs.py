@@ -38,6 +38,11 @@ class Split(models.Model):
     # The part that people may look at: eyeball in dev, all of train, none of test.
     open_examples = models.PositiveIntegerField()
     open_errors = models.PositiveIntegerField()
+    # The fraction that dev was split with. Null in other splits, and in those stored by 0.1.0.
+    eyeball_fraction = models.FloatField(null=True)
+    # Of its examples that the project had already sealed: how many stay so, and how many do not.
+    kept_sealed = models.PositiveIntegerField(default=0)
+    unsealed = models.PositiveIntegerField(default=0)
     errors_only = models.BooleanField()
     stated_error_rate = models.FloatField(null=True)
     states_sides = models.BooleanField()
