@@ -77,6 +77,16 @@ class Opinion(models.Model):
         constraints = [models.UniqueConstraint(fields=["row", "author"], name="one_opinion")]
 
 
+class Sighting(models.Model):
+    """Someone has had this example's marks on screen, so they cannot give a blind opinion on it."""
+
+    user = models.ForeignKey(User, models.CASCADE, db_index=False)
+    example = models.ForeignKey(Example, models.CASCADE, related_name="sightings")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "example"], name="one_sighting")]
+
+
 class Verdict(models.Model):
     """A judgement of one label of an example. It holds in every run that has that label."""
 

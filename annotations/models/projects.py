@@ -67,6 +67,9 @@ class Invitation(SecretLink):
     project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
     role = models.CharField(max_length=16, choices=Role)
     created_by = models.ForeignKey(User, models.CASCADE)
+    # Whoever joins is asked for second opinions on this share of that sheet's sample.
+    opinions_sheet = models.ForeignKey("Sheet", models.SET_NULL, null=True, related_name="+")
+    opinions_share = models.FloatField(default=0)
 
 
 class Category(models.Model):
@@ -91,6 +94,8 @@ class Category(models.Model):
     rule = models.JSONField(null=True)
     archived = models.BooleanField(default=False)
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
+    # Its merge gave the other category a wider meaning, so a no for this one does not count there.
+    widened = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
