@@ -3,6 +3,7 @@
 import errno
 
 OUT_OF_SPACE = "The server's disk is full, so that was not saved. Free some space and try again."
+NEWER = "was made by a newer version of Eyeball. Install that version to open it."
 
 
 class EyeballError(Exception):

@@ -1,13 +1,36 @@
+import sys
 from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
+from django.db import OperationalError, connection
 
+from annotations.errors import EyeballError
 from strategyapp import use_our_settings
 
-use_our_settings()
-_django = get_wsgi_application()
+# On this status gunicorn stops, where on any other it would start the worker again and again.
+WORKER_BOOT_ERROR = 3
+
+
+def _start() -> WSGIHandler:
+    use_our_settings()
+    try:
+        handler = get_wsgi_application()
+        from annotations.management.upgrading import upgrade
+
+        upgrade()
+    except (EyeballError, ImproperlyConfigured, OperationalError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(WORKER_BOOT_ERROR)
+    # Requests run in other threads, or in forked processes, with connections of their own.
+    connection.close()
+    return handler
+
+
+_django = _start()
 
 
 def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:

@@ -6,26 +6,42 @@ can save data that it has yet to migrate, and a later one can restore what this 
 
 import shutil
 import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import orjson
+from django.apps.registry import Apps
 from django.db import connection, transaction
-from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
 from annotations.errors import Refused
-from annotations.store import files, sealed
-from annotations.store.tables import table_key
+from annotations.queries.stored_files import StoredFolder, describe_missing, stored_folders
+from annotations.store import files, identity, layout, sealed
 
 FORMAT = 1
+MANIFEST = "manifest.json"
 ROWS_AT_ONCE = 2000
-FLEETING = ("sessions.", "axes.", "annotations.worker", "annotations.presence")
+# A restored database is another database, so it does not get this one's identity.
+NOT_SAVED = (
+    "sessions.",
+    "axes.",
+    "annotations.worker",
+    "annotations.presence",
+    "annotations.databaseidentity",
+)
 Migrations = list[tuple[str, str]]
+
+
+def table_member(label: str) -> str:
+    return f"tables/{label}.jsonl"
+
+
+def file_member(key: str) -> str:
+    return f"files/{key}"
 
 
 def back_up(path: Path, with_files: bool = True) -> None:
@@ -37,17 +53,14 @@ def back_up(path: Path, with_files: bool = True) -> None:
     try:
         with zipfile.ZipFile(unfinished, "w") as archive:
             with _snapshot():
-                applied = sorted(MigrationExecutor(connection).loader.applied_migrations)
-                models = saved_models(applied)
-                for label, model in models.items():
+                applied = sorted(MigrationLoader(connection).applied_migrations)
+                registry = models_at(applied)
+                for label, model in saved_models(registry).items():
                     _write_table(archive, label, model)
-                folders = saved_folders(models) if with_files else []
+                folders = stored_folders(registry) if with_files else []
             manifest = {"format": FORMAT, "version": version("eyeball-dev"), "migrations": applied}
-            archive.writestr("manifest.json", orjson.dumps(manifest))
-            for key in (key for folder in folders for key in files.keys_in(folder)):
-                _write_file(archive, key)
-            if with_files:
-                check_files(models, folders, lambda key: f"files/{key}" in archive.NameToInfo)
+            archive.writestr(MANIFEST, orjson.dumps(manifest))
+            _write_files(archive, folders)
         unfinished.replace(path)
     finally:
         unfinished.unlink(missing_ok=True)
@@ -70,39 +83,20 @@ def _snapshot() -> Iterator[None]:
         vars(connection)["transaction_mode"] = usual
 
 
-def saved_models(applied: Migrations) -> dict[str, type[Model]]:
-    state = MigrationExecutor(connection).loader.project_state(applied)
+def models_at(applied: Migrations) -> Apps:
+    return MigrationLoader(None).project_state(applied).apps
+
+
+def saved_models(registry: Apps) -> dict[str, type[Model]]:
     found = {
-        model._meta.label_lower: model for model in state.apps.get_models(include_auto_created=True)
+        model._meta.label_lower: model for model in registry.get_models(include_auto_created=True)
     }
-    return {label: model for label, model in found.items() if not label.startswith(FLEETING)}
-
-
-def saved_folders(models: dict[str, Any]) -> list[str]:
-    waiting = models["annotations.job"].objects.filter(
-        kind="import", state__in=["queued", "running"]
-    )
-    return [
-        *models["annotations.split"].objects.values_list("folder", flat=True),
-        *models["annotations.audit"].objects.values_list("folder", flat=True),
-        *(job.arguments["folder"] for job in waiting),
-    ]
-
-
-def check_files(models: dict[str, Any], folders: list[str], has: Callable[[str], bool]) -> None:
-    """A run that has been purged meanwhile is not missed."""
-    splits = models["annotations.split"].objects.values_list("folder", "run__name")
-    for folder, run in splits:
-        if folder in folders and not has(table_key(folder, "errors")):
-            raise Refused(
-                f"The files of the run “{run}” are missing, so nothing was done. Check "
-                "EYEBALL_DATA_DIR and EYEBALL_STORAGE_URL."
-            )
+    return {label: model for label, model in found.items() if not label.startswith(NOT_SAVED)}
 
 
 def _write_table(archive: zipfile.ZipFile, label: str, model: type[Model]) -> None:
     names = [field.attname for field in model._meta.concrete_fields]
-    member = zipfile.ZipInfo(f"tables/{label}.jsonl")
+    member = zipfile.ZipInfo(table_member(label))
     member.compress_type = zipfile.ZIP_DEFLATED
     with archive.open(member, "w", force_zip64=True) as output:
         rows = model._base_manager.order_by("pk").values(*names).iterator(ROWS_AT_ONCE)
@@ -110,10 +104,21 @@ def _write_table(archive: zipfile.ZipFile, label: str, model: type[Model]) -> No
             output.write(b"".join(orjson.dumps(row) + b"\n" for row in batch))
 
 
-def _write_file(archive: zipfile.ZipFile, key: str) -> None:
-    if "/thumbnails/" in key:
-        return
-    # An upload goes when its import ends, and a purged run's files with it.
-    with suppress(FileNotFoundError), sealed.open_any(key) as stored:  # noqa: SIM117
-        with archive.open(f"files/{key}", "w", force_zip64=True) as output:
-            shutil.copyfileobj(stored, output, files.COPY_BYTES)
+def _write_files(archive: zipfile.ZipFile, folders: list[StoredFolder]) -> None:
+    keys = {key for each in folders for key in files.keys_in(each.folder)}
+    if missing := describe_missing(folders, keys, files.open_file):
+        raise Refused(
+            f"No backup was made, as these files are missing from {identity.location()}:{missing}\n"
+            "Put them back, or delete the run or project for good."
+        )
+    saved = set()
+    for key in sorted(key for key in keys if f"/{layout.THUMBNAILS}/" not in key):
+        # An upload goes when its import ends, and a purged run's files go with it.
+        with suppress(FileNotFoundError), sealed.open_any(key) as stored:
+            with archive.open(file_member(key), "w", force_zip64=True) as output:
+                shutil.copyfileobj(stored, output, files.COPY_BYTES)
+            saved.add(key)
+    if missing := describe_missing(folders, saved, lambda key: archive.open(file_member(key))):
+        raise Refused(
+            f"No backup was made, as these files were deleted meanwhile:{missing}\nRun it again."
+        )

@@ -16,8 +16,10 @@ from annotations.actions.names import unused_name
 from annotations.actions.revisions import announce, announce_runs_changed
 from annotations.actions.runs import anything_tagged
 from annotations.errors import Refused
-from annotations.models import Job, Project, Run, Sheet, User
+from annotations.models import Project, Run, Sheet, User
 from annotations.queries.projects import splits_kept_by
+from annotations.queries.storage_identity import check_storage
+from annotations.queries.stored_files import stored_folders
 from annotations.store import files
 
 
@@ -62,13 +64,11 @@ def undelete(deleted: Project, owner: User) -> None:
 
 def purge(deleted: Project) -> None:
     """For good, with its files."""
+    check_storage()
     with writing(deleted.id):
-        uploads = deleted.jobs.filter(kind__in=[Job.Kind.IMPORT, Job.Kind.PREVIEW])
-        folders = [
-            *splits_kept_by(deleted.id).values_list("folder", flat=True),
-            *deleted.audits.values_list("folder", flat=True),
-            *(job.arguments["folder"] for job in uploads),
-        ]
+        of_deleted_runs = Project.objects.filter(bin_of=deleted).values_list("id", flat=True)
+        projects = {deleted.id, *of_deleted_runs}
+        folders = [each.folder for each in stored_folders() if each.project_id in projects]
         if Project.objects.filter(id=deleted.id, deleted_at__isnull=False).delete()[0]:
             if deleted.bin_of_id:
                 _free_the_fraction(deleted.bin_of_id)

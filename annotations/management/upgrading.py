@@ -1,4 +1,4 @@
-"""Bring the database to this version, with a backup first, and never touch a newer one."""
+"""Start-up: check that the storage is this database's, and bring the database to this version."""
 
 import sys
 from collections.abc import Iterator
@@ -11,28 +11,32 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 from filelock import FileLock
 
-from annotations.errors import Refused
+from annotations.actions.storage_identity import claim_storage
+from annotations.errors import NEWER, Refused
+from annotations.queries.storage_identity import check_storage
 
 ADVISORY_LOCK = 0x657965
 
 
 def upgrade() -> None:
-    if not _is_behind(MigrationExecutor(connection)):
+    """It changes nothing if the data is from a newer version, or the storage is another's."""
+    if not is_behind() and check_storage():
         return
-    with _alone():
-        executor = MigrationExecutor(connection)
-        if not _is_behind(executor):
-            return
-        if any(app == "annotations" for app, _ in executor.loader.applied_migrations):
-            _back_up()
-        call_command("migrate", verbosity=0, skip_checks=True)
+    with alone():
+        behind, claimed = is_behind(), check_storage()
+        if behind:
+            if "annotations_project" in connection.introspection.table_names():
+                _back_up()
+            call_command("migrate", verbosity=0, skip_checks=True)
+        if not claimed:
+            claim_storage()
 
 
-def _is_behind(executor: MigrationExecutor) -> bool:
+def is_behind() -> bool:
+    """Refuses data from a newer version."""
+    executor = MigrationExecutor(connection)
     known = executor.loader.graph
     if any(key not in known.nodes for key in executor.loader.applied_migrations):
-        from annotations.actions.restoring import NEWER
-
         raise Refused(f"This data {NEWER}")
     return bool(executor.migration_plan(known.leaf_nodes()))
 
@@ -48,7 +52,7 @@ def _back_up() -> None:
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
+def alone() -> Iterator[None]:
     """Other machines share no file to lock, only the database."""
     if connection.vendor != "postgresql":
         with FileLock(settings.DATA_DIR / "migrate.lock"):

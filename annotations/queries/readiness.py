@@ -7,6 +7,7 @@ from django.conf import settings
 
 from annotations.models import Project, Split
 from annotations.queries.jobs import worker_is_alive
+from annotations.queries.storage_identity import check_storage
 from annotations.store import files
 
 logger = logging.getLogger(__name__)
@@ -32,7 +33,7 @@ def _answers(name: str, check: Callable[[], object]) -> bool:
 
 
 def _reach_files() -> None:
-    files.folders_in("uploads")
+    check_storage()
     for folder in Split.objects.values_list("folder", flat=True).order_by("-id")[:1]:
         if not any(files.keys_in(folder)):
             raise FileNotFoundError("It lacks the files of the newest run.")

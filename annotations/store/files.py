@@ -102,8 +102,8 @@ def exists(key: str) -> bool:
     return default_storage.exists(key)
 
 
-def folders_in(parent: str) -> list[str]:
-    return [f"{parent}/{name}" for name in _listing(parent)[0]]
+def all_folders() -> set[str]:
+    return {f"{parent}/{name}" for parent in PARENTS for name in _listing(parent)[0]}
 
 
 def keys_in(folder: str) -> Iterator[str]:
@@ -137,6 +137,6 @@ def _unsealed(key: str) -> str:
 
 
 def _listing(folder: str) -> tuple[list[str], list[str]]:
-    with suppress(FileNotFoundError):
+    with suppress(FileNotFoundError, NotADirectoryError):
         return default_storage.listdir(folder)
     return [], []

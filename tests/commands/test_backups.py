@@ -1,20 +1,11 @@
 import shutil
-import sqlite3
 import stat
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from pathlib import Path
 
 from tests.support import busy_project, services
 from tests.support.rest import Rest, Sheet
 from tests.support.server import Installation
-
-STORED = Path(__file__).parents[1] / "stored/format-1"
-
-
-def sql(installation, statement):
-    with closing(sqlite3.connect(installation.data / "eyeball.sqlite3")) as database, database:
-        return database.execute(statement).fetchall()
+from tests.support.stored import FORMAT_1, sql
 
 
 def test_sqlite_to_postgresql_and_back_gives_the_same_answers(tmp_path, new_postgres_database):
@@ -54,7 +45,7 @@ def test_a_backup_made_while_people_tag_is_of_one_moment(tmp_path, eyeball):
 
 def test_a_cut_archive_is_refused(eyeball):
     backup = eyeball.cwd / "backup.zip"
-    backup.write_bytes((STORED / "backup.zip").read_bytes()[:-100])
+    backup.write_bytes((FORMAT_1 / "backup.zip").read_bytes()[:-100])
     assert "not a whole backup" in eyeball.run("restore", backup).stderr
 
 
@@ -86,7 +77,7 @@ def test_a_backup_from_the_wrong_place_does_not_replace_a_good_one(eyeball):
     (backup := eyeball.cwd / "backup.zip").write_text("good")
     assert "no project" in eyeball.run("backup", backup).stderr
     shutil.rmtree(eyeball.data)
-    shutil.unpack_archive(STORED / "data.zip", eyeball.data)
+    shutil.unpack_archive(FORMAT_1 / "data.zip", eyeball.data)
     assert "storage: ok" in eyeball.run("status").stdout
     shutil.rmtree(eyeball.data / "files")
     assert "are missing" in eyeball.run("backup", backup).stderr

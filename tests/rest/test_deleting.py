@@ -5,8 +5,11 @@ import pytest
 from django.conf import settings
 from django.utils import timezone
 
+from annotations.actions.analysing import analyse
 from annotations.actions.cleaning import clean_up
-from annotations.models import Project
+from annotations.actions.storage_identity import claim_storage
+from annotations.models import Analysis, DatabaseIdentity, Project, Split
+from annotations.queries.analyses import Wanted
 from tests.support import files
 
 
@@ -82,25 +85,36 @@ def test_what_is_deleted_is_kept_for_30_days(owner, project, sheet, stored_files
 
 
 def test_old_orphans_go_and_nothing_else_does(owner, project, stored_files):
-    sheet = owner.sheet(project=project, eyeball="0.5")
-    owner.computed(f"runs/{sheet.run}/slices/")
-    owner.audit(sheet.run, "blackbox", size=2)
+    claim_storage()
+    pictures = files.zipped({"a.png": files.image()})
+    content = files.predictions(image=lambda n: "a.png")
+    sheet = owner.sheet(content, project, media=pictures, eyeball="0.5")
     owner.http.delete(f"runs/{owner.run(files.predictions(30, 5), project)['id']}/")
+    owner.computed(f"runs/{sheet.run}/slices/")
+    for kind in (Analysis.Kind.ERROR_VECTORS, Analysis.Kind.CORRECT_VECTORS):
+        analyse(Wanted(project, kind, [Split.objects.get().id]))
+    owner.audit(sheet.run, "blackbox", size=2)
+    owner.compare(sheet.run, owner.run(files.predictions(30, 7), project)["id"])
     owner.upload(project, files.predictions(30, 6))
     needed = set(stored_files())
-    left = [
-        settings.DATA_DIR / name for name in ("files/splits/old/a", "tmp/old", "files/splits/new/a")
-    ]
+    assert len([path for path in needed if path.parent.name == "derived"]) == 6
+    replaced = f"files/{Split.objects.earliest('id').folder}/derived/replaced"
+    names = ("files/splits/old/a", "tmp/old", replaced, "files/splits/new/a")
+    left = [settings.DATA_DIR / name for name in names]
     for path in left:
         path.parent.mkdir(exist_ok=True)
         path.touch()
-    age([*needed, *left[:2]], days=2)
+    age([*needed, *left[:3]], days=2)
     clean_up()
-    assert set(stored_files()) == needed | {left[2]}
+    assert set(stored_files()) == needed | {left[3]}
 
 
-def test_a_database_that_knows_none_of_the_files_leaves_them(sheet, stored_files):
-    age(before := stored_files(), days=2)
-    Project.objects.all().delete()
-    clean_up()
+def test_nothing_is_purged_from_storage_that_another_database_took_over(
+    owner, project, sheet, stored_files
+):
+    claim_storage()
+    DatabaseIdentity.objects.update(value="another")
+    before = stored_files()
+    owner.http.delete(f"projects/{project}/")
+    assert "another database" in owner.http.delete(f"deleted/{project}/").json()["detail"]
     assert stored_files() == before

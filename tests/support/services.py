@@ -167,7 +167,7 @@ def object_store():
         command = [program, "server", *flags.split(), *(f"-{k}={v}" for k, v in ports.items())]
         url = f"s3://key:se%2Fcret@team/eyeball?endpoint_url={endpoint}&region_name=us-east-1"
         with Service(command, ready, url, cwd=folder) as store:
-            store.keys = keys
+            store.keys, store.client = keys, client
             yield store
 
 

@@ -2,9 +2,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from annotations.errors import Refused
 from annotations.management.base import EyeballCommand
-from annotations.management.upgrading import upgrade
+from annotations.management.upgrading import alone, is_behind, upgrade
 from annotations.models import Project
+from annotations.queries.storage_identity import WrongStorage
 
 
 class Command(EyeballCommand):
@@ -17,8 +19,26 @@ class Command(EyeballCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from annotations.actions.restoring import restore
+        from annotations.actions.backup_archive import open_archive
+        from annotations.actions.restoring import check_no_project, restore
 
-        restore(options["file"], options["reuse_files"])
-        upgrade()
+        is_behind()  # A database from a newer version is refused untouched.
+        check_no_project()
+        with open_archive(options["file"]) as archive:
+            if not options["reuse_files"]:
+                _own_the_storage()
+            with alone():
+                restore(archive)
         self.stdout.write(f"Restored. Projects: {Project.objects.filter(deleted_at=None).count()}.")
+
+
+def _own_the_storage() -> None:
+    """Before any file is copied, so that what a killed restore leaves is this database's own."""
+    try:
+        upgrade()
+    except WrongStorage:
+        raise Refused(
+            "The storage belongs to another database, so nothing was restored. Use an empty folder "
+            "or prefix. If the other database is no longer used, give --reuse-files to take the "
+            "storage over."
+        ) from None
