@@ -43,6 +43,7 @@ class LevelShape(Counted):
     on = serializers.ChoiceField(["dev", "train"])
     too_few = serializers.BooleanField(help_text="Under 30 examples, so it stands for nothing")
     measured = serializers.BooleanField()
+    trial = serializers.IntegerField(allow_null=True, help_text="Delete it to remove the level")
     seen = serializers.IntegerField(help_text="Examples that they had worked on in a sheet")
 
 
@@ -90,7 +91,7 @@ class DiagnosisShape(Shape):
     problems = serializers.ListField(child=serializers.ChoiceField(list(GAPS)))
     needs = Text(allow_null=True, help_text="The split that would tell, if undetermined")
     eyeball_overfit = serializers.BooleanField(allow_null=True)
-    target = serializers.FloatField()
+    target = serializers.FloatField(allow_null=True, help_text="Null without one or a human level")
     target_is_stated = serializers.BooleanField()
     ladder = RungShape(many=True)
     human_levels = LevelShape(many=True)

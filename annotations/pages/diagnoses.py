@@ -7,20 +7,24 @@ from annotations.actions.sheets import open_sheet
 from annotations.models import Role, Sheet
 from annotations.pages.base import project_page, user_of
 from annotations.queries.diagnoses import diagnosis, for_reading
-from annotations.queries.trials import describe_trial
+from annotations.queries.trials import describe_trial, is_open
 
 
 @require_GET
 def diagnose(request: HttpRequest, pk: int) -> HttpResponse:
     user = user_of(request)
     run = access.get_run(user, pk, Role.VIEWER)
-    trials = run.project.trials.filter(source__run__project=run.project_id).defer("items")
+    trials = [
+        describe_trial(trial, user) | {"is_open": is_open(trial)}
+        for trial in run.project.trials.select_related("source__run").defer("items")
+    ]
     return project_page(
         request,
         "diagnose/diagnose.html",
         run.project,
         run,
-        trials=[describe_trial(trial, user) for trial in trials],
+        trials=trials,
+        has_open_trial=any(trial["is_open"] for trial in trials),
         taggable=run.splits.filter(name__in=["train", "train_dev"], open_errors__gt=0).order_by(
             "name"
         ),

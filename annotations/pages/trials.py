@@ -10,7 +10,7 @@ from annotations.errors import NotFound
 from annotations.models import Role
 from annotations.pages.base import project_page, user_of, whole_number
 from annotations.queries.sheets import classes_in
-from annotations.queries.trials import describe_items, describe_trial
+from annotations.queries.trials import describe_items, describe_trial, is_open
 
 
 @require_POST
@@ -25,7 +25,7 @@ def open_trial(request: HttpRequest, pk: int) -> HttpResponse:
 def label(request: HttpRequest, pk: int) -> HttpResponse:
     user = user_of(request)
     trial = access.get_trial(user, pk, Role.ANNOTATOR)
-    if trial.source is None or trial.source.run.project_id != trial.project_id:
+    if trial.source is None or not is_open(trial):
         raise NotFound("The run that these examples came from has been deleted.")
     if request.method == "POST":
         answer = "" if "unsure" in request.POST else request.POST.get("answer", "")[:10_000]
@@ -51,4 +51,6 @@ def label(request: HttpRequest, pk: int) -> HttpResponse:
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     trial = access.get_trial(user_of(request), pk, Role.OWNER)
     trials.delete_trial(trial, user_of(request))
-    return redirect("diagnose", trial.source.run_id) if trial.source else redirect("home")
+    if run := request.POST.get("run"):
+        return redirect("diagnose", whole_number(run))
+    return redirect("project", trial.project_id)

@@ -86,7 +86,10 @@ def _rungs(found: Figures) -> list[Figures]:
                 "gap_name": GAPS[gap][0],
                 "is_problem": gap in found["problems"],
             }
-            rungs.append(rung | above | {"name": SPLIT_NAMES[rung["split"]].capitalize()})
+            name = SPLIT_NAMES[rung["split"]].capitalize()
+            if rung["split"] == "dev" and found["eyeball_overfit"]:
+                name = "Dev, blackbox only"
+            rungs.append(rung | above | {"name": name})
     return rungs
 
 

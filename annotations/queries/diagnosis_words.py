@@ -38,7 +38,10 @@ REMEDIES = {
             "The surest, and it does not raise bias, but labels cost time and money.",
         ),
         ("Regularise more, or augment the data", "Bias rises as variance falls."),
-        ("Stop training earlier", "Bias rises, and each choice of when wears dev a little."),
+        (
+            "Stop training earlier",
+            "Bias rises, and tuning the stopping point overfits the dev set.",
+        ),
         ("Use fewer features", "It throws information away, so keep it for small training sets."),
         (
             "Start from a pretrained model, or train on related tasks too",
@@ -94,9 +97,13 @@ def _headline(found: Figures, remedies: list[Figures]) -> str:
         ]
         return f"The problem{' is' if len(sized) == 1 else 's are'} {listed(sized)}"
     name = SPLIT_NAMES[found["needs"]]
-    if not any(rung["error_rate"] for rung in found["ladder"] if rung["split"] == found["needs"]):
+    [needed] = (rung for rung in found["ladder"] if rung["split"] == found["needs"])
+    if not needed["error_rate"]:
         return f"The cause cannot be told without the error on {name}"
-    return f"The model misses the target, but no gap is clear: {name} needs more examples"
+    opening = "No" if found["target"] is None else "The model misses the target, but no"
+    if not needed["examples"]:
+        return f"{opening} gap is clear: give the number of examples in {name}"
+    return f"{opening} gap is clear: {name} needs more examples"
 
 
 def _notes(found: Figures) -> list[str]:
@@ -106,10 +113,14 @@ def _notes(found: Figures) -> list[str]:
     on_dev = found["optimal_on_dev"]
     basis = f"the level of “{on_dev['name']}” on dev" if on_dev else "the optimal error"
     notes = [
+        found["eyeball_overfit"]
+        and "The run is overfitted to eyeball, so its dev error here is that of blackbox alone.",
         f"The best human level, “{optimal['name']}”, stands in for the optimal error."
         if optimal
         else "With no human level, the optimal error is taken to be 0, which may overstate bias.",
-        not found["target_is_stated"]
+        found["target"] is None and "No target is set.",
+        found["target"] is not None
+        and not found["target_is_stated"]
         and f"The target, {percent(found['target'])}, is {basis} plus one point.",
         found["passes_human"]
         and "The model has passed human level, so that no longer bounds the optimal error: there "
@@ -141,7 +152,5 @@ def _notes(found: Figures) -> list[str]:
             "Error falls further down the ladder, so the splits are not alike, or a figure is "
             "wrong."
         ),
-        found["eyeball_overfit"]
-        and "The run is overfitted to eyeball, so its dev error is too low.",
     ]
     return [note for note in notes if note]

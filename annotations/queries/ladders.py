@@ -21,7 +21,7 @@ def ladder_of(run: Run) -> dict[str, Any]:
     for name in SPLITS:
         hidden = name == "test" and name in imported and not hasattr(run, "reveal")
         rate = (
-            error_rates.error_rate(imported[name])
+            error_rates.rate_for_ceilings(imported[name])
             if name in imported
             else stated(run.typed_errors.get(name))
         )
@@ -37,6 +37,7 @@ def ladder_of(run: Run) -> dict[str, Any]:
             "name": each["name"],
             "on": each["on"],
             "measured": "seen" in each,
+            "trial": each.get("trial"),
             "seen": each.get("seen", 0),
             "too_few": 0 < (each["examples"] or 0) < FEWEST_EXAMPLES,
         }

@@ -8,10 +8,10 @@ from annotations.formats.figures import count, percent, rounded
 from annotations.models import Run
 from annotations.queries import error_rates, runs
 from annotations.queries.ladders import stated
-from annotations.stats.learning_curves import FEWEST_SIZES, averaged, fit_curve
+from annotations.stats.learning_curves import FEWEST_SIZES, averaged, fit_curve, trend
 
 
-def curve_of(run: Run, target: float) -> dict[str, Any] | None:
+def curve_of(run: Run, target: float | None) -> dict[str, Any] | None:
     points = run.curve or _from_runs(run)
     if len({point["size"] for point in points}) < 2:
         return None
@@ -21,7 +21,8 @@ def curve_of(run: Run, target: float) -> dict[str, Any] | None:
         for name in ("dev_error", "train_error")
     }
     dev = runs.find_dev(run)
-    fit = fit_curve(*means["dev_error"], dev.examples if dev else None, target)
+    dev_size = dev.examples if dev else None
+    fit = fit_curve(*means["dev_error"], dev_size, target)
     trained = dict(zip(*(each.tolist() for each in means["train_error"]), strict=True))
     found = {
         "source": "table" if run.curve else "runs",
@@ -31,10 +32,13 @@ def curve_of(run: Run, target: float) -> dict[str, Any] | None:
         ],
         "fit": fit and asdict(fit),
     }
-    return found | _answer(found, target)
+    overfitted = dev and error_rates.is_overfitted(dev) and error_rates.rate_for_ceilings(dev)
+    blackbox_error = overfitted.estimate.value if overfitted else None
+    reaches, answer = _answer(found, target, trend(*means["dev_error"], dev_size), blackbox_error)
+    return found | {"reaches": reaches, "answer": answer}
 
 
-def curve_chart(curve: dict[str, Any], target: float) -> Chart:
+def curve_chart(curve: dict[str, Any], target: float | None) -> Chart:
     points, fit = curve["points"], curve["fit"]
     series = [
         Series(
@@ -49,9 +53,9 @@ def curve_chart(curve: dict[str, Any], target: float) -> Chart:
         band = list(map(Point, fit["sizes"], fit["values"], fit["lows"], fit["highs"]))
         series.insert(0, Series("Fitted, with its 95% band", "blue", band, "dashed"))
         sizes.append(round(fit["sizes"][-1]))
-    series.append(
-        Series("Target", "red", [Point(size, target) for size in (sizes[0], sizes[-1])], "line")
-    )
+    if target is not None:
+        ends = [Point(size, target) for size in (sizes[0], sizes[-1])]
+        series.append(Series("Target", "red", ends, "line"))
     return line_chart(series, {size: count(size) for size in sizes}, log_x=True)
 
 
@@ -63,7 +67,7 @@ def _from_runs(run: Run) -> list[dict[str, Any]]:
     for each in run.project.runs.prefetch_related("splits"):
         rates = {name: stated(each.typed_errors.get(name)) for name in ("dev", "train")}
         rates |= {
-            split.name: error_rates.error_rate(split)
+            split.name: error_rates.rate_for_ceilings(split)
             for split in each.splits.all()
             if split.name in rates
         }
@@ -78,38 +82,59 @@ def _from_runs(run: Run) -> list[dict[str, Any]]:
     return points
 
 
-def _answer(curve: dict[str, Any], target: float) -> dict[str, str]:
+def _answer(
+    curve: dict[str, Any], target: float | None, direction: str | None, blackbox_error: float | None
+) -> tuple[str, str]:
+    """Whether more data reaches the target, as a word and as sentences.
+
+    `blackbox_error` is given only for a run that is overfitted to eyeball.
+    """
     last, fit, goal = curve["points"][-1], curve["fit"], f"the target of {percent(target)}"
-    if last["dev_error"] <= target:
-        return {"reaches": "already", "answer": f"Dev error already meets {goal}."}
-    if last["dev_error"] > curve["points"][0]["dev_error"]:
-        return {
-            "reaches": "no",
-            "answer": "Dev error rises with more data. Are these errors, and not accuracies?",
-        }
-    if (last["train_error"] or 0) > target and not (fit and fit["needed"]):
+    if target is not None and last["dev_error"] <= target:
+        if blackbox_error is None or blackbox_error <= target:
+            return "already", f"Dev error already meets {goal}."
+        return "unknown", (
+            f"The curve ends within {goal}, but this run is overfitted to eyeball and has "
+            f"{percent(blackbox_error)} error on blackbox. The curve may be too low as well."
+        )
+    never = "unknown" if target is None else "no"
+    if direction == "rising":
+        return never, "Dev error rises with more data. Are these errors, and not accuracies?"
+    if direction == "flat" and not (fit and fit["needed"]):
+        outlook = "lower it" if target is None else f"reach {goal}"
+        return never, (
+            f"It has levelled off near {percent(last['dev_error'])} dev error, so more data alone "
+            f"is unlikely to {outlook}."
+        )
+    if target is not None and (last["train_error"] or 0) > target and not (fit and fit["needed"]):
         why = f"Even train error is {percent(last['train_error'])}."
-        return {"reaches": "no", "answer": f"More data alone cannot reach {goal}. {why}"}
+        return "no", f"More data alone cannot reach {goal}. {why}"
     if fit is None:
-        return {
-            "reaches": "unknown",
-            "answer": f"It takes {FEWEST_SIZES} training sizes to see where the curve is heading.",
-        }
-    furthest = f"{rounded(fit['sizes'][-1])} examples"
+        return (
+            "unknown",
+            f"It takes {FEWEST_SIZES} training sizes to see where the curve is heading.",
+        )
+    return _forecast(fit, last["size"], target)
+
+
+def _forecast(fit: dict[str, Any], largest: int, target: float | None) -> tuple[str, str]:
+    goal = f"the target of {percent(target)}"
+    furthest = f"{rounded(fit['sizes'][-1])} examples, four times the most tried,"
+    expected = (
+        f"{percent(fit['values'][-1])} ({percent(fit['lows'][-1])} to {percent(fit['highs'][-1])})"
+    )
     floor = (
         f"It levels off near {percent(fit['floor'])}." if fit["floor"] else "Its floor is unknown."
     )
+    if target is None:
+        return "unknown", f"With {furthest} the curve gives a dev error of {expected}. {floor}"
     if fit["needed"]:
-        soonest, needed = (rounded(max(fit[name], last["size"])) for name in ("soonest", "needed"))
+        soonest, needed = (rounded(max(fit[name], largest)) for name in ("soonest", "needed"))
         latest = rounded(fit["latest"]) if fit["latest"] else f"over {rounded(fit['sizes'][-1])}"
         amount = f"about {needed} examples ({soonest} to {latest})"
-        return {"reaches": "yes", "answer": f"More data should reach {goal}, at {amount}. {floor}"}
-    expected = (
-        f"The curve gives {percent(fit['values'][-1])} there ({percent(fit['lows'][-1])} to "
-        f"{percent(fit['highs'][-1])})."
+        return "yes", f"More data should reach {goal}, at {amount}. {floor}"
+    reaches, verb = ("maybe", "may not") if fit["soonest"] else ("no", "will not")
+    return (
+        reaches,
+        f"Even {furthest} {verb} reach {goal}. There the curve gives {expected}. {floor}",
     )
-    verb = "may not reach" if fit["soonest"] else "will not reach"
-    return {
-        "reaches": "maybe" if fit["soonest"] else "no",
-        "answer": f"Even {furthest}, four times the most tried, {verb} {goal}. {expected} {floor}",
-    }

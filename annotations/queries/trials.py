@@ -13,6 +13,11 @@ from annotations.stats.ensemble import FEWEST_VOTERS, voted_wrong
 from annotations.store import media
 
 
+def is_open(trial: Trial) -> bool:
+    """Once its run is deleted nobody can label it, but the levels that it gave still count."""
+    return trial.source is not None and trial.source.run.project_id == trial.project_id
+
+
 def describe_trial(trial: Trial, reader: User) -> dict[str, Any]:
     answered = set(trial.answers.filter(user=reader).values_list("position", flat=True))
     return {
@@ -62,7 +67,7 @@ def measured_levels(project_id: int) -> list[dict[str, Any]]:
     ):
         given[trial, size][who].append(answer)
     levels = []
-    for (_, size), people in given.items():
+    for (trial, size), people in given.items():
         done = {who: np.array(rows, object).T for who, rows in people.items() if len(rows) == size}
         found = {who: (int(wrong.sum()), int(seen.sum())) for who, (_, wrong, seen) in done.items()}
         if len(done) >= FEWEST_VOTERS:
@@ -70,7 +75,8 @@ def measured_levels(project_id: int) -> list[dict[str, Any]]:
             vote = int(voted_wrong(wrong.astype(bool), said).sum())
             found[f"A vote of {len(done)}"] = (vote, int(seen.astype(bool).any(axis=0).sum()))
         levels += [
-            {"name": who, "error": wrong / size, "examples": size, "on": "dev", "seen": seen}
+            {"name": who, "error": wrong / size, "examples": size, "on": "dev"}
+            | {"seen": seen, "trial": trial}
             for who, (wrong, seen) in found.items()
         ]
     return levels

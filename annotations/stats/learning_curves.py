@@ -1,9 +1,12 @@
 """Dev error against training size: a·n^−b + c, and where it is heading."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from annotations.stats.intervals import Z
 
 Floats = NDArray[np.float64]
 EXPONENTS = np.linspace(0.02, 2, 200)
@@ -11,6 +14,7 @@ DRAWS = 500
 FEWEST_SIZES = 4
 REACH = 4
 STEPS = 40
+FLAT_CHANGE = 0.05
 
 
 @dataclass(frozen=True)
@@ -39,8 +43,25 @@ def averaged(sizes: ArrayLike, errors: ArrayLike) -> tuple[Floats, Floats]:
     return distinct, np.bincount(which, values[known]) / np.bincount(which)
 
 
+def trend(sizes: Floats, errors: Floats, dev_size: int | None) -> Literal["rising", "flat"] | None:
+    """None for a curve that still falls, or is too short to call flat.
+
+    It is flat if the error fell by under 5% of itself while the data last grew fourfold, or over
+    the whole curve if that is shorter and at least doubles. It is rising only by more than that,
+    and more than the 95% margin of an error measured on dev.
+    """
+    last = errors[-1]
+    earlier = errors[max(np.searchsorted(sizes, sizes[-1] / REACH, "right") - 1, 0)]
+    small = FLAT_CHANGE * min(last, 1 - last)
+    margin = Z * np.sqrt(last * (1 - last) / dev_size) if dev_size else 0
+    if last - min(errors[0], earlier) > max(small, margin):
+        return "rising"
+    long_enough = len(sizes) >= FEWEST_SIZES and sizes[-1] >= 2 * sizes[0]
+    return "flat" if long_enough and earlier - last <= small else None
+
+
 def fit_curve(
-    sizes: Floats, errors: Floats, dev_size: int | None, target: float, seed: int = 0
+    sizes: Floats, errors: Floats, dev_size: int | None, target: float | None, seed: int = 0
 ) -> Fit | None:
     """Least squares with weights of n², as the largest sizes say most about larger ones still.
 
@@ -66,7 +87,9 @@ def fit_curve(
     low, high, grid = np.minimum(low, values), np.maximum(high, values), grid * sizes.max()
 
     def meets(curve: Floats) -> float | None:
-        return float(grid[(curve <= target).argmax()]) if curve[-1] <= target else None
+        if target is None or curve[-1] > target:
+            return None
+        return float(grid[(curve <= target).argmax()])
 
     floor = float(c) if c > 0 else None
     return Fit(

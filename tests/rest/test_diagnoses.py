@@ -57,6 +57,7 @@ def test_typed_errors_and_human_levels(owner, project, sheet):
 def test_test_stays_out_until_it_is_revealed(owner, project):
     owner.run(files.predictions(900, 1), project, name="v1")
     run = owner.run(files.predictions(900, 300), project, name="v1", split="test")["id"]
+    owner.patch(f"projects/{project}/expectations/", target=0.01)
     found = diagnosis(owner, run)
     assert (
         found["status"],
