@@ -92,7 +92,7 @@ def test_old_orphans_go_and_nothing_else_does(owner, project, stored_files):
     owner.http.delete(f"runs/{owner.run(files.predictions(30, 5), project)['id']}/")
     owner.computed(f"runs/{sheet.run}/slices/")
     for kind in (Analysis.Kind.ERROR_VECTORS, Analysis.Kind.CORRECT_VECTORS):
-        analyse(Wanted(project, kind, [Split.objects.get().id]))
+        analyse(Wanted(project, kind, [Split.objects.get(run=sheet.run).id]))
     owner.audit(sheet.run, "blackbox", size=2)
     owner.compare(sheet.run, owner.run(files.predictions(30, 7), project)["id"])
     owner.upload(project, files.predictions(30, 6))
