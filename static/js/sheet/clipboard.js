@@ -4,7 +4,7 @@ import { byId, isTyping } from "../dom.js";
 import { counted, text } from "../format.js";
 import { attempt, toast } from "./messages.js";
 import { randomId } from "./outbox.js";
-import { fromTsv, toTsv } from "./tsv.js";
+import { pastedCells, toTsv } from "./tsv.js";
 
 const YES = ["1", "x", "✓", "✔", "y", "yes", "true"];
 const NO = ["0", "n", "no", "false"];
@@ -66,9 +66,8 @@ function editsFor(row, column, written) {
 /** @param {Column} column */
 const isEditable = ({ kind }) => ["category", "verdict", "comments"].includes(kind);
 
-/** @param {State} state @param {string} pasted */
-function paste({ cursor, columns, view, editing }, pasted) {
-  const block = fromTsv(pasted);
+/** @param {State} state @param {string[][]} block */
+function paste({ cursor, columns, view, editing }, block) {
   const width = Math.max(...block.map((cells) => cells.length));
   const { top, left } = cursor.range;
   // The block is repeated down a selection that it divides, and one cell across it too.
@@ -139,7 +138,7 @@ export function listenToClipboard(state) {
   document.addEventListener("paste", (event) => {
     if (elsewhere() || !event.clipboardData?.types.includes("text/plain")) return;
     event.preventDefault();
-    const pasted = event.clipboardData.getData("text/plain");
-    attempt(() => paste(state, pasted));
+    const block = pastedCells(event.clipboardData);
+    attempt(() => paste(state, block));
   });
 }

@@ -8,17 +8,30 @@ function written(cell) {
 }
 
 /** @param {string[][]} rows */
-export const toTsv = (rows) => rows.map((cells) => cells.map(written).join("\t")).join("\n");
+export function toTsv(rows) {
+  const lines = rows.map((cells) => cells.map(written).join("\t"));
+  // Readers drop one final line break, so an empty last line needs one after it.
+  return lines.join("\n") + (lines.at(-1) ? "" : "\n");
+}
+
+/**
+ * Excel ends every line with a break. Google Sheets puts breaks only between lines, so there a
+ * final one means that the last cell is empty.
+ * @param {DataTransfer} clipboard
+ */
+export function pastedCells(clipboard) {
+  const text = clipboard.getData("text/plain").replace(/\r\n?/g, "\n");
+  const html = clipboard.getData("text/html");
+  const fromSheets = html.includes("<google-sheets-html-origin") && html.split("</tr>").length > 2;
+  return fromTsv(fromSheets ? text : text.replace(/\n$/, ""));
+}
 
 /** @param {string} text */
-export function fromTsv(text) {
+function fromTsv(text) {
   /** @type {string[][]} */
   const rows = [[]];
   const cells = /(?:"((?:[^"]|"")*)"|([^\t\n]*))(\t|\n|$)/gy;
-  for (const [, quoted, plain, end] of text
-    .replace(/\r\n?/g, "\n")
-    .replace(/\n$/, "")
-    .matchAll(cells)) {
+  for (const [, quoted, plain, end] of text.matchAll(cells)) {
     rows.at(-1)?.push((quoted?.replaceAll('""', '"') ?? plain).replace(/^'(?=\s*[=+\-@])/, ""));
     if (end === "") break;
     if (end === "\n") rows.push([]);
