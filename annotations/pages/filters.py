@@ -5,7 +5,7 @@ from django.conf import settings
 from django.utils.html import format_html_join
 
 from annotations.formats import figures, markdown
-from annotations.models import Sheet, User
+from annotations.models import User
 
 register = template.Library()
 for name in (
@@ -27,6 +27,6 @@ def named_texts(inputs: dict[str, object], longest: int) -> str:
 
 
 @register.filter
-def browser_storage(sheet: Sheet, user: User) -> str:
-    """The name under which a browser keeps this person's unsent edits."""
-    return f"{settings.SESSION_COOKIE_NAME}:{user.id}:{sheet.split.folder}:{sheet.kind}"
+def browser_storage(user: User) -> str:
+    """The start of every name under which a browser keeps this person's unsent edits."""
+    return f"{settings.SESSION_COOKIE_NAME}:{user.id}:"

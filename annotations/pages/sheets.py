@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_GET
 
 from annotations import access
-from annotations.models import Category, Role
+from annotations.models import Category, Role, Sheet
 from annotations.pages.base import project_page, user_of, whole_number
 from annotations.pages.filters import browser_storage
 from annotations.queries.beside import beside
@@ -19,6 +19,7 @@ def sheet_page(request: HttpRequest, pk: int) -> HttpResponse:
     if "against" in request.GET:
         against = access.get_run(user, whole_number(request.GET["against"]), Role.VIEWER)
         beside(sheet, against.id, fresh=True)
+    rows = "errors" if sheet.kind == Sheet.Kind.ERRORS else "correct examples"
     start = {
         "against": against and {"id": against.id, "name": against.name},
         "sheet": describe_sheet(sheet),
@@ -29,7 +30,8 @@ def sheet_page(request: HttpRequest, pk: int) -> HttpResponse:
         "user": user.username,
         "role": Role.VIEWER if sheet.signed_off else access.role_in(user, sheet.project_id),
         # Keeps one account's unsaved edits apart from another's in the same browser.
-        "storage": browser_storage(sheet, user),
+        "storage": f"{browser_storage(user)}{sheet.split.folder}:{sheet.kind}",
+        "title": f"the {rows} of {run.name} ({sheet.split.name}) in {run.project.name}",
     }
     frozen = {"can_edit": False} if sheet.signed_off else {}
     return project_page(

@@ -57,3 +57,10 @@ export function focused() {
 /** Whether the focus is in a field, a dialog or a menu, where it must be left alone. */
 export const isTyping = () =>
   focused().closest("input, textarea, select, dialog, .menu[open]") !== null;
+
+/** Hand a file to the browser's downloads. @param {Blob} content @param {string} name */
+export function saveFile(content, name) {
+  const href = URL.createObjectURL(content);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -2,6 +2,7 @@
 
 import { find } from "./dom.js";
 import "./forms.js";
+import { showUnsentEdits } from "./unsent-edits.js";
 
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLElement) || !target.isConnected) return;
@@ -43,12 +44,4 @@ document.addEventListener("click", ({ target }) => {
   find("select, input", HTMLElement, blank.previousElementSibling ?? document).focus();
 });
 
-// The sheet sends its edits only while it is open, here or in another tab.
-function showUnsent() {
-  const notice = document.getElementById("unsent");
-  if (!notice) return;
-  const prefix = `${notice.dataset.storage}:edits:`;
-  notice.hidden = !Object.keys(localStorage).some((name) => name.startsWith(prefix));
-}
-showUnsent();
-window.addEventListener("storage", () => setTimeout(showUnsent, 1000));
+showUnsentEdits();

@@ -1,9 +1,10 @@
-/** Edits on their way to the server. They wait in the browser's storage until it confirms them. */
+/** Edits on their way to the server. They stay in the browser's storage until saved or discarded. */
 
 import { ApiError, api, pause } from "../api.js";
+import { StoredEdits } from "../stored-edits.js";
 import { Signal } from "./signal.js";
 
-/** @typedef {{key: string, edits: Edit[], revision?: number}} Batch */
+/** @typedef {import("../stored-edits.js").StoredBatch & {revision?: number}} Batch */
 
 const RETRY_MS = 1000;
 
@@ -12,8 +13,10 @@ export const randomId = () => crypto.getRandomValues(new BigUint64Array(1))[0].t
 export class Outbox {
   changed = new Signal();
   saved = new Signal();
-  /** @type {Signal<{reason: string, edits: Edit[]}>} */
-  refused = new Signal();
+  /** @type {Batch[]} not sent again unless their author asks */
+  refused;
+  /** @type {import("../stored-edits.js").About} */
+  about;
   /** @type {ApiError | null} why the first batch is still here */
   obstacle = null;
 
@@ -22,22 +25,28 @@ export class Outbox {
   /** @type {Map<string, Edit[]> | null} */
   #byExample = null;
   #sending = false;
+  #storageFull = false;
   #clock = 0;
-  #prefix;
+  #stored;
   #path;
   #account;
 
   /** @param {Start} start */
-  constructor({ storage, sheet, account }) {
+  constructor({ storage, sheet, account, title }) {
     this.#account = account;
-    this.#prefix = `${storage}:edits:`;
     this.#path = `sheets/${sheet.id}/edits/`;
-    // One entry per batch, so that two tabs never overwrite each other.
-    this.#batches = Object.entries(localStorage)
-      .filter(([name]) => name.startsWith(this.#prefix))
-      .map(([name, edits]) => ({ key: name.slice(this.#prefix.length), edits: JSON.parse(edits) }))
-      .sort((one, other) => (one.key < other.key ? -1 : 1));
+    this.#stored = new StoredEdits(storage);
+    this.about = { title, url: location.pathname, categories: {} };
+    this.nameCategories(sheet.categories);
+    const batches = this.#stored.batches();
+    this.refused = batches.filter((batch) => batch.refusal);
+    this.#batches = batches.filter((batch) => !batch.refusal);
     this.#send();
+  }
+
+  /** Edits name a category by its id, which says nothing to a person who downloads them. @param {Category[]} categories */
+  nameCategories(categories) {
+    for (const { id, name } of categories) this.about.categories[id] = name;
   }
 
   get waiting() {
@@ -45,17 +54,33 @@ export class Outbox {
     return unsent.reduce((sum, batch) => sum + batch.edits.length, 0);
   }
 
+  /** Whether leaving the page would stop edits on their way, or lose some that are only in memory. */
+  get needsThePage() {
+    return this.waiting > 0 || (this.#storageFull && this.refused.length > 0);
+  }
+
   /** @param {Edit[]} edits */
   add(edits) {
     this.#clock = Math.max(Date.now(), this.#clock + 1);
     const batch = { key: `${this.#clock}-${randomId()}`, edits };
-    try {
-      localStorage.setItem(this.#prefix + batch.key, JSON.stringify(edits));
-    } catch {
-      // It is still sent from memory, and the page asks before it is left.
-    }
+    this.#keep(batch);
     this.#replace([...this.#batches, batch]);
     this.#send();
+  }
+
+  /** Each keeps its key, so one that the server did save is not applied twice. */
+  retryRefused() {
+    const again = this.refused.map(({ key, edits }) => ({ key, edits }));
+    for (const batch of again) this.#keep(batch);
+    this.refused = [];
+    this.#replace([...this.#batches, ...again]);
+    this.#send();
+  }
+
+  discardRefused() {
+    for (const batch of this.refused) this.#stored.remove(batch);
+    this.refused = [];
+    this.changed.send();
   }
 
   /** @param {string} example */
@@ -100,15 +125,22 @@ export class Outbox {
     try {
       const body = { key: batch.key, edits: batch.edits, account: this.#account };
       batch.revision = (await api(this.#path, body)).revision;
+      this.#stored.remove(batch);
       this.saved.send();
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       this.obstacle = error;
       if (!error.final) return;
+      batch.refusal = error.message;
+      this.#keep(batch);
+      this.refused.push(batch);
       this.#replace(this.#batches.filter((each) => each !== batch));
-      this.refused.send({ reason: error.message, edits: batch.edits });
     }
     this.obstacle = null;
-    localStorage.removeItem(this.#prefix + batch.key);
+  }
+
+  /** @param {Batch} batch */
+  #keep(batch) {
+    if (!this.#stored.keep(batch, this.about)) this.#storageFull = true;
   }
 }

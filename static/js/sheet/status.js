@@ -2,7 +2,8 @@
 
 import { button, byId, fill, make } from "../dom.js";
 import { count, counted } from "../format.js";
-import { attempt, problem, toast } from "./messages.js";
+import { attempt, toast } from "./messages.js";
+import { showRefusedEdits } from "./refused-edits.js";
 import { repaintOn } from "./signal.js";
 
 /** @param {State} state */
@@ -10,17 +11,15 @@ export function showStatus(state) {
   const { store, outbox, feed, view, cursor, editing } = state;
   editing.said.on(toast);
   view.waits.on(() => toast("Comparing the rows…"));
-  outbox.refused.on(({ reason, edits }) => {
-    const typed = edits.flatMap((edit) => ("comment" in edit ? `\n“${edit.comment}”` : []));
-    problem(`Not saved: ${reason}${typed.join("")}`);
-  });
+  showRefusedEdits(outbox);
+  store.sheetChanged.on(() => outbox.nameCategories(store.sheet.categories));
   window.addEventListener("beforeunload", (event) => {
-    if (outbox.waiting) event.preventDefault();
+    if (outbox.needsThePage) event.preventDefault();
   });
 
   repaintOn([outbox.changed, feed.changed], () => {
     const obstacle = outbox.obstacle ?? feed.obstacle;
-    const refusals = !obstacle && byId("problems").hasChildNodes();
+    const refusals = !obstacle && outbox.refused.length > 0;
     const message = refusals
       ? "Some changes were not saved"
       : savingMessage(outbox.waiting, obstacle, store.canEdit);

@@ -125,6 +125,8 @@ interface Start {
   user: string;
   role: "viewer" | "annotator" | "owner";
   storage: string;
+  /** What other pages call this sheet. */
+  title: string;
 }
 
 /** `id` is also the column's name in the `ordering` parameter. */
