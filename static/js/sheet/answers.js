@@ -34,10 +34,10 @@ function labelSet(names, others, title) {
     title === "missing" ? /** @type {const} */ (["del", "−"]) : /** @type {const} */ (["ins", "+"]);
   const odd = names
     .filter((name) => !others.includes(name))
-    .map((name) => make(tag, { title }, sign + name));
+    .map((name) => make(tag, { title, dir: "auto" }, sign + name));
   const shared = names
     .filter((name) => others.includes(name))
-    .map((name) => make("span", {}, name));
+    .map((name) => make("span", { dir: "auto" }, name));
   return make(
     "span",
     { className: "label-set" },

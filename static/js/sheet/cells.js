@@ -14,7 +14,7 @@ const SHOWN_CHARACTERS = 300;
 export const clamped = (value, className = "") =>
   make(
     "span",
-    { className: `clamp ${className}` },
+    { className: `clamp ${className}`, dir: "auto" },
     ...value
       .slice(0, SHOWN_CHARACTERS)
       .split(/(?<=_)/)

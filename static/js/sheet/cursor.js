@@ -1,4 +1,7 @@
-/** The current cell, and the range between it and the anchor. Rows count from the top of the view. */
+/**
+ * The current cell and the selection, which every view shares. Keys act on the selection, and that
+ * is the current row unless the view shows more as selected. Rows count from the top of the view.
+ */
 
 import { Signal } from "./signal.js";
 
@@ -9,12 +12,14 @@ export class Cursor {
   column = 0;
   anchor = { row: 0, column: 0 };
 
-  /** @type {Set<number>} positions picked one by one; while there are any, they are the selection */
+  /** @type {Set<number>} positions picked one by one, which stay selected while the cursor moves */
   picked = new Set();
 
-  /** The picked rows have been edited, so the next pick starts afresh. */
+  /** The picked rows have been edited, so the next move or pick drops them. */
   picksUsed = false;
 
+  /** @type {Set<number> | null} while a view shows one row only: the picks to come back to */
+  #setAside = null;
   #position = -1;
   #columnId = "";
   #view;
@@ -27,6 +32,7 @@ export class Cursor {
     view.changed.on((how) => {
       if (how === "grown") return;
       this.picked.clear();
+      this.#setAside?.clear();
       const index =
         view.filter.has("ordering") || view.isFiltered ? 0 : view.indexOf(this.#position);
       this.moveTo({ row: index });
@@ -42,6 +48,10 @@ export class Cursor {
 
   get current() {
     return this.#view.rowAt(this.row);
+  }
+
+  get position() {
+    return this.#view.positionAt(this.row);
   }
 
   get currentColumn() {
@@ -60,12 +70,21 @@ export class Cursor {
   }
 
   get selectedPositions() {
-    if (this.picked.size) return this.#view.positions.filter((each) => this.picked.has(each));
-    return this.#view.positionsIn(this.range.top, this.range.bottom);
+    const inRange = this.#view.positionsIn(this.range.top, this.range.bottom);
+    if (!this.picked.size) return inRange;
+    const selected = new Set([...this.picked, ...(this.#selectsRange ? inRange : [])]);
+    return this.#view.positions.filter((each) => selected.has(each));
   }
 
   get selectedCount() {
-    return this.picked.size || Math.min(this.#view.length, this.range.bottom - this.range.top + 1);
+    if (this.picked.size)
+      return this.#selectsRange ? this.selectedPositions.length : this.picked.size;
+    return Math.min(this.#view.length, this.range.bottom - this.range.top + 1);
+  }
+
+  /** Among picked rows, the cursor is only on its way to the next pick until a range is begun. */
+  get #selectsRange() {
+    return !this.picked.size || this.anchor.row !== this.row;
   }
 
   get selectedColumns() {
@@ -74,8 +93,8 @@ export class Cursor {
 
   /** @param {number} row */
   selectsRow(row) {
-    if (this.picked.size) return this.picked.has(this.#view.positionAt(row));
-    return row >= this.range.top && row <= this.range.bottom;
+    if (this.picked.has(this.#view.positionAt(row))) return true;
+    return this.#selectsRange && row >= this.range.top && row <= this.range.bottom;
   }
 
   /** @param {number} row @param {number} column */
@@ -85,13 +104,27 @@ export class Cursor {
 
   /** @param {{row?: number, column?: number}} cell @param {boolean} [extend] keep the anchor */
   moveTo({ row = this.row, column = this.column }, extend = false) {
+    const from = this.row;
     this.#place(row, column);
-    if (!extend) this.anchor = { row: this.row, column: this.column };
+    if (this.row !== from) this.#setAside?.clear();
+    if (this.row !== from && this.picksUsed) this.picked.clear();
+    if (!extend || this.#setAside) this.anchor = { row: this.row, column: this.column };
     this.changed.send("moved");
+  }
+
+  /** @param {boolean} showsOneRow nothing but the current row can be selected there */
+  enterView(showsOneRow) {
+    const picked = this.#setAside ?? this.picked;
+    // A click on a tile picks it, but in another view that only means "this row".
+    if (picked.size === 1 && picked.has(this.position)) picked.clear();
+    [this.picked, this.#setAside] = showsOneRow ? [new Set(), picked] : [picked, null];
+    if (showsOneRow) this.anchor = { row: this.row, column: this.column };
+    this.changed.send("followed");
   }
 
   /** Add the rows of the range to the picked ones, or drop them if all are in. */
   pick() {
+    if (this.#setAside) return;
     if (this.picksUsed) this.picked.clear();
     this.picksUsed = false;
     const positions = this.#view.positionsIn(this.range.top, this.range.bottom);
@@ -106,6 +139,7 @@ export class Cursor {
   }
 
   selectAll() {
+    if (this.#setAside) return;
     this.picked.clear();
     this.anchor = { row: this.#view.length - 1, column: this.#columns.shown.length - 1 };
     this.moveTo({ row: 0, column: 0 }, true);

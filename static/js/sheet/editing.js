@@ -74,7 +74,7 @@ export class Editing {
     if (!step.length) return;
     this.#send(step.map(({ edit }) => edit));
     this.#done.push(step);
-    cursor.picksUsed = true;
+    if (step.some(({ position }) => cursor.picked.has(position))) cursor.picksUsed = true;
     this.#undone = [];
     // Only Enter gives an opinion, since that is final.
     if (
@@ -85,6 +85,8 @@ export class Editing {
     )
       this.#touched = rows[0].position;
     if (rows.length > 1) this.said.send(`Changed ${counted(rowsIn(step), "row")}.`);
+    else if (cursor.picked.has(rows[0].position) && rows[0].position !== cursor.position)
+      this.said.send(`Changed row ${rows[0].position + 1}, which is picked.`);
   }
 
   /**
@@ -106,10 +108,10 @@ export class Editing {
     return this.withRows(this.#state.cursor.selectedPositions, action);
   }
 
-  /** Tick the cells, or clear them if all are ticked. @param {Column[]} columns */
-  toggle(columns) {
+  /** Tick the cells, or clear them if all are ticked. @param {Column[]} columns @param {number[]} [positions] */
+  toggle(columns, positions = this.#state.cursor.selectedPositions) {
     const tickable = columns.filter((column) => column.category || column.kind === "verdict");
-    return this.withSelection((rows) => {
+    return this.withRows(positions, (rows) => {
       if (!tickable.length) return;
       const all = rows.every((row) => tickable.every((column) => isTicked(row, column)));
       if (all && rows.length === 1 && this.#justTickedByAnother(rows[0], tickable)) {
@@ -252,7 +254,7 @@ export class Editing {
 }
 
 /** @param {Marks} row @param {Column} column */
-const isTicked = (row, { category }) =>
+export const isTicked = (row, { category }) =>
   category ? row.tags.includes(category.id) : isMislabeled(row);
 
 /** The edits that tick or clear one cell. @param {Marks} row @param {Column} column @param {boolean} value @returns {Edit[]} */

@@ -5,6 +5,7 @@ import { text } from "../format.js";
 import { answers } from "./answers.js";
 import { confidenceOf, otherAnswer } from "./cells.js";
 import { picture } from "./media.js";
+import { soundOf } from "./playing.js";
 import { probabilitiesOf, residualOf, turnsOf } from "./reading.js";
 import { zoom } from "./zoom.js";
 
@@ -42,7 +43,7 @@ export function subject(row, { store, columns }) {
             { title: "Zoom (Z)" },
           )
         : image),
-    row.audio && make("audio", { src: row.audio, controls: true, title: "Play (P)" }),
+    ...(row.audio ? soundOf(row.audio) : []),
     main,
   ];
 }

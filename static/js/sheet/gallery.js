@@ -1,12 +1,13 @@
 /** Gallery: tiles to pick and tag in bulk. Only those near the window exist. */
 
-import { byId, fill, isTyping, make } from "../dom.js";
+import { button, byId, fill, isTyping, make } from "../dom.js";
 import { clamped } from "./cells.js";
 import { picture } from "./media.js";
 import { attempt } from "./messages.js";
 import { leaveCommentBox } from "./mouse.js";
 import { markPerson } from "./people.js";
-import { gist } from "./reading.js";
+import { isPlaying, playingChanged, playOnce, stopAutoplay } from "./playing.js";
+import { gist, isolated } from "./reading.js";
 import { tagChips } from "./row-marks.js";
 import { repaintOn } from "./signal.js";
 
@@ -43,7 +44,14 @@ export class Gallery {
         : { width: 236, height: 164 };
     this.element.append(this.#tiles);
     repaintOn(
-      [store.rowsChanged, store.sheetChanged, view.changed, cursor.changed, team.changed],
+      [
+        store.rowsChanged,
+        store.sheetChanged,
+        view.changed,
+        cursor.changed,
+        team.changed,
+        playingChanged,
+      ],
       () => this.#paint(),
     );
     cursor.changed.on((how) => how === "moved" && this.follow());
@@ -138,12 +146,8 @@ export class Gallery {
   #paintTile(tile, index) {
     const { view, cursor, store, team } = this.#state;
     const row = view.rowAt(index);
-    const inRange =
-      index >= cursor.range.top && index <= cursor.range.bottom && cursor.anchor.row !== cursor.row;
-    const chosen = view.recheck
-      ? row?.tags.includes(view.recheck.id)
-      : cursor.picked.has(view.positionAt(index));
-    tile.ariaSelected = `${Boolean(chosen || inRange)}`;
+    const selected = cursor.selectsRow(index) && (cursor.picked.size || cursor.selectedCount > 1);
+    tile.ariaSelected = `${Boolean(selected || (view.recheck && row?.tags.includes(view.recheck.id)))}`;
     tile.tabIndex = index === cursor.row ? 0 : -1;
     tile.classList.toggle("cursor", index === cursor.row);
     markPerson(
@@ -153,11 +157,17 @@ export class Gallery {
     const [subject, caption, chips] = tile.children;
     if (tile.dataset.position !== `${row?.position}`) {
       tile.dataset.position = `${row?.position}`;
-      fill(subject, row ? this.#subject(row) : "Loading…");
+      fill(subject, row?.audio && this.#playButton(index), row ? this.#subject(row) : "Loading…");
       const wrong =
-        store.sheet.kind === "errors" && make("div", { className: "wrong" }, row?.prediction);
-      fill(caption, row && make("div", {}, row.label), row && wrong);
+        store.sheet.kind === "errors" &&
+        make("div", { className: "wrong", dir: "auto" }, row?.prediction);
+      fill(caption, row && make("div", { dir: "auto" }, row.label), row && wrong);
     }
+    const playButton = subject.querySelector("button");
+    const playing = index === cursor.row && isPlaying();
+    const label = playing ? "Pause" : "Play";
+    if (playButton && playButton.textContent !== label) playButton.textContent = label;
+    playButton?.classList.toggle("playing", playing);
     const marks = row
       ? [
           row.reviewed && make("span", { className: "row-done" }, "✓"),
@@ -169,12 +179,33 @@ export class Gallery {
     if (!fresh.isEqualNode(chips)) chips.replaceWith(fresh);
   }
 
+  /** It plays through the side panel's player, so the tile becomes the current row. @param {number} index */
+  #playButton(index) {
+    const playTile = async () => {
+      leaveCommentBox();
+      stopAutoplay();
+      this.#state.cursor.moveTo({ row: index });
+      // The panel repaints first.
+      await null;
+      playOnce();
+    };
+    const control = button("button tile-play", playTile);
+    control.tabIndex = -1;
+    control.onmousedown = (event) => {
+      event.preventDefault();
+      event.stopPropagation();
+    };
+    return control;
+  }
+
   /** @param {Row} row */
   #subject(row) {
     const { store, columns } = this.#state;
     if (store.sheet.media_kind === "image") return picture(row.thumbnail, "tile-picture", row);
     if (columns.mainInput) return clamped(gist(row.inputs[columns.mainInput]));
-    const pairs = columns.inputs.slice(0, 8).map((name) => `${name}: ${gist(row.inputs[name])}`);
+    const pairs = columns.inputs
+      .slice(0, 8)
+      .map((name) => `${name}: ${isolated(gist(row.inputs[name]))}`);
     return clamped([row.example, ...pairs].join(" · "));
   }
 }

@@ -39,6 +39,8 @@ export function listenToKeys(commands, state) {
     event.stopPropagation();
     // A held Enter must not mark a page of unseen rows as reviewed.
     if (event.repeat && !command.repeats) return;
+    // The row must not be swapped for another while a dialog asks about it.
+    if (command.edits) state.queue.stay();
     if (usable.includes(command)) inTurn(() => command.run?.(key, event.shiftKey));
     else toast(store.whyReadOnly);
   }

@@ -1,6 +1,7 @@
 /** The side panel: the current example at full size, unless Focus shows it, and its marks. */
 
 import { byId, fill } from "../dom.js";
+import { showChecklist } from "./checklist.js";
 import { heading, outcome, subject } from "./example.js";
 import { preload } from "./media.js";
 import { play } from "./playing.js";
@@ -20,6 +21,7 @@ export function showPanel(state, stage, actions) {
   const signals = [store.rowsChanged, cursor.changed, view.changed, stage.changed];
   let [shownRow, shownMarks] = ["", ""];
   byId("panel").hidden = false;
+  showChecklist(state);
 
   repaintOn(signals, () => {
     const row = cursor.current;
@@ -42,12 +44,13 @@ export function showPanel(state, stage, actions) {
     const row = cursor.current;
     const { categories, sample } = store.sheet;
     const sources = [row && { ...row, inputs: null }, cursor.currentColumn.id, categories, sample];
-    const marks = JSON.stringify([...sources, stage.name, columns.categories]);
+    const selection = [cursor.selectedCount, cursor.selectsRow(cursor.row)];
+    const marks = JSON.stringify([...sources, selection, columns.categories]);
     if (marks === shownMarks) return;
     shownMarks = marks;
     const holder = byId("row-marks");
     const focused = holder.querySelector("button:focus")?.getAttribute("name");
-    fill(holder, ...(row ? rowMarks(row, state, stage.name === "grid", actions) : []));
+    fill(holder, ...(row ? rowMarks(row, state, actions) : []));
     [...holder.querySelectorAll("button")].find((each) => each.name === focused)?.focus();
   });
 }

@@ -37,7 +37,7 @@ export function pick(title, choices, otherwise) {
           ariaSelected: `${index === active}`,
           onclick: () => choose(choice),
         },
-        make("span", {}, choice.label),
+        make("span", { dir: "auto" }, choice.label),
         make("small", {}, choice.note),
       ),
     );

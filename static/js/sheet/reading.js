@@ -32,10 +32,13 @@ export function turnsOf(value) {
   }));
 }
 
+/** Text that keeps its own direction inside a longer line, as in a `bdi` element. @param {string} part */
+export const isolated = (part) => `\u2068${part}\u2069`;
+
 /** An input on one line. @param {unknown} value */
 export const gist = (value) =>
   turnsOf(value)
-    ?.map(({ role, content }) => `${role}: ${content}`)
+    ?.map(({ role, content }) => `${role}: ${isolated(content)}`)
     .join(" ") ?? text(value);
 
 /** Columns such as prob_cat, most likely first. @param {Example} example */

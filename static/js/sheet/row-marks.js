@@ -1,7 +1,6 @@
 /** The side panel's account of a row: its tags, verdict, opinions and comments. */
 
 import { button, make } from "../dom.js";
-import { cellContent } from "./cells.js";
 import { field } from "./example.js";
 import { showHistory } from "./history.js";
 import { chooseLabel } from "./labels.js";
@@ -20,11 +19,11 @@ const VERDICT_WORDS = {
 export const verdictWords = ({ verdict, corrected_label }) =>
   corrected_label ? `Should be ${corrected_label}` : VERDICT_WORDS[verdict ?? "ok"];
 
-/** @param {Marks} row @param {Sheet} sheet */
+/** @param {Marks} row @param {Pick<Sheet, "categories">} sheet */
 export function tagChips(row, { categories }) {
   const tagged = categories.filter((category) => row.tags.includes(category.id));
   const chips = tagged.map(({ name, colour }) =>
-    make("span", { className: `chip ${colour}` }, name),
+    make("span", { className: `chip ${colour}`, dir: "auto" }, name),
   );
   return verdictWords(row)
     ? [...chips, make("span", { className: "chip labels" }, verdictWords(row))]
@@ -42,14 +41,18 @@ function control(key, className, action, ...children) {
 /**
  * @param {Row} row
  * @param {State} state
- * @param {boolean} inGrid where the cells are in sight already
  * @param {CommentActions | null} actions
  */
-export function rowMarks(row, state, inGrid, actions) {
-  const { store, cursor } = state;
+export function rowMarks(row, state, actions) {
+  const { store, cursor, columns } = state;
   const { category } = cursor.currentColumn;
-  const chips = inGrid ? tagChips(row, store.sheet) : [];
-  const lacksLabel = store.canEdit && row.verdict === "mislabeled" && !row.corrected_label;
+  const alone = cursor.selectedCount === 1 && cursor.selectsRow(cursor.row);
+  const lacksLabel = store.canEdit && alone && row.verdict === "mislabeled" && !row.corrected_label;
+  // The checklist shows the other tags.
+  const hidden = store.sheet.categories.filter(
+    ({ id }) => !columns.categories.some((shown) => shown.id === id),
+  );
+  const chips = tagChips({ ...row, verdict: null, corrected_label: null }, { categories: hidden });
   return [
     row.position >= store.sheet.sample &&
       make(
@@ -66,7 +69,6 @@ export function rowMarks(row, state, inGrid, actions) {
           : `Filled in from ${row.carried_from}, where it was different or not reviewed. Check it, then press Enter.`,
       ),
     chips.length > 0 && make("div", { className: "chips" }, ...chips),
-    !inGrid && checklist(row, state),
     lacksLabel &&
       control(
         "label",
@@ -83,26 +85,6 @@ export function rowMarks(row, state, inGrid, actions) {
       !row.blind &&
       control("history", "link", () => showHistory(state), "History"),
   ];
-}
-
-/** @param {Row} row @param {State} state */
-function checklist(row, { store, columns, editing }) {
-  const tickable = columns.shown.filter(
-    (column) => column.category || (column.kind === "verdict" && !row.blind),
-  );
-  const lines = tickable.map((column) => {
-    const [, build] = cellContent(row, column, store.sheet);
-    const title = (column.kind === "verdict" && verdictWords(row)) || column.title;
-    return control(
-      column.id,
-      "plain check-line",
-      () => editing.toggle([column]),
-      ...build(),
-      make("span", {}, title),
-      column.key && make("kbd", {}, column.key),
-    );
-  });
-  return make("div", {}, ...lines);
 }
 
 /** @param {Marks["opinions"][number]} vote @param {Sheet} sheet */

@@ -16,9 +16,11 @@ export class Stage {
   /** @type {Record<string, Layout>} */
   #layouts;
   #grid;
+  #cursor;
 
   /** @param {State} state */
   constructor(state) {
+    this.#cursor = state.cursor;
     this.#grid = new Grid(state);
     this.#layouts = { grid: this.#grid, focus: new Focus(state), gallery: new Gallery(state) };
     for (const name of NAMES) byId(`view-${name}`).onclick = () => this.show(name);
@@ -45,6 +47,7 @@ export class Stage {
       byId(`view-${each}`).ariaPressed = `${each === name}`;
     }
     writeUrl(["view"], name === "grid" ? [] : [["view", name]]);
+    this.#cursor.enterView(name === "focus");
     for (const layout of Object.values(this.#layouts)) layout.follow(true);
     // The grid needs a frame to learn its size again.
     requestAnimationFrame(() => this.#layouts[this.name].follow());
