@@ -9,6 +9,7 @@ import { Columns } from "./columns.js";
 import { commandsFor } from "./commands.js";
 import { CommentBox } from "./comment-box.js";
 import { Cursor } from "./cursor.js";
+import { ignoreSecondClicks } from "./double-clicks.js";
 import { drawMore } from "./draw.js";
 import { Editing } from "./editing.js";
 import { Feed } from "./feed.js";
@@ -18,6 +19,7 @@ import { attempt } from "./messages.js";
 import { Outbox } from "./outbox.js";
 import { showPanel } from "./panel.js";
 import { showPeople } from "./people.js";
+import { playOneAtATime } from "./playing.js";
 import { Queue } from "./queue.js";
 import { bringBack } from "./round-trip.js";
 import { Stage } from "./stage.js";
@@ -87,6 +89,8 @@ showPeople(state);
 showStatus(state);
 listenToKeys(commandsFor(state, stage, task), state);
 listenToClipboard(state);
+ignoreSecondClicks();
+playOneAtATime();
 
 const BUTTONS = {
   "show-keys": () => find("#keys-dialog", HTMLDialogElement).showModal(),
@@ -97,8 +101,19 @@ const BUTTONS = {
   draw: () => drawMore(state),
   done: () => Promise.resolve(queue.finishRow()).then(backToRows),
 };
-for (const [id, action] of Object.entries(BUTTONS))
-  document.getElementById(id)?.addEventListener("click", () => inTurn(action));
+for (const [id, action] of Object.entries(BUTTONS)) {
+  let busy = false;
+  document.getElementById(id)?.addEventListener("click", () => {
+    if (busy) return;
+    busy = true;
+    const run = async () => action();
+    inTurn(() =>
+      run().finally(() => {
+        busy = false;
+      }),
+    );
+  });
+}
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.addEventListener("close", () => isTyping() || backToRows());
 }
