@@ -7,8 +7,9 @@ from django.db.models import F
 from annotations.actions.events import log_event
 from annotations.actions.jobs import queue_for_project
 from annotations.actions.locks import writing
+from annotations.actions.revisions import announce
 from annotations.errors import Refused
-from annotations.models import Correction, Job, Project, User
+from annotations.models import Correction, Job, Project, Sheet, User
 from annotations.queries.corrections import proposals
 
 
@@ -32,6 +33,7 @@ def decide_corrections(
         for correction in decided:
             correction.decided_by, correction.approved = owner, approved
         Correction.objects.bulk_create(decided)
+        _update_reports(project.id, owner, decided)
         labels_changed(
             project.id,
             owner,
@@ -43,7 +45,15 @@ def undo_correction(correction: Correction, owner: User) -> None:
     """Its verdict, if it still stands, is a proposal again."""
     with writing(correction.project_id):
         correction.delete()
+        _update_reports(correction.project_id, owner, [correction])
         labels_changed(correction.project_id, owner, "undid a decision on a correction")
+
+
+def _update_reports(project_id: int, owner: User, changed: Sequence[Correction]) -> None:
+    """A rejected correction does not count as confirmed. An approval changes no report."""
+    splits = {each.split for each in changed if not each.approved}
+    sheets = Sheet.objects.filter(project=project_id, split__name__in=splits, signed_off=False)
+    announce(list(sheets), owner, {"corrections": True})
 
 
 def request_rescoring(project_id: int) -> Job:

@@ -87,6 +87,7 @@ class MarksShape(Shape):
     blind = serializers.BooleanField(help_text="You owe an opinion, and see only your own marks")
     opinions = OpinionShape(many=True)
     disputed = serializers.BooleanField()
+    correction_rejected = serializers.BooleanField(help_text="An owner rejected its right label")
     ruled = ids(help_text="Categories that a rule has answered on this row")
     carried_from = Text(allow_null=True, help_text="The earlier run that its marks came from")
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from django.db.models import QuerySet
 
-from annotations.models import Cell, Comment, Opinion, Row, Sheet, User, Verdict
+from annotations.models import Cell, Comment, Correction, Opinion, Row, Sheet, User, Verdict
 from annotations.queries.rules import ruled
 from annotations.stats.attribution import UNKNOWN
 from annotations.store.tables import SheetTable, sheet_table
@@ -32,6 +32,7 @@ class Marks:
     cleared: list[int] = field(default_factory=list)
     verdict: str | None = None
     corrected_label: str | None = None
+    correction_rejected: bool = False
     comments: list[dict[str, Any]] = field(default_factory=list)
     # The reader owes an opinion, and `tags` is their own draft of it.
     blind: bool = False
@@ -54,6 +55,7 @@ def _is_vindicated(marks: Marks, prediction: str, sheet: Sheet) -> bool:
     implied = sheet.split.class_count == 2 and not marks.corrected_label
     return (
         marks.verdict == Verdict.Value.MISLABELED
+        and not marks.correction_rejected
         and bool(prediction)
         and (implied or marks.corrected_label == prediction)
     )
@@ -166,10 +168,25 @@ def _add_verdicts(marks: dict[int, Marks], sheet: Sheet, of_verdicts: Lookups) -
         ).values_list("example__key", "label", "value", "corrected_label")
     )
     here = table_of(sheet).find([key for key, *_ in verdicts]) if verdicts else {}
+    rejected = _rejected_labels(sheet) if verdicts else {}
     for key, label, value, corrected_label in verdicts:
         if key in here and here[key][1] == label:
             judged = marks[here[key][0]]
             judged.verdict, judged.corrected_label = value, corrected_label or None
+            if value == Verdict.Value.MISLABELED and (key, label) in rejected:
+                implied = corrected_label == "" and sheet.split.class_count == 2
+                judged.correction_rejected = implied or corrected_label == rejected[key, label]
+
+
+def _rejected_labels(sheet: Sheet) -> dict[tuple[str, str], str]:
+    """The new label that an owner has rejected, by example and old label."""
+    rejected = Correction.objects.filter(
+        project=sheet.project_id, split=sheet.split.name, audit=None, approved=False
+    )
+    return {
+        (example, old): new
+        for example, old, new in rejected.values_list("example", "old_label", "new_label")
+    }
 
 
 def _add_opinions(
