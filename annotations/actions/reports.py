@@ -15,7 +15,6 @@ from annotations.queries.metric_ceilings import metric_ceilings
 from annotations.queries.projects import categories_of, those_on
 from annotations.queries.reports import sample_of
 from annotations.queries.rules import answers_to, ruled
-from annotations.stats.intervals import Count
 from annotations.stats.report import Sample, Setting, choice_report, controls_report, errors_report
 from annotations.stats.shares import ROWS_WITHOUT_NEWS
 
@@ -60,10 +59,8 @@ def compute_reports(split: Split) -> None:
         met = {
             of: answers_to(rules[of], "", split, Sheet.Kind.CORRECT) for of in rules.keys() & ids
         }
-        counts = {
-            of: Count(int(each.sum()), len(each)) for of, each in met.items() if each is not None
-        }
-        setting = replace(setting, among_correct=counts)
+        answers = {of: each == 1 for of, each in met.items() if each is not None}
+        setting = replace(setting, among_correct=answers)
     context = {
         "error_rate_of": "blackbox" if overfitting and overfitting.alarm else split.name,
         "overfitting": overfitting and asdict(overfitting),

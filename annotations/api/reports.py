@@ -42,6 +42,7 @@ class CategoryFigures(Tally):
 
 class MislabelFigures(Tally):
     uncorrected = serializers.IntegerField(help_text="Mislabeled rows that lack the right label")
+    rejected = serializers.IntegerField(help_text="Rows whose correction an owner has rejected")
     other_causes = estimate()
     confirmed = estimate()
     hidden = estimate()
@@ -67,7 +68,13 @@ class OverfittingShape(Shape):
 
 class LeversShape(Shape):
     order = ids()
-    leader = serializers.IntegerField(allow_null=True, help_text="The largest clear gain")
+    leader = serializers.IntegerField(
+        allow_null=True, help_text="Null unless one gain is clearly the largest, and above zero"
+    )
+    contenders = ids(help_text="The leader, or the categories that are too close to call")
+    needed = serializers.IntegerField(
+        allow_null=True, help_text="The size of both samples that would tell the contenders apart"
+    )
     rival = serializers.IntegerField(allow_null=True, help_text="A larger but uncertain one")
 
 
@@ -86,6 +93,7 @@ class JointShape(Shape):
     tagged = serializers.IntegerField()
     checked = serializers.IntegerField()
     overlap = serializers.IntegerField(help_text="Rows with more than one of the categories")
+    by_rule = serializers.BooleanField(help_text="Counted on every row, not only the sample")
     share = estimate()
     ceiling = estimate()
     error_at_best = estimate()
@@ -151,7 +159,9 @@ class ReportShape(Shape):
     least_agreed = LeastAgreedShape(allow_null=True)
     can_have_controls = serializers.BooleanField()
     controls = ProgressShape(allow_null=True)
-    lead = LeadShape(allow_null=True)
+    lead = LeadShape(allow_null=True, help_text="By share")
+    lead_with_labels = LeadShape(allow_null=True, help_text="By share; 0 stands for wrong labels")
+    lead_per_day = LeadShape(allow_null=True, help_text="By points per day of effort")
     levers = LeversShape(allow_null=True)
     by_effort = ids()
     metric = MetricFigures(allow_null=True, help_text="Unless the project optimises the error rate")

@@ -79,7 +79,7 @@ class Report(models.Model):
     """`basis` sums the revisions of the split's sheets, since controls change the figures too."""
 
     # Raise it when the figures change shape, and stored reports are computed again.
-    LAYOUT = 1
+    LAYOUT = 2
 
     sheet = models.OneToOneField(Sheet, models.CASCADE, related_name="report")
     revision = models.PositiveBigIntegerField()
@@ -99,3 +99,5 @@ class SignOff(models.Model):
     figures = models.JSONField()
     categories = models.JSONField()
     marks = models.JSONField()
+    # The run's diagnosis, for the report to hand on. See `actions.sign_off.complete_diagnosis`.
+    diagnosis = models.JSONField(null=True)

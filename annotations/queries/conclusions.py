@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from annotations.formats.figures import count, listed, percent, points, points_range, share
+from annotations.stats.plans import MISLABELED
 
 Figures = dict[str, Any]
+MOST_NAMED = 4
 GROUP_TITLES = {
     "stage": "Which stage is at fault?",
     "search": "The search, or what it searches for?",
@@ -30,15 +32,35 @@ class Conclusions:
 
 
 def conclude(report: Figures, sheet_size: int) -> Conclusions:
-    names = {each["id"]: each for each in report["categories"]}
-    contenders = [names[each] for each in report["lead"]["contenders"]] if report["lead"] else []
-    levers = report["levers"]
     return Conclusions(
-        _headline(report, contenders, levers and names.get(levers["leader"]), sheet_size),
-        _basis(report, levers and names.get(levers["rival"])),
+        _headline(report, sheet_size),
+        _basis(report),
         _labels(report),
-        *_next_step(report, contenders, sheet_size),
+        *_next_step(report, sheet_size),
     )
+
+
+def leading(report: Figures) -> list[str]:
+    """The names of the clear leader or of those too close to call, as the headline has them."""
+    if report["levers"]:
+        found = report["levers"] if _has_clear_gain(report) else None
+    else:
+        found = report["lead"]
+    return [each["name"] for each in _contenders(report, found)]
+
+
+def best_per_day(report: Figures, sheet_size: int) -> str:
+    """Empty unless there are efforts to compare."""
+    found = report["lead_per_day"]
+    if not found or sum(each["per_day"] is not None for each in report["categories"]) < 2:
+        return ""
+    first, *others = contenders = _contenders(report, found)
+    if others:
+        tie = _too_close(_quoted(contenders), found)
+        return f"In points per day, {tie}. {_closeness(report, found, sheet_size)}"
+    if report["levers"] and first["gain"]["low"] <= 0:
+        return "No category clearly gives the most points per day."
+    return f"“{first['name']}” gives the most points per day."
 
 
 def attributions(report: Figures) -> list[Figures]:
@@ -91,9 +113,46 @@ def findings_table(report: Figures, sheet_size: int) -> list[list[Any]]:
     return [*sentences, [], ["Category", "Tagged", "Checked", *header], *rows]
 
 
-def _headline(
-    report: Figures, contenders: list[Figures], lever: Figures | None, sheet_size: int
-) -> str:
+def _contenders(report: Figures, found: Figures | None) -> list[Figures]:
+    by_id = {each["id"]: each for each in report["categories"]}
+    return [by_id[each] for each in found["contenders"] if each != MISLABELED] if found else []
+
+
+def _quoted(categories: list[Figures]) -> list[str]:
+    if len(categories) > MOST_NAMED:
+        named = _quoted(categories[: MOST_NAMED - 1])
+        return [*named, f"{len(categories) - len(named)} others"]
+    return [f"“{each['name']}”" for each in categories]
+
+
+def _too_close(names: list[str], found: Figures) -> str:
+    return f"{listed(names)} are {'too close to call' if found['needed'] else 'practically tied'}"
+
+
+def _has_clear_gain(report: Figures) -> bool:
+    return any(each["gain"] and each["gain"]["low"] > 0 for each in report["categories"])
+
+
+def _labels_contend(report: Figures) -> bool:
+    found = report["lead_with_labels"]
+    return found is not None and MISLABELED in found["contenders"]
+
+
+def _lacks_categories(report: Figures) -> bool:
+    """No category is in use, or wrong labels lead only because so many errors have none."""
+    if not report["lead"]:
+        return True
+    if not _labels_contend(report) or (report["levers"] and _has_clear_gain(report)):
+        return False
+    outnumbered = report["uncategorised"]["tagged"] >= report["mislabels"]["tagged"]
+    return bool(outnumbered or report["lead_with_labels"]["contenders"] == [MISLABELED])
+
+
+def _uncategorised(report: Figures) -> str:
+    return f"{share(report['uncategorised']['share'])} of the errors have no category yet"
+
+
+def _headline(report: Figures, sheet_size: int) -> str:
     if not report["sample"]:
         return (
             "These errors were picked by hand, so they give no figures"
@@ -112,38 +171,38 @@ def _headline(
     if "largest_ceiling" in report["reasons_to_clean"]:
         wrong = share(report["mislabels"]["share"])
         return f"Wrong labels explain {wrong} of the errors, and no category explains more"
-    if lever:
-        gain = f"about {points(lever['gain'])} points off {percent(report['error_rate'])} error"
-        return f"“{lever['name']}” has the largest clear gain: {gain}"
-    if not contenders:
-        return "No error has a category yet"
-    if report["levers"]:
-        return (
-            "The controls do not separate the categories: none is clearly more common among errors"
-        )
-    return _by_share(report, contenders)
+    if _lacks_categories(report):
+        wrong = report["mislabels"]["tagged"]
+        return _uncategorised(report) if wrong else "No error has a category yet"
+    return _by_gain(report) if report["levers"] else _by_share(report)
 
 
-def _by_share(report: Figures, contenders: list[Figures]) -> str:
-    *others, last = (f"“{each['name']}”" for each in contenders)
-    first = contenders[0]
+def _by_gain(report: Figures) -> str:
+    contenders = _contenders(report, report["levers"])
+    if report["levers"]["leader"]:
+        gain = f"{points(contenders[0]['gain'])} points off {percent(report['error_rate'])} error"
+        return f"“{contenders[0]['name']}” has the largest clear gain: about {gain}"
+    if _has_clear_gain(report) and len(contenders) > 1:
+        return f"The gains of {_too_close(_quoted(contenders), report['levers'])}"
+    return "The controls do not separate the categories: none is clearly more common among errors"
+
+
+def _by_share(report: Figures) -> str:
+    if _labels_contend(report):
+        found = report["lead_with_labels"]
+        return _too_close(["Wrong labels", *_quoted(_contenders(report, found))], found)
+    first, *others = contenders = _contenders(report, report["lead"])
     if others:
-        verdict = "too close to call" if report["lead"]["needed"] else "practically tied"
-        named = (
-            f"{', '.join(others)} and {last}"
-            if len(others) < 3
-            else f"{len(contenders)} categories"
-        )
-        return f"{named} are {verdict}"
+        return _too_close(_quoted(contenders), report["lead"])
     if not first["ceiling"]:
-        return f"{last} has the largest share: {share(first['share'])} of the errors"
+        return f"“{first['name']}” has the largest share: {share(first['share'])} of the errors"
     return (
-        f"{last} has the largest ceiling: solving it could take error from "
+        f"“{first['name']}” has the largest ceiling: solving it could take error from "
         f"{percent(report['error_rate'])} to {percent(first['error_at_best'])}"
     )
 
 
-def _basis(report: Figures, rival: Figures | None) -> list[str]:
+def _basis(report: Figures) -> list[str]:
     errors = f"{count(report['sample'])} error{'' if report['sample'] == 1 else 's'}"
     controls = (
         f" and {count(report['controls']['sample'])} correct examples" if report["levers"] else ""
@@ -157,11 +216,14 @@ def _basis(report: Figures, rival: Figures | None) -> list[str]:
             f"{count(report['carried'])} of the reviews were carried over. Those errors outlived "
             "an earlier model, so the shares so far may be far off."
         )
+    if not _lacks_categories(report) and report["uncategorised"]["share"]["value"] > 0.5:
+        lines.append(f"{_uncategorised(report)}.")
     if report["controls"] and not report["controls"]["complete"]:
         lines.append("The ranking is by share, since the controls are not fully checked.")
-    if rival:
-        gain = f"{points(rival['gain'])} points ({points_range(rival['gain'])})"
-        lines.append(f"“{rival['name']}” may gain more, {gain}, but that is uncertain.")
+    for each in report["categories"]:
+        if report["levers"] and each["id"] == report["levers"]["rival"]:
+            gain = f"{points(each['gain'])} points ({points_range(each['gain'])})"
+            lines.append(f"“{each['name']}” may gain most, {gain}, but that is uncertain.")
     if report["error_rate_of"] == "blackbox":
         lines.append("Ceilings use the blackbox error rate, as the model is overfitted to eyeball.")
     return lines
@@ -184,16 +246,23 @@ def _labels(report: Figures) -> list[str]:
             for each in (report["error_rate"], found["ceiling"], found["other_causes"])
         )
         split += "" if math.isclose(whole, sum(parts)) else ", before rounding"
+    facts = [f"{split}{', so far' if report['provisional'] else ''}."]
+    if rejected := found["rejected"]:
+        facts.append(
+            f"An owner rejected {count(rejected)} correction{'' if rejected == 1 else 's'}. Such a "
+            "row is not confirmed, but counts as a wrong label until its verdict is changed."
+        )
     if report["provisional"]:
-        return [f"{split}, so far.", "The answer comes once the sample is fully checked."]
+        return [*facts, "The answer comes once the sample is fully checked."]
     if reasons:
-        return [f"{split}.", f"Yes: {', and '.join(CLEANING_REASONS[each] for each in reasons)}."]
+        return [*facts, f"Yes: {', and '.join(CLEANING_REASONS[each] for each in reasons)}."]
     if not found["tagged"]:
-        return [f"{split}.", "Not now: no wrong label was found among the sampled errors."]
-    return [f"{split}.", "Not yet: they are under a fifth of the error, and a category costs more."]
+        return [*facts, "Not now: no wrong label was found among the sampled errors."]
+    why = "not clearly its largest cause" if _labels_contend(report) else "a category costs more"
+    return [*facts, f"Not yet: they are under a fifth of the error, and {why}."]
 
 
-def _next_step(report: Figures, contenders: list[Figures], sheet_size: int) -> tuple[str, str]:
+def _next_step(report: Figures, sheet_size: int) -> tuple[str, str]:
     if report["reviewed"] < report["sample"]:
         return "Review the rest of the sample. Until then, no category is recommended.", "tag"
     if report["provisional"]:
@@ -203,15 +272,10 @@ def _next_step(report: Figures, contenders: list[Figures], sheet_size: int) -> t
         )
     if "largest_ceiling" in report["reasons_to_clean"]:
         return "Clean the labels first, in blackbox and test too, and then look again.", ""
-    if not contenders:
+    if _lacks_categories(report):
         return "Add a category for each kind of error that you see, and tick its rows.", "tag"
     if report["levers"]:
-        if report["levers"]["leader"]:
-            return (
-                "Weigh each gain against the cost of its fix. It is a pattern, not a promise.",
-                "",
-            )
-        return "Larger samples of both kinds may tell, and so may narrower categories.", "controls"
+        return _next_step_by_gain(report, sheet_size)
     if controls := report["controls"]:
         left = (
             "Review the rest of the correct examples"
@@ -219,7 +283,8 @@ def _next_step(report: Figures, contenders: list[Figures], sheet_size: int) -> t
             else "Recheck the correct examples for the newer categories"
         )
         return f"{left}. The ranking then uses likely gains.", "controls"
-    closeness = _closeness(report["lead"]["needed"], sheet_size) if len(contenders) > 1 else ""
+    found = report["lead_with_labels" if _labels_contend(report) else "lead"]
+    closeness = _closeness(report, found, sheet_size) if len(found["contenders"]) > 1 else ""
     if not report["can_have_controls"]:
         return (
             closeness or "Weigh its share against what a fix would cost.",
@@ -231,8 +296,23 @@ def _next_step(report: Figures, contenders: list[Figures], sheet_size: int) -> t
     ).strip(), "controls"
 
 
-def _closeness(needed: int | None, sheet_size: int) -> str:
+def _next_step_by_gain(report: Figures, sheet_size: int) -> tuple[str, str]:
+    levers = report["levers"]
+    if levers["leader"]:
+        return "Weigh each gain against the cost of its fix. It is a pattern, not a promise.", ""
+    if _has_clear_gain(report) and len(levers["contenders"]) > 1:
+        choice = "Until then, choose" if levers["needed"] else "Choose"
+        return (
+            f"{_closeness(report, levers, sheet_size)} {choice} by what each fix would cost.",
+            "draw" if levers["needed"] else "",
+        )
+    return "Larger samples of both kinds may tell, and so may narrower categories.", "controls"
+
+
+def _closeness(report: Figures, found: Figures, sheet_size: int) -> str:
+    needed = found["needed"]
     if needed is None:
         return "Even 500 rows would not tell the leaders apart."
-    beyond = f", but this sheet has only {count(sheet_size)}" if needed > sheet_size else ""
-    return f"If the lead is real, a sample of about {needed} errors would show it{beyond}."
+    rows = f"{needed} errors{' and as many correct examples' if report['levers'] else ''}"
+    beyond = f", but this sheet has only {count(sheet_size)} errors" if needed > sheet_size else ""
+    return f"If the lead is real, a sample of about {rows} would show it{beyond}."

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from annotations.models import Sheet, User, Verdict
-from annotations.queries.conclusions import Figures, attributions, conclude
+from annotations.queries.conclusions import Figures, attributions, best_per_day, conclude
 from annotations.queries.marks import Marks, all_marks
 from annotations.queries.runs import describe_run
 from annotations.queries.sheets import categories_on, describe_rows, describe_sign_off, glimpse
@@ -12,6 +12,8 @@ from annotations.stats.plans import MISLABELED
 
 EXAMPLES_SHOWN = 4
 FEWEST_CONTROLS = 20
+# The width of the track in findings/ranking_bar.html.
+TRACK = 1000
 WRONG_LABELS = "&".join(f"verdict={verdict}" for verdict in Verdict.WRONG)
 NO_CATEGORY = "reviewed=true&tagged=false&verdict=ok&verdict=ambiguous"
 
@@ -22,12 +24,15 @@ def findings_of(
     """What the Findings page and the hand-on reports are rendered from."""
     categories, mislabels, uncategorised = _lines(sheet, reader, report, media_url)
     named = {line["id"]: line for line in [*categories, mislabels]}
-    if by_effort:
+    has_effort = any(line["per_day"] is not None for line in categories)
+    if by_effort := by_effort and has_effort:
         categories = [named[each] for each in report["by_effort"]]
     splits = describe_run(sheet.split.run)["splits"]
     controls = report["controls"]
     enough_controls = controls and controls["reviewed"] >= min(FEWEST_CONTROLS, controls["sample"])
-    shares = [line["share"] for line in [*categories, mislabels, uncategorised] if line["share"]]
+    by_gain = bool(controls and controls["complete"] and report["error_rate"])
+    lines = [*categories, mislabels, uncategorised]
+    _add_bars(lines, [_ranking_figure(line, by_gain, by_effort) for line in lines])
     return {
         "sheet": sheet,
         "report": report,
@@ -35,12 +40,14 @@ def findings_of(
         "sign_off": describe_sign_off(sheet),
         "splits": splits,
         "measured": splits[sheet.split.name],
-        "lines": [*categories, mislabels, uncategorised],
+        "lines": lines,
         "categories": categories,
         "mislabels": mislabels,
         "parts": attributions(report),
         "by_effort": by_effort,
-        "has_effort": any(line["per_day"] is not None for line in categories),
+        "by_gain": by_gain,
+        "has_effort": has_effort,
+        "best_per_day": best_per_day(report, sheet.size),
         "has_gain": any(
             line["gain"] and (enough_controls or line["by_rule"]) for line in categories
         ),
@@ -49,9 +56,37 @@ def findings_of(
         "overlaps": [
             each | {"lines": [named[of] for of in each["ids"]]} for each in report["overlaps"]
         ],
-        # The share at which a bar fills its track.
-        "scale": max((estimate["high"] for estimate in shares), default=1),
     }
+
+
+def _ranking_figure(line: Figures, by_gain: bool, by_effort: bool) -> Figures | None:
+    if not by_effort:
+        return line.get("gain" if by_gain else "share")
+    if line.get("per_day") is None:
+        return None
+    points = line["gain" if by_gain else "ceiling"]
+    return {part: value / line["effort_days"] for part, value in points.items()}
+
+
+def _add_bars(lines: list[Figures], estimates: list[Figures | None]) -> None:
+    """Places on a track that all the lines share."""
+    known = [each for each in estimates if each]
+    right = max([0, *(each["high"] for each in known)])
+    # A gain can be negative, and far more so than any is positive. Such a bar is cut off.
+    left = max(min([0, *(each["low"] for each in known)]), -right or -1)
+
+    def place(value: float) -> int:
+        return round(TRACK * (max(value, left) - left) / (right - left or 1))
+
+    for line, each in zip(lines, estimates, strict=True):
+        line["bar"] = each and {
+            "start": place(min(each["value"], 0)),
+            "width": abs(place(each["value"]) - place(0)),
+            "low": place(each["low"]),
+            "high": place(each["high"]),
+            "zero": place(0),
+            "may_be_zero": each["low"] <= 0,
+        }
 
 
 def _lines(
@@ -67,7 +102,8 @@ def _lines(
     def line(figures: Figures, query: str, test: Callable[[Marks], bool]) -> Figures:
         shown = [position for position, found in marks if test(found)][:EXAMPLES_SHOWN]
         return figures | {
-            "query": query,
+            "query": query + "&scope=all" * figures.get("by_rule", False),
+            "query_in_sample": query,
             "positions": shown,
             "in_metric": in_metric.get(figures["id"]),
         }
@@ -76,7 +112,7 @@ def _lines(
         category = figures["id"]
         return line(
             about.get(category, {}) | figures,
-            f"category={category}" + "&scope=all" * figures["by_rule"],
+            f"category={category}",
             lambda found: category in found.tags,
         )
 

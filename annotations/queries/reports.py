@@ -15,7 +15,7 @@ from annotations.queries.opinions import check_figures_allowed
 from annotations.queries.rules import ruled
 from annotations.queries.sheets import categories_on
 from annotations.stats.attribution import UNKNOWN
-from annotations.stats.intervals import Count, Estimate
+from annotations.stats.intervals import Estimate
 from annotations.stats.mislabels import Verdicts
 from annotations.stats.plans import MISLABELED, joint
 from annotations.stats.report import Sample, Votes
@@ -93,7 +93,7 @@ def sample_of(sheet: Sheet, categories: Sequence[int]) -> Sample:
             ticked=cells(lambda found: found.tags),
             cleared=cells(lambda found: found.cleared),
             everywhere={
-                column_of[of]: Count(int(answers.sum()), len(answers))
+                column_of[of]: answers == 1
                 for of, answers in ruled(sheet).items()
                 if of in column_of and not sheet.hand_picked and (answers != UNKNOWN).all()
             },
@@ -109,6 +109,7 @@ def sample_of(sheet: Sheet, categories: Sequence[int]) -> Sample:
                     and not (found.corrected_label or implied)
                 )
             ),
+            rejected=sum(found.correction_rejected for found in marks.values()),
         ),
         Votes(votes(yes=True), votes(yes=False), sum(found.disputed for found in marks.values())),
     )

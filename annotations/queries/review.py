@@ -17,6 +17,7 @@ from annotations.models import (
     SignOff,
     User,
 )
+from annotations.queries.conclusions import leading
 from annotations.queries.jobs import worker_is_alive
 from annotations.queries.projects import members_of
 from annotations.queries.runs import describe_run, newest_runs
@@ -58,21 +59,12 @@ def portfolio(projects: QuerySet[Project], reader: User) -> list[dict[str, Any]]
                 "project": project,
                 "run": run,
                 "report": report,
-                "leading": report and _leading(report),
+                "leading": report and leading(report),
                 "signed_off": sheet in frozen,
                 "owes_opinions": project.id in owing,
             }
         )
     return lines
-
-
-def _leading(report: dict[str, Any]) -> list[str]:
-    """The clear leader, those too close to call, or none."""
-    if report["levers"]:
-        ids = [report["levers"]["leader"]]
-    else:
-        ids = report["lead"]["contenders"] if report["lead"] else []
-    return [each["name"] for each in report["categories"] if each["id"] in ids]
 
 
 def members_work(sheet: Sheet) -> list[dict[str, Any]]:

@@ -18,9 +18,14 @@ def gain(error: ErrorRate | None, errors: Count, controls: Count, seed: int) -> 
     """
     if error is None or not errors.total or not controls.total:
         return None
-    e, s, c = _draws(error, errors, controls, seed)
-    outside = e * (1 - s) + (1 - e) * (1 - c)
-    return _summarise(e - e * (1 - s) / outside) if outside[0] > 0 else None
+    gains = gain_from_rates(*_draws(error, errors, controls, seed))
+    return None if np.isnan(gains[0]) else _summarise(gains)
+
+
+def gain_from_rates(e: Rates | float, s: Rates, c: Rates) -> Rates:
+    """NaN where no example lies outside the category."""
+    with np.errstate(invalid="ignore"):
+        return e - e * (1 - s) / (e * (1 - s) + (1 - e) * (1 - c))
 
 
 def corrected_error_rate(

@@ -16,7 +16,8 @@ class Verdicts:
     """A flag per sample row.
 
     `wrong`: mislabeled, or no class fits. `vindicated`: the right label is the prediction.
-    `uncorrected`: mislabeled, and nobody has given the right label.
+    `uncorrected`: mislabeled, and nobody has given the right label. `rejected`: how many rows have
+    a correction that an owner has rejected, none of which is `vindicated`.
     """
 
     reviewed: Flags
@@ -24,6 +25,7 @@ class Verdicts:
     ambiguous: Flags
     vindicated: Flags
     uncorrected: Flags
+    rejected: int = 0
 
     def count(self, flags: Flags) -> Count:
         """Flagged rows out of the reviewed ones."""
@@ -36,6 +38,7 @@ class Mislabels:
     tagged: int
     checked: int
     uncorrected: int
+    rejected: int
     share: Estimate | None
     ceiling: Estimate | None
     other_causes: Estimate | None
@@ -71,6 +74,7 @@ def mislabels(
         tagged=wrong.hits,
         checked=wrong.total,
         uncorrected=uncorrected,
+        rejected=errors.rejected,
         share=proportion(wrong),
         ceiling=product(e, proportion(wrong)),
         other_causes=product(e, proportion(wrong.complement())),
@@ -101,13 +105,16 @@ def _controls_needed(e: Estimate, wrong: Count) -> int | None:
     return None
 
 
-def reasons_to_clean(found: Mislabels, largest_share: float, run_gap: float | None) -> list[str]:
-    """Why cleaning the labels is worth it now; empty when it is not."""
+def reasons_to_clean(found: Mislabels, are_largest: bool, run_gap: float | None) -> list[str]:
+    """Why cleaning the labels is worth it now; empty when it is not.
+
+    Wrong labels `are_largest` if they clearly exceed every category, and the errors without one.
+    """
     if found.share is None or not found.tagged:
         return []
     reasons = {
         "large_share": found.share.value >= WORTH_CLEANING_SHARE,
-        "largest_ceiling": found.share.value >= largest_share,
+        "largest_ceiling": are_largest,
         "exceeds_gap": run_gap is not None
         and bool(found.ceiling and found.ceiling.value > run_gap),
     }

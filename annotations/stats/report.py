@@ -10,9 +10,11 @@ from annotations.stats.agreement import Agreement, agreement
 from annotations.stats.controls import gain
 from annotations.stats.error_rates import ErrorRate
 from annotations.stats.intervals import Count, Estimate, product, proportion
+from annotations.stats.leaders import UNCATEGORISED, Leaders
 from annotations.stats.mislabels import Mislabels, Verdicts, mislabels, reasons_to_clean
 from annotations.stats.plans import (
     MISLABELED,
+    Causes,
     Joint,
     Overlap,
     Step,
@@ -20,8 +22,8 @@ from annotations.stats.plans import (
     order_of_fixes,
     overlaps,
 )
-from annotations.stats.ranking import Lead, Levers, lead, levers
-from annotations.stats.shares import Flags, Tags, sample_quality
+from annotations.stats.ranking import Lead, Levers, levers
+from annotations.stats.shares import Flags, Tags, count_of, sample_quality
 
 
 @dataclass(frozen=True)
@@ -39,11 +41,15 @@ class Sample:
     verdicts: Verdicts
     votes: Votes
 
-    def causes(self, columns: Sequence[int]) -> Flags:
+    def causes(self, columns: Sequence[int]) -> Causes:
         """The rows checked for all these columns, with their ticks. Column −1 is wrong labels."""
         checked = np.column_stack([self.tags.checked, self.tags.reviewed])[:, columns]
         ticked = np.column_stack([self.tags.ticked, self.verdicts.wrong])[:, columns]
-        return ticked[self.tags.reviewed & checked.all(axis=1)]
+        everywhere = self.tags.everywhere
+        return Causes(
+            ticked[self.tags.reviewed & checked.all(axis=1)],
+            {at: everywhere[column] for at, column in enumerate(columns) if column in everywhere},
+        )
 
 
 @dataclass(frozen=True)
@@ -51,14 +57,14 @@ class Setting:
     """What a report needs beside the samples. `categories` has each column's id, name and effort.
 
     `run_gap` is the difference in dev error between the project's two best runs. `among_correct`
-    has, by category, what a rule has counted on all the correct examples.
+    has, by category, a rule's answers on all the correct examples.
     """
 
     categories: Sequence[tuple[int, str, float | None]]
     error: ErrorRate | None
     run_gap: float | None = None
     seed: int = 0
-    among_correct: Mapping[int, Count] = field(default_factory=dict)
+    among_correct: Mapping[int, Flags] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -97,7 +103,11 @@ class Progress:
 
 @dataclass(frozen=True)
 class Figures:
-    """Whatever recommends, from `lead` on, is None or empty while the report is provisional."""
+    """Whatever recommends, from `lead` on, is None or empty while the report is provisional.
+
+    `lead` ranks the categories by share, `lead_with_labels` adds wrong labels if there are any,
+    and `lead_per_day` ranks those that have an effort by points per day.
+    """
 
     provisional: bool
     sample: int
@@ -113,6 +123,8 @@ class Figures:
     mislabels: Mislabels
     uncategorised: Joint
     lead: Lead | None = None
+    lead_with_labels: Lead | None = None
+    lead_per_day: Lead | None = None
     levers: Levers | None = None
     reasons_to_clean: list[str] | None = None
     plan: Sequence[Step] = ()
@@ -123,26 +135,49 @@ def errors_report(errors: Sample, controls: Sample | None, setting: Setting) -> 
     """Ranked by share, until a complete control sample puts the clear gains first."""
     figures = _described(errors, controls, setting)
     ranked = figures.categories
-    by_gain = None
-    if figures.controls and figures.controls.complete and setting.error:
-        by_gain = levers({each.id: each.gain for each in ranked})
-        ranked = sorted(ranked, key=lambda each: by_gain.order.index(each.id))
+    gains = {each.id: each.gain for each in ranked}
+    by_gain = figures.controls and figures.controls.complete and setting.error
+    if by_gain:
+        order = levers(gains, None).order
+        ranked = sorted(ranked, key=lambda each: order.index(each.id))
     by_effort = sorted(ranked, key=lambda each: (each.per_day is None, -(each.per_day or 0)))
     figures = replace(figures, categories=ranked, by_effort=[each.id for each in by_effort])
     if figures.provisional:
         return figures
+    if not figures.sample:
+        return replace(figures, reasons_to_clean=[])
+    return _with_recommendations(figures, errors, controls if by_gain else None, setting)
 
+
+def _with_recommendations(
+    figures: Figures, errors: Sample, controls: Sample | None, setting: Setting
+) -> Figures:
+    """`controls` is None unless the ranking is by likely gain."""
     ids = [category for category, *_ in setting.categories]
     causes = errors.causes([*range(len(ids)), -1])
-    found = lead(errors.tags.ticked, setting.seed)
-    largest_share = max((each.share.value for each in ranked if each.share), default=0.0)
+    rules = {ids.index(of): answers for of, answers in setting.among_correct.items() if of in ids}
+    among_controls = Causes(controls.tags.ticked, rules) if controls else None
+    leaders = Leaders(ids, causes, among_controls, setting.seed)
+    by_share = leaders.by_share()
+    with_labels = leaders.by_share(MISLABELED) if figures.mislabels.tagged else None
+    # The errors with no category may all belong to one that nobody has made yet.
+    with_rest = leaders.by_share(MISLABELED, UNCATEGORISED) if with_labels else None
+    labels_lead = with_rest is not None and with_rest.contenders == [MISLABELED]
+
+    e = figures.error_rate.value if figures.error_rate else 0.0
+    gains = {each.id: each.gain for each in figures.categories}
+    estimates = {of: gain.value for of, gain in gains.items() if gain}
+    per_day = {each.id: each.per_day for each in figures.categories if each.per_day is not None}
+    days = {each.id: each.effort_days for each in figures.categories if each.effort_days}
     return replace(
         figures,
-        lead=found and replace(found, contenders=[ids[column] for column in found.contenders]),
-        levers=by_gain,
-        reasons_to_clean=reasons_to_clean(figures.mislabels, largest_share, setting.run_gap),
+        lead=by_share,
+        lead_with_labels=with_labels,
+        levers=levers(gains, leaders.by_points(estimates, e, {})) if controls else None,
+        lead_per_day=leaders.by_points(per_day, e, days),
+        reasons_to_clean=reasons_to_clean(figures.mislabels, labels_lead, setting.run_gap),
         plan=order_of_fixes(causes, [*ids, MISLABELED], figures.error_rate),
-        overlaps=overlaps(causes, [*ids, MISLABELED]),
+        overlaps=overlaps(causes.ticked, [*ids, MISLABELED]),
     )
 
 
@@ -174,7 +209,7 @@ def _described(errors: Sample, controls: Sample | None, setting: Setting) -> Fig
     e = setting.error.estimate if setting.error else None
     columns = range(len(setting.categories))
     figures = [_category_figures(column, errors, controls, setting) for column in columns]
-    progress = _progress(errors)
+    progress, causes = _progress(errors), errors.causes([*columns, -1])
     alphas = [
         LeastAgreed(alpha, each.name)
         for each in figures
@@ -195,7 +230,7 @@ def _described(errors: Sample, controls: Sample | None, setting: Setting) -> Fig
         mislabels=mislabels(
             setting.error, errors.verdicts, controls.verdicts if controls else None, setting.seed
         ),
-        uncategorised=joint(errors.causes([*columns, -1]).sum(axis=1, keepdims=True) == 0, e),
+        uncategorised=joint(Causes(causes.ticked.sum(axis=1, keepdims=True) == 0), e),
     )
 
 
@@ -210,7 +245,8 @@ def _category_figures(
     category, name, days = setting.categories[column]
     count = errors.tags.count(column)
     among_controls = controls.tags.count(column) if controls else Count(0, 0)
-    among_controls = setting.among_correct.get(category, among_controls)
+    if category in setting.among_correct:
+        among_controls = count_of(setting.among_correct[category])
     e = setting.error.estimate if setting.error else None
     ceiling = product(e, proportion(count))
     likely = gain(setting.error, count, among_controls, setting.seed)

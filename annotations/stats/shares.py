@@ -20,14 +20,14 @@ class Tags:
 
     `covered` says that the row's review was made with that category in view, `ticked` that the
     cell holds a yes, and `cleared` that it holds an explicit no. `everywhere` has, by column,
-    the counts of the categories that a rule has answered on every row of the sheet.
+    the answers of the categories that a rule has answered on every row of the sheet.
     """
 
     reviewed: Flags
     covered: Flags
     ticked: Flags
     cleared: Flags
-    everywhere: Mapping[int, Count] = field(default_factory=dict)
+    everywhere: Mapping[int, Flags] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         shapes = {self.covered.shape, self.ticked.shape, self.cleared.shape}
@@ -61,9 +61,13 @@ class Tags:
     def count(self, column: int) -> Count:
         """Rows with the category, out of the rows checked for it."""
         if column in self.everywhere:
-            return self.everywhere[column]
+            return count_of(self.everywhere[column])
         checked = self.checked[:, column]
         return Count(int((checked & self.ticked[:, column]).sum()), int(checked.sum()))
+
+
+def count_of(flags: Flags) -> Count:
+    return Count(int(flags.sum()), len(flags))
 
 
 def sample_quality(reviewed: int) -> str:

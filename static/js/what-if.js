@@ -2,7 +2,7 @@
 
 import { api, messageOf } from "./api.js";
 import { byId, fill, make } from "./dom.js";
-import { points, share } from "./format.js";
+import { count, points, share } from "./format.js";
 
 /** @type {Set<string>} kept here, since the page is swapped when the report changes */
 const ticked = new Set();
@@ -30,11 +30,11 @@ async function showJoint() {
 /** @param {string[]} names @param {any} joint */
 function sentence(
   names,
-  { share: part, ceiling, error_at_best, naive_sum, overlap, tagged, checked },
+  { share: part, ceiling, error_at_best, naive_sum, overlap, tagged, checked, by_rule },
 ) {
   if (!part) return ["No row has been checked for all of these yet."];
   const solving = ["Solving ", make("b", {}, new Intl.ListFormat("en").format(names))];
-  const rows = `${tagged} of ${checked} sampled errors`;
+  const rows = `${count(tagged)} of ${count(checked)} ${by_rule ? "eyeball" : "sampled"} errors`;
   if (!ceiling)
     return [
       ...solving,
@@ -48,9 +48,10 @@ function sentence(
     make("b", {}, `${points(ceiling.value)} points`),
     ` (${points(ceiling.low)}–${points(ceiling.high)})`,
     overlap
-      ? `, not ${points(naive_sum)}: they cover ${rows}, and overlap on ${overlap}.`
+      ? `, not ${points(naive_sum)}: they cover ${rows}, and overlap on ${count(overlap)}.`
       : `: ${rows}.`,
     ` Error would be ${points(error_at_best.value)}% at best.`,
+    part.value === tagged / checked ? "" : " The points count rules on all of eyeball.",
   ];
 }
 

@@ -59,7 +59,7 @@ def test_the_headline_follows_the_controls(owner, findings):
         sheet.category("Telling"),
         sheet.controls(),
     )
-    for each, counts in ((sheet, (80, 30)), (controls, (80, 30))):
+    for each, counts in ((sheet, (80, 50)), (controls, (80, 50))):
         each.tag(each.ids()[: counts[0]], common)
         each.tag(each.ids()[: counts[1]], telling)
     sheet.review(sheet.ids())
@@ -67,8 +67,8 @@ def test_the_headline_follows_the_controls(owner, findings):
     assert "“Common” has the largest ceiling" in findings(sheet)
     controls.review(controls.ids())
     assert "The controls do not separate the categories" in findings(sheet)
-    controls.tag(controls.ids()[5:30], telling, value=False)
-    assert "“Telling” has the largest clear gain: about 5.3 points off 25.0% error" in findings(
+    controls.tag(controls.ids()[5:50], telling, value=False)
+    assert "“Telling” has the largest clear gain: about 10.1 points off 25.0% error" in findings(
         sheet
     )
     assert [each["name"] for each in sheet.report()["categories"]] == ["Telling", "Common"]
@@ -108,3 +108,102 @@ def test_wrong_labels_take_the_headline_when_they_are_the_main_cause(sheet, find
     sheet.review(sheet.ids())
     assert "Wrong labels explain 70% of the errors" in findings(sheet)
     assert sheet.ids(confirmed="true") == sheet.ids()[:1]
+
+
+def with_controls(owner, **rows):
+    """100 errors and 100 controls. Each category has the errors in a slice, and some controls."""
+    sheet = owner.sheet(files.predictions(400, 100))
+    controls = sheet.controls()
+    sheet.made = {name: sheet.category(name) for name in rows}
+    for name, (errors, correct) in rows.items():
+        sheet.tag(sheet.ids()[errors], sheet.made[name])
+        controls.tag(controls.ids()[:correct], sheet.made[name])
+    for each in (sheet, controls):
+        each.review(each.ids())
+    return sheet
+
+
+def test_close_gains_have_contenders_and_no_leader(owner, findings, visit):
+    sheet = with_controls(
+        owner, Blurry=(slice(0, 45), 5), Dark=(slice(60, 100), 8), Rare=(slice(0, 3), 2)
+    )
+    page = findings(sheet)
+    assert "largest clear gain" not in page
+    assert "The gains of “Blurry” and “Dark” are too close to call" in page
+    levers = sheet.report()["levers"]
+    assert (levers["leader"], levers["contenders"]) == (None, list(sheet.made.values())[:2])
+    assert f"about {levers['needed']} errors and as many correct examples" in page
+    assert "Blurry or Dark" in visit(owner).get("/").text
+
+
+def test_the_bars_show_the_figure_that_ranks_the_table(owner, visit):
+    sheet = with_controls(owner, Common=(slice(0, 80), 78), Telling=(slice(0, 30), 2))
+    for name, days in (("Common", 0.1), ("Telling", 10)):
+        owner.patch(f"categories/{sheet.made[name]}/", effort_days=days)
+    figures = {each["name"]: each for each in sheet.report()["categories"]}
+
+    def bars(query):
+        html = visit(owner).get(f"/sheets/{sheet.id}/findings/{query}").text
+        return [
+            float(width) for width in re.findall(r'<rect [^>]*?width="([\d.]+)" height="20"', html)
+        ]
+
+    first, second, *others = bars("")
+    gains = [figures[name]["gain"]["value"] for name in ("Telling", "Common")]
+    assert (first / second, others) == (pytest.approx(gains[0] / gains[1], rel=0.05), [])
+    first, second = bars("?rank=effort")
+    assert first > 5 * second
+
+
+def test_points_per_day_names_a_leader_only_if_it_is_clear(owner, visit):
+    sheet = owner.sheet(files.predictions(400, 100))
+    large, small = sheet.category("Large", effort_days=3), sheet.category("Small", effort_days=1)
+    sheet.tag(sheet.ids()[:60], large)
+    sheet.tag(sheet.ids()[78:], small)
+    sheet.review(sheet.ids())
+
+    def page():
+        sheet.report()
+        return visit(owner).get(f"/sheets/{sheet.id}/findings/?rank=effort").text
+
+    assert "In points per day, “Small” and “Large” are practically tied" in page()
+    owner.patch(f"categories/{large}/", effort_days=30)
+    assert "“Small” gives the most points per day" in page()
+
+
+def test_wrong_labels_do_not_beat_categories_that_nobody_has_made(owner, findings):
+    sheet = owner.sheet(files.predictions(400, 100))
+    sheet.judge(sheet.ids()[:1], "mislabeled")
+    sheet.review(sheet.ids())
+    assert "Clean the labels first" not in findings(sheet)
+    assert "99% of the errors have no category yet" in findings(sheet)
+    assert sheet.report()["reasons_to_clean"] == []
+    sheet.judge(sheet.ids()[:12], "mislabeled")
+    sheet.tag(sheet.ids()[-1:], first := sheet.category("First idea"))
+    sheet.tag(sheet.ids()[:-1], first, value=False)
+    assert "87% of the errors have no category yet" in findings(sheet)
+    assert "Add a category for each kind of error" in findings(sheet)
+    assert sheet.report()["reasons_to_clean"] == []
+
+
+@pytest.mark.parametrize("wrong", [42, 48])
+def test_wrong_labels_close_to_a_category_are_a_contender(owner, findings, wrong):
+    sheet = owner.sheet(files.predictions(400, 100))
+    sheet.tag(sheet.ids()[:45], sheet.category("Blurry"))
+    sheet.judge(sheet.ids()[-wrong:], "mislabeled")
+    sheet.review(sheet.ids())
+    assert "Wrong labels and “Blurry” are practically tied" in findings(sheet)
+    assert sheet.report()["reasons_to_clean"] == ["large_share"]
+
+
+def test_findings_says_how_many_corrections_were_rejected(sheet, owner, findings):
+    for row in sheet.rows()[:3]:
+        sheet.judge([row["example"]], "mislabeled", corrected_label=row["prediction"])
+    sheet.review(sheet.ids())
+    path = f"projects/{sheet.project}/corrections/"
+    proposals = [each["proposal"] for each in owner.get(path)["results"]]
+    assert "the model was right 10.0%" in findings(sheet)
+    owner.post(path, proposals=proposals, approved=False)
+    assert "the model was right 0.0%" in findings(sheet)
+    assert "An owner rejected 3 corrections" in findings(sheet)
+    assert "An owner rejected 3 corrections" in owner.when_ready(f"{sheet.path}report.md").text

@@ -3,10 +3,9 @@ import pandas as pd
 import pytest
 
 from annotations.stats.error_rates import error_rate
-from annotations.stats.mislabels import Verdicts
-from annotations.stats.report import Sample, Setting, Votes, errors_report
-from annotations.stats.shares import Tags
+from annotations.stats.report import Setting, errors_report
 from tests.support import files
+from tests.support.samples import reviewed_sample
 
 
 @pytest.mark.parametrize(
@@ -108,17 +107,14 @@ def test_imagenet_x_controls_find_a_real_lever(imagenet):
     categories = [(n + 1, name, None) for n, name in enumerate(factors.columns)]
     setting = Setting(categories, error_rate(int(wrong.sum()), len(wrong)))
     parts = [factors[wrong].to_numpy(), factors[~wrong].to_numpy()]
-    rng, tops = np.random.default_rng(0), []
+    rng, tops, named = np.random.default_rng(0), [], 0
     for _ in range(200):
         errors, controls = (reviewed_sample(rng.choice(part, 100, replace=False)) for part in parts)
-        tops.append(errors_report(errors, controls, setting).categories[0].name)
+        report = errors_report(errors, controls, setting)
+        tops.append(report.categories[0].name)
+        contenders = {factors.columns[each - 1] for each in report.levers.contenders}
+        named += bool(contenders & {"color", "subcategory"})
     found = sum(top in ("color", "subcategory") for top in tops)
-    print(f"A real lever came first in {found} of 200 draws")
+    print(f"A real lever came first in {found} of 200 draws, and was a contender in {named}")
     assert found >= 170
-
-
-def reviewed_sample(ticked):
-    every, none = np.ones(len(ticked), bool), np.zeros(len(ticked), bool)
-    tags = Tags(every, np.ones_like(ticked), ticked, np.zeros_like(ticked))
-    no_votes = np.zeros((0, ticked.shape[1]), int)
-    return Sample(tags, Verdicts(every, none, none, none, none), Votes(no_votes, no_votes, 0))
+    assert named >= 180

@@ -90,7 +90,7 @@ def test_confirmed_waits_for_every_right_label(sheet):
     assert (found["count"], found["confirmed"], found["ambiguous"]["value"]) == (3, None, 0.1)
     sheet.judge([rows[1]["example"]], "mislabeled", corrected_label="wolf")
     assert sheet.report()["mislabels"]["confirmed"]["value"] == pytest.approx(1 / 30)
-    assert sheet.report()["reasons_to_clean"] == ["large_share", "largest_ceiling"]
+    assert sheet.report()["reasons_to_clean"] == ["large_share"]
 
 
 def test_with_two_classes_the_right_label_is_implied(owner):
@@ -186,3 +186,65 @@ def test_labels_are_worth_cleaning_when_they_could_hide_the_best_run(owner, proj
     assert sheet.report()["reasons_to_clean"] == ["exceeds_gap"]
     owner.http.delete(f"runs/{close['id']}/")
     assert sheet.report()["reasons_to_clean"] == []
+
+
+@pytest.fixture
+def with_rules(owner):
+    """A sample of 100 from 900 errors, with a rule for each of two nearly equal sources."""
+    sources = ["web"] * 13 + ["app"] * 10 + ["shop"] * 7
+    sheet = owner.sheet(
+        files.predictions(2000, 900, source=lambda n: sources[n % 30]), eyeball="all"
+    )
+    sheet.web, sheet.app = (
+        sheet.category(name, conditions=[{"column": "source", "op": "=", "value": name}])
+        for name in ("web", "app")
+    )
+    sheet.blurry = sheet.category("Blurry")
+    sheet.tag(sheet.ids()[:15], sheet.blurry)
+    sheet.review(sheet.ids())
+    return sheet
+
+
+def test_a_rule_has_one_ceiling_in_the_table_the_box_and_the_plan(owner, with_rules):
+    sheet = with_rules
+
+    def joint(*categories):
+        return owner.get(f"{sheet.path}what-if/", category=categories)
+
+    ceilings = {each["id"]: each["ceiling"] for each in sheet.report()["categories"]}
+    assert {each: joint(each)["ceiling"] for each in ceilings} == ceilings
+    both = joint(sheet.web, sheet.app)
+    assert (both["tagged"], both["checked"], both["by_rule"]) == (690, 900, True)
+    first, second, third = (step["so_far"] for step in sheet.report()["plan"])
+    assert (first["ceiling"], second) == (ceilings[sheet.web], both)
+    assert third == joint(*ceilings)
+    assert third["naive_sum"] == pytest.approx(sum(each["value"] for each in ceilings.values()))
+    assert both["ceiling"]["value"] <= third["ceiling"]["value"] <= third["naive_sum"]
+
+
+def test_rules_lead_by_all_their_rows_and_not_by_the_sample(with_rules):
+    lead = with_rules.report()["lead"]
+    assert (lead["contenders"], lead["confidence"] > 0.99) == ([with_rules.web], True)
+
+
+@pytest.mark.parametrize("right_label", ["given", "implied"])
+def test_a_rejected_correction_is_not_confirmed(owner, right_label):
+    sheet = owner.sheet(b"label,prediction\nyes,no\nyes,no\nno,no\nno,no\n")
+    sheet.judge(["1", "2"], "mislabeled", corrected_label="no" if right_label == "given" else None)
+    sheet.review(["1", "2"])
+
+    def counted():
+        found = sheet.report()["mislabels"]
+        return found["confirmed"]["value"], len(sheet.ids(confirmed="true")), found.get("rejected")
+
+    path = f"projects/{sheet.project}/corrections/"
+    assert counted()[:2] == (0.5, 2)
+    owner.post(path, proposals=[owner.get(path)["results"][0]["proposal"]], approved=False)
+    assert counted() == (0.25, 1, 1)
+
+    owner.post(f"{sheet.path}sign-off/", note="Done")
+    rejection = next(each["id"] for each in owner.get(path)["results"] if each["id"])
+    owner.http.delete(f"corrections/{rejection}/").raise_for_status()
+    assert counted() == (0.25, 1, 1)
+    owner.http.delete(f"{sheet.path}sign-off/")
+    assert counted() == (0.5, 2, 0)

@@ -7,7 +7,9 @@ import pytest
 from tests.support.coverage import SHARES, coverage
 
 
-@pytest.mark.parametrize("figure", ["share", "ceiling", "other causes", "hidden error"])
+@pytest.mark.parametrize(
+    "figure", ["share", "ceiling", "other causes", "hidden error", "share with a rule"]
+)
 def test_the_closed_form_intervals_cover(figure):
     found = coverage(figure, 1600).values()
     assert 0.93 <= statistics.mean(found) <= 0.98

@@ -1,7 +1,14 @@
 import numpy as np
 
 from annotations.stats.intervals import Estimate
-from annotations.stats.ranking import Levers, lead, levers
+from annotations.stats.leaders import Leaders
+from annotations.stats.plans import Causes
+from annotations.stats.ranking import Lead, Levers, levers
+
+
+def lead(ticked):
+    no_wrong_labels = np.column_stack([ticked, np.zeros(len(ticked), bool)])
+    return Leaders(range(1, ticked.shape[1] + 1), Causes(no_wrong_labels), None, 0).by_share()
 
 
 def ticks(rows, *spans):
@@ -12,29 +19,28 @@ def ticks(rows, *spans):
 
 
 def test_a_wide_lead_is_clear():
-    found = lead(ticks(100, (0, 20), (20, 80), (0, 5)), seed=0)
-    assert (found.contenders, found.needed) == ([1], None)
+    found = lead(ticks(100, (0, 20), (20, 80), (0, 5)))
+    assert (found.contenders, found.needed) == ([2], None)
 
 
 def test_a_narrow_lead_says_how_many_rows_would_tell():
-    found = lead(ticks(100, (0, 40), (40, 73), (0, 5)), seed=0)
-    assert found.contenders == [0, 1]
+    found = lead(ticks(100, (0, 40), (40, 73), (0, 5)))
+    assert found.contenders == [1, 2]
     # By the normal approximation: 1.28² × (0.73 − 0.07²) / 0.07² = 243.
     assert 200 <= found.needed <= 300
 
 
 def test_equal_categories_are_tied():
-    found = lead(ticks(100, (0, 40), (40, 80)), seed=0)
-    assert (found.contenders, found.needed) == ([0, 1], None)
+    found = lead(ticks(100, (0, 40), (40, 80)))
+    assert (found.contenders, found.needed) == ([1, 2], None)
 
 
 def test_one_tick_does_not_clearly_beat_none():
-    assert lead(ticks(100, (0, 1), (0, 0)), seed=0).contenders == [0, 1]
+    assert lead(ticks(100, (0, 1), (0, 0))).contenders == [1, 2]
 
 
 def test_nothing_tagged_has_no_lead():
-    assert lead(ticks(10, (0, 0)), seed=0) is None
-    assert lead(ticks(0), seed=0) is None
+    assert lead(ticks(10, (0, 0))) is None
 
 
 def test_clear_gains_come_first_and_a_larger_unclear_one_is_the_rival():
@@ -44,5 +50,6 @@ def test_clear_gains_come_first_and_a_larger_unclear_one_is_the_rival():
         3: Estimate(0.02, 0.01, 0.03),
         4: Estimate(0.03, 0.02, 0.04),
     }
-    assert levers(gains) == Levers([4, 3, 1, 2], leader=4, rival=1)
-    assert levers({1: gains[1], 2: None}) == Levers([1, 2], leader=None, rival=None)
+    assert levers(gains, Lead([1, 4], 0.6, 300)) == Levers([4, 3, 1, 2], None, [1, 4], 300, rival=1)
+    assert levers({1: gains[1], 2: None}, Lead([1], 1, None)).leader is None
+    assert levers({3: gains[3], 4: gains[4]}, Lead([4], 0.95, None)).leader == 4

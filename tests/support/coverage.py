@@ -8,6 +8,7 @@ from annotations.stats import controls
 from annotations.stats.error_rates import error_rate
 from annotations.stats.intervals import Count, product, proportion
 from annotations.stats.mislabels import hidden_error
+from annotations.stats.plans import share_of_either
 
 SIZES = (20, 30, 50, 100, 200, 500)
 SHARES = (0.0005, 0.005, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.8, 0.95)
@@ -26,6 +27,11 @@ FIGURES = {
     "hidden error": (
         lambda e, s, c: (1 - e) * s,
         lambda error, k, _: hidden_error(error.estimate, k),
+    ),
+    # Here e stands for the share of all errors that a rule covers.
+    "share with a rule": (
+        lambda e, s, c: 1 - (1 - e) * (1 - s),
+        lambda error, k, _: share_of_either(error.count, k),
     ),
     "gain": (
         lambda e, s, c: e - e * (1 - s) / (e * (1 - s) + (1 - e) * (1 - c)),
