@@ -1,6 +1,7 @@
 /** The sheet's columns. Their order, widths and hiding are one's own, kept in this browser. */
 
 import { text } from "../format.js";
+import { CategoryKeys } from "./category-keys.js";
 import { turnsOf } from "./reading.js";
 import { Signal } from "./signal.js";
 
@@ -16,8 +17,7 @@ export class Columns {
   /** @type {{order: string[], hidden: string[], widths: Record<string, number>}} */
   #layout = { order: [], hidden: [], widths: {} };
 
-  /** @type {string[]} the categories' columns in the order of their keys */
-  #keyed = [];
+  #keys;
   #store;
   #rows;
 
@@ -25,6 +25,7 @@ export class Columns {
   constructor(store, rows) {
     this.#store = store;
     this.#rows = rows;
+    this.#keys = new CategoryKeys(store);
     const { inputs, media_column } = store.sheet;
     this.inputs = inputs.filter((name) => name !== media_column);
     /** @param {string} name */
@@ -64,12 +65,15 @@ export class Columns {
   move(id, other) {
     const order = this.all.filter((column) => !column.pinned).map((column) => column.id);
     if (!other || other.pinned || !order.includes(id)) return;
+    // Ordering the categories is how someone chooses their keys.
+    if (id.startsWith("category.") && other.category) this.#keys.forget();
     this.#change({
       order: order.filter((each) => each !== id).toSpliced(order.indexOf(other.id), 0, id),
     });
   }
 
   reset() {
+    this.#keys.forget();
     this.#change({ order: [], hidden: [], widths: {} });
   }
 
@@ -79,7 +83,6 @@ export class Columns {
 
   /** @param {object} changes */
   #change(changes) {
-    if ("order" in changes) this.#keyed = [];
     Object.assign(this.#layout, changes);
     localStorage.setItem(this.#storageName, JSON.stringify(this.#layout));
     this.#arrange();
@@ -101,15 +104,20 @@ export class Columns {
       Object.assign(column, { width: widths[column.id], stretches: false });
     }
     this.shown = this.all.filter(({ id, kind }) => kind === "number" || !hidden.includes(id));
-    // A category keeps its number key when another goes, or a practised hand would tag the wrong one.
-    for (const column of this.all.filter((each) => each.category)) {
-      const id = column.category?.id ?? 0;
-      if (this.#rows.length && this.#rows.every((row) => row.ruled.includes(id))) continue;
-      if (!this.#keyed.includes(column.id)) this.#keyed.push(column.id);
-      const key = this.#keyed.indexOf(column.id) + 1;
-      if (key <= 9) column.key = `${key}`;
-    }
+    this.#giveKeys();
     this.changed.send();
+  }
+
+  /** A category that a rule fills in needs no key. */
+  #giveKeys() {
+    const ids = this.all
+      .flatMap((column) => column.category?.id ?? [])
+      .filter((id) => !this.#rows.length || !this.#rows.every((row) => row.ruled.includes(id)));
+    const keyed = this.#keys.assign(ids);
+    for (const column of this.all) {
+      const key = column.category ? keyed.indexOf(column.category.id) + 1 : 0;
+      if (key) column.key = `${key}`;
+    }
   }
 
   /** @returns {Column[]} */
