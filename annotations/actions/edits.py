@@ -109,6 +109,13 @@ class _Batch:
 
     def apply(self, edit: Edit) -> None:
         row = self.rows[edit.example]
+        owed = self.blind.owes(row)
+        if isinstance(edit, SetCell) and self._category(edit).id != edit.category and not owed:
+            self._follow_merge(row, edit)
+        else:
+            self._apply(row, edit)
+
+    def _apply(self, row: Row, edit: Edit) -> None:
         match edit:
             case SetCell() if self.blind.owes(row):
                 before, after = self.blind.tick(row, self._category(edit).id, bool(edit.value))
@@ -149,17 +156,45 @@ class _Batch:
         return commit_row_changes(self.sheet, self.author, self.changes)
 
     def _category(self, edit: SetCell) -> Category:
-        """A tick from a tab that has not heard of a merge goes to the merged category."""
+        """The category that the edit names, or the one that it has since been merged into."""
         if edit.category not in self.categories:
             raise Refused(f"There is no category {edit.category} in this project.")
-        category = self.categories[edit.category]
-        while edit.value and category.merged_into_id:
-            category = self.categories[category.merged_into_id]
-        return category
+        return self._merges(edit.category)[-1]
+
+    def _merges(self, category: int) -> list[Category]:
+        """The category, the one that it was merged into, and so on to the one that survives."""
+        path = [self.categories[category]]
+        while into := path[-1].merged_into_id:
+            path.append(self.categories[into])
+        return path
+
+    def _follow_merge(self, row: Row, edit: SetCell) -> None:
+        """Apply an edit from a tab that has not heard of a merge to the surviving category.
+
+        It never removes a tick that the survivor has in its own right. A merged category holds a
+        hidden tick only where the survivor's came from it.
+        """
+        *merged, survivor = self._merges(edit.category)
+        ticked = self.cells.get((row.id, survivor.id))
+        came_from_here = all(self.cells.get((row.id, each.id)) for each in merged)
+        if ticked and (edit.value or not came_from_here):
+            return
+        for each in merged:
+            self._store_cell(row, each, edit.value or None)
+        value = edit.value
+        if value is False and any(each.widened for each in merged):
+            value = None
+        if ticked or value is not None:
+            self.apply(SetCell(edit.example, survivor.id, value))
 
     def _in_view(self, edit: SetReviewed) -> list[int]:
+        """A merged category stands for its survivor, unless the merge widened the meaning."""
         active = [each.id for each in self.categories.values() if not each.archived]
-        return active if edit.covers is None else [each for each in active if each in edit.covers]
+        if edit.covers is None:
+            return active
+        paths = (self._merges(each) for each in edit.covers if each in self.categories)
+        seen = {path[-1].id for path in paths if not any(each.widened for each in path)}
+        return [each for each in active if each in seen]
 
     @cached_property
     def ruled(self) -> dict[int, Answers]:
@@ -183,17 +218,17 @@ class _Batch:
             and self.ruled[category.id][row.position] != UNKNOWN
         ):
             raise Refused(f"“{category.name}” is filled in by its rule on “{edit.example}”.")
+        before = {"category": category.id, "value": self.cells.get((row.id, category.id))}
+        self._store_cell(row, category, edit.value)
+        return before, before | {"value": edit.value}
+
+    def _store_cell(self, row: Row, category: Category, value: bool | None) -> None:
         place = (row.id, category.id)
-        old = self.cells.get(place)
-        if old != edit.value:
-            self.cells[place] = edit.value
+        if self.cells.get(place) != value:
+            self.cells[place] = value
             self.new_cells[place] = Cell(
-                row=row, category=category, value=edit.value, author=self.author, origin=self.origin
+                row=row, category=category, value=value, author=self.author, origin=self.origin
             )
-        return {"category": category.id, "value": old}, {
-            "category": category.id,
-            "value": edit.value,
-        }
 
     def _set_verdict(self, row: Row, edit: SetVerdict) -> tuple[State, State]:
         corrected = checked_correction(edit.verdict, edit.corrected_label, row.label)

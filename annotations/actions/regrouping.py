@@ -3,43 +3,62 @@
 from collections.abc import Sequence
 
 from annotations.actions.categories import create_category, save_category
+from annotations.actions.events import log_event
 from annotations.actions.locks import writing
 from annotations.actions.revisions import check_open
 from annotations.actions.rows import commit_across_sheets, upsert
 from annotations.errors import Refused
 from annotations.models import Category, Cell, Change, Opinion, Row, Sheet, User
 from annotations.queries.marks import owed_by, table_of
+from annotations.queries.merging import check_can_merge, check_can_regroup
+from annotations.stats.merging import Answer, merged_answer
 
 
-def merge_categories(source: Category, target: Category, author: User) -> None:
-    """A row has the merged category if it had either, and lacks it only if it lacked both."""
+def merge_categories(
+    source: Category, target: Category, author: User, widened: bool = False
+) -> None:
+    """`stats.merging` has the rule for each row.
+
+    The source keeps a hidden tick only where the target's tick came from it alone. A tab that has
+    not heard of the merge can then take back that tick, and no other.
+    """
     with writing(source.project_id):
-        _check_active(source, target)
-        if source == target or source.project_id != target.project_id:
-            raise Refused("A category can be merged only into another of the same project.")
+        check_can_merge(source, target)
         work = _Regrouping(source.project_id, [source, target], "merge")
         for row in work.rows:
-            answers = {work.answer(row, each) for each in (source, target)}
-            covered = {source.id, target.id} <= set(row.covers or ())
-            if True in answers:
-                if not work.answer(row, target):
-                    work.set_cell(row, target, True, like=source)
-            elif not covered:
-                work.set_cell(row, target, None if None in answers else False)
-            work.set_covered(row, target, covered)
-            work.hide_cell(row, source)
+            given, kept = work.answer(row, source), work.answer(row, target)
+            merged = merged_answer(given, kept, widened)
+            work.set_cell(row, target, merged.value, like=source if merged.value else None)
+            work.set_covered(row, target, merged.covered)
+            if kept.value:
+                work.set_cell(row, source, None)
+            else:
+                work.hide_cell(row, source)
         opinions = list(Opinion.objects.filter(row__example__project=source.project_id))
         for opinion in opinions:
-            opinion.tags = sorted(
-                {target.id if each == source.id else each for each in opinion.tags}
-            )
-            if opinion.covers is not None:
-                gone = {source.id} if source.id in opinion.covers else {target.id}
-                opinion.covers = [each for each in opinion.covers if each not in gone]
+            _merge_opinion(opinion, source.id, target.id, widened)
         Opinion.objects.bulk_update(opinions, ["tags", "covers"], batch_size=200)
-        source.archived, source.merged_into = True, target
+        source.archived, source.merged_into, source.widened = True, target, widened
         save_category(source, author)
         work.commit(author)
+        log_event(
+            source.project_id, author, f"merged the category “{source.name}” into “{target.name}”"
+        )
+
+
+def _merge_opinion(opinion: Opinion, source: int, target: int, widened: bool) -> None:
+    given, kept = (
+        Answer(each in opinion.tags or None, each in (opinion.covers or ()))
+        for each in (source, target)
+    )
+    merged = merged_answer(given, kept, widened)
+
+    def replaced(ids: list[int], with_target: bool) -> list[int]:
+        return sorted({*ids} - {source, target} | ({target} if with_target else set()))
+
+    opinion.tags = replaced(opinion.tags, bool(merged.value))
+    if opinion.covers is not None:
+        opinion.covers = replaced(opinion.covers, merged.covered)
 
 
 def split_category(
@@ -50,7 +69,7 @@ def split_category(
     On other sheets, nobody has said which part a tagged row is in, so those wait for a recheck.
     """
     with writing(source.project_id):
-        _check_active(source)
+        check_can_regroup(source)
         check_open(sheet)
         if owed_by(sheet, author).exists():
             raise Refused("Give your second opinions first: some tags are hidden from you.")
@@ -70,22 +89,16 @@ def split_category(
             if here and row.position in moving:
                 work.set_cell(row, part, True, like=source)
                 work.set_cell(row, source, False)
-            elif answer and not here:
+            elif answer.value and not here:
                 continue
-            elif answer is not None and source.id not in (row.covers or ()):
+            elif answer.known and not answer.covered:
                 work.set_cell(row, part, False)
-            work.set_covered(row, part, source.id in (row.covers or ()))
+            work.set_covered(row, part, answer.covered)
         work.commit(author)
+        log_event(
+            source.project_id, author, f"split the category “{part.name}” off “{source.name}”"
+        )
     return part
-
-
-def _check_active(*categories: Category) -> None:
-    for category in categories:
-        category.refresh_from_db()
-        if category.archived:
-            raise Refused(f"“{category.name}” is archived, or has been merged.")
-        if category.rule:
-            raise Refused(f"“{category.name}” has a rule, so it cannot be merged or split.")
 
 
 class _Regrouping:
@@ -103,9 +116,8 @@ class _Regrouping:
         self._covered: list[Row] = []
         self._changes: list[tuple[Sheet, Change]] = []
 
-    def answer(self, row: Row, category: Category) -> bool | None:
-        value = self._value(row, category)
-        return False if value is None and category.id in (row.covers or ()) else value
+    def answer(self, row: Row, category: Category) -> Answer:
+        return Answer(self._value(row, category), category.id in (row.covers or ()))
 
     def set_cell(
         self, row: Row, category: Category, value: bool | None, like: Category | None = None

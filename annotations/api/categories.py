@@ -11,6 +11,7 @@ from annotations.api.typed_numbers import TypedNumber
 from annotations.errors import Refused
 from annotations.models import Category, Role
 from annotations.queries.conditions import OPS
+from annotations.queries.merging import merge_preview
 from annotations.queries.projects import categories_of, describe_category
 
 
@@ -44,6 +45,26 @@ class CategoriesQuery(Paging):
 
 class MergeInto(Shape):
     into = serializers.IntegerField(min_value=0, max_value=2**62)
+    widened = serializers.BooleanField(
+        default=False, help_text="The two differ, so a row needs to be checked for both"
+    )
+
+
+class MergeQuery(Shape):
+    into = serializers.IntegerField(min_value=0, max_value=2**62)
+    sheet = serializers.IntegerField(min_value=0, max_value=2**62)
+
+
+class MergeCounts(Shape):
+    tagged = serializers.IntegerField()
+    checked = serializers.IntegerField()
+    unknown = serializers.IntegerField(help_text="Reviewed rows that wait for a recheck")
+
+
+class MergePreview(Shape):
+    before = MergeCounts()
+    same = MergeCounts()
+    widened = MergeCounts()
 
 
 class Part(Shape):
@@ -84,12 +105,23 @@ class CategoryDetail(View):
 
 
 class Merge(View):
+    @extend_schema(parameters=[MergeQuery], responses=MergePreview)
+    def get(self, request: Request, pk: int) -> Response:
+        """The other category's counts on a sheet: now, and after each kind of merge."""
+        source = access.get_category(self.user, pk, Role.VIEWER)
+        query = MergeQuery(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        target = access.get_category(self.user, query.validated_data["into"], Role.VIEWER)
+        sheet = access.get_sheet(self.user, query.validated_data["sheet"], Role.VIEWER)
+        return Response(merge_preview(source, target, sheet, self.user))
+
     @extend_schema(request=MergeInto, responses=CategoryShape)
     def post(self, request: Request, pk: int) -> Response:
         """Give this category's tags to another, on every sheet of the project."""
         source = access.get_category(self.user, pk, Role.ANNOTATOR)
-        target = access.get_category(self.user, self.body(MergeInto)["into"], Role.ANNOTATOR)
-        regrouping.merge_categories(source, target, self.user)
+        body = self.body(MergeInto)
+        target = access.get_category(self.user, body["into"], Role.ANNOTATOR)
+        regrouping.merge_categories(source, target, self.user, body["widened"])
         return Response(describe_category(target))
 
 

@@ -58,6 +58,8 @@ def test_renaming_to_a_taken_name_offers_a_merge(sheet, open_sheet):
     grid.type("dark\n")
     expect(grid.page.locator("#picker")).to_contain_text("“Dark” exists. Merge “Blurry” into it?")
     grid.press("Enter")
+    expect(grid.page.locator("#merge-dialog")).to_be_visible()
+    grid.press("Enter")
     expect(grid.box(1, sheet.dark)).to_have_text("✓")
     assert list(categories(sheet)) == ["Dark"]
 

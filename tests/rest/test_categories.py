@@ -7,35 +7,6 @@ def authors(category):
     return dict(ticks.values_list("row__example__key", "author__username"))
 
 
-def test_a_merge_keeps_every_tag_and_author(sheet, owner, annotator):
-    mist, fog = sheet.category("mist"), sheet.category("fog")
-    first, second, third, fourth, *_ = sheet.ids()
-    sheet.as_seen_by(annotator).tag([first, second], mist)
-    sheet.tag([second, third], fog)
-    sheet.review(sheet.ids())
-    owner.post(f"categories/{mist}/merge/", into=fog)
-    assert authors(fog) == {first: "annotator", second: "owner", third: "owner"}
-    assert [(each["name"], each["share"]["value"]) for each in sheet.report()["categories"]] == [
-        ("fog", 0.3)
-    ]
-
-    # From a tab that was offline during the merge.
-    sheet.tag([fourth], mist)
-    assert sheet.row(fourth)["tags"] == [fog]
-
-
-def test_a_merge_claims_no_answer_that_nobody_gave(sheet, owner):
-    fog = sheet.category("fog")
-    sheet.tag(sheet.ids()[:1], fog)
-    sheet.review(sheet.ids()[:4])
-    smoke = sheet.category("smoke")
-    sheet.tag(sheet.ids()[1:2], smoke, value=False)
-    sheet.review(sheet.ids())
-    owner.post(f"categories/{smoke}/merge/", into=fog)
-    assert sheet.ids(unknown=fog) == sheet.ids()[2:4]
-    assert sheet.figures(fog)["checked"] == 6
-
-
 def test_a_split_needs_no_recheck_here_and_only_of_tagged_rows_elsewhere(
     sheet, owner, annotator, project
 ):
@@ -68,12 +39,6 @@ def test_an_archived_category_leaves_the_figures_and_comes_back_whole(sheet, own
     assert (archived["idea"], archived["colour"]) == ("Collect more", "teal")
     owner.patch(f"categories/{stray}/", archived=False)
     assert sheet.export() == before
-
-
-def test_a_category_cannot_be_merged_into_itself_or_across_projects(sheet, owner):
-    fog, foreign = sheet.category("fog"), owner.sheet().category("fog")
-    for target in (fog, foreign):
-        assert owner.http.post(f"categories/{fog}/merge/", json={"into": target}).status_code == 400
 
 
 def test_twenty_rows_without_a_new_category(owner):

@@ -122,7 +122,7 @@ def world(owner, annotator, viewer, outsider, project):
         "pictured": {"position": pictured["position"]},
         "approve": {"approve": waiting},
         "ruling": {"proposals": [waiting], "approved": False},
-        "merge": {"into": sheet.category("Dark")},
+        "merge": {"into": sheet.category("Dark"), "sheet": sheet.id},
         "split": {"name": "Smeared", "sheet": sheet.id, "examples": ["open-0"]},
     }
     sheet.report()

@@ -60,7 +60,7 @@ URLS = {
     "api:presence": ("sheet", {"POST": ("viewer", {"position": 0})}),
     "api:history": ("sheet", {"GET": ("viewer", {"example": "open-0"})}),
     "api:references": ("sheet", {"GET": ("viewer", {"label": "open cat"})}),
-    "api:merge": ("category", {"POST": ("annotator", "merge")}),
+    "api:merge": ("category", {"GET": ("viewer", "merge"), "POST": ("annotator", "merge")}),
     "api:split": ("category", {"POST": ("annotator", "split")}),
     "open-controls": ("sheet", {"POST": "annotator"}),
     "review": ("sheet", {"GET": "viewer"}),

@@ -2,7 +2,7 @@
 
 import { api, messageOf } from "../api.js";
 import { byId, find } from "../dom.js";
-import { counted } from "../format.js";
+import { count, counted, share } from "../format.js";
 import { input, openForm } from "./dialogs.js";
 import { setting } from "./editing.js";
 import { attempt, problem, toast } from "./messages.js";
@@ -129,26 +129,46 @@ export function editCategory(state, category, startSplit) {
 }
 
 /** @param {State} state @param {Category} source @param {Category[]} candidates @param {string} [why] */
-function chooseMerge({ feed, outbox, view }, source, candidates, why = "") {
-  /** @param {Category} target */
-  const merge = async (target) => {
-    await outbox.drained();
-    await api(`categories/${source.id}/merge/`, { into: target.id });
-    await feed.poll();
-    await dropFiltersOn(view, source);
-    toast(`Merged “${source.name}” into “${target.name}”.`);
-  };
-  const targets = candidates.filter((each) => each.id !== source.id);
+function chooseMerge(state, source, candidates, why = "") {
+  const targets = candidates.filter((each) => each.id !== source.id && !each.rule);
   if (!targets.length) return toast("There is no other category to merge it into.");
   const choices = targets.map((target) => ({
     label: target.name,
-    note: "merge",
-    choose: () => merge(target),
+    note: "see the result",
+    choose: () => confirmMerge(state, source, target),
   }));
-  const question = why
-    ? `${why}Merge “${source.name}” into it?`
-    : `Merge “${source.name}” into which?`;
-  pick(`${question} Every tag is kept, but a merge cannot be undone.`, choices);
+  pick(
+    why ? `${why}Merge “${source.name}” into it?` : `Merge “${source.name}” into which?`,
+    choices,
+  );
+}
+
+/** @param {{tagged: number, checked: number, unknown: number}} counts */
+function mergeResult({ tagged, checked, unknown }) {
+  const result = checked
+    ? `${count(tagged)} of ${counted(checked, "checked row")} (${share(tagged / checked)}).`
+    : "No row counts yet.";
+  return unknown ? `${result} ${counted(unknown, "row")} will need a recheck.` : result;
+}
+
+/** @param {State} state @param {Category} source @param {Category} target */
+async function confirmMerge({ store, feed, outbox, view }, source, target) {
+  const path = `categories/${source.id}/merge/`;
+  await outbox.drained();
+  const preview = await api(`${path}?into=${target.id}&sheet=${store.sheet.id}`);
+  const prepare = () => {
+    byId("merge-title").textContent = `Merge “${source.name}” into “${target.name}”`;
+    const before = mergeResult({ ...preview.before, unknown: 0 });
+    byId("merge-before").textContent = `“${target.name}” on this sheet now: ${before}`;
+    for (const kind of ["same", "widened"])
+      byId(`merge-${kind}`).textContent = `Result: ${mergeResult(preview[kind])}`;
+  };
+  openForm("merge-dialog", prepare, async (data) => {
+    await api(path, { into: target.id, widened: data.get("meaning") === "widened" });
+    await feed.poll();
+    await dropFiltersOn(view, source);
+    toast(`Merged “${source.name}” into “${target.name}”.`);
+  });
 }
 
 /** @param {State} state @param {Category} category @param {boolean} archived */
