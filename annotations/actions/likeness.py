@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from annotations.actions.measuring import measure_media
 from annotations.errors import Refused
@@ -14,6 +15,7 @@ from annotations.formats.features import (
     plain,
 )
 from annotations.formats.lists import vectors_in
+from annotations.formats.long_texts import character_counts
 from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Comment, Sheet, Split
 from annotations.queries.explorations import sliceable_inputs
@@ -26,15 +28,23 @@ MOST_ONE_HOT = 20
 
 def vectors_for(split: Split, kind: str) -> dict[str, Any]:
     """From the user's embeddings; or else the pictures, the main text, or the other columns."""
-    rows = tables.sheet_table(split.folder, kind).table
+    sheet = tables.sheet_table(split.folder, kind)
+    rows = sheet.table
     cells = {
         name: plain(rows[INPUT_PREFIX + name], name in split.typed_inputs) for name in split.inputs
     }
+
+    def whole_cells(name: str) -> Iterator[pa.Array]:
+        for batch in sheet.batches(np.arange(len(rows)), [INPUT_PREFIX + name]):
+            yield plain(batch.column(0), name in split.typed_inputs)
+
     inputs = sliceable_inputs(split)
-    embedded = [name for name in split.inputs if "embed" in name.casefold()]
-    numbers = next(
-        (found for name in embedded if (found := vectors_in(cells[name])) is not None), None
+    embeddings = (
+        vectors_in(pa.concat_arrays(list(whole_cells(name))))
+        for name in split.inputs
+        if "embed" in name.casefold()
     )
+    numbers = next((found for found in embeddings if found is not None), None)
     prose = [
         name
         for name in inputs
@@ -45,8 +55,15 @@ def vectors_for(split: Split, kind: str) -> dict[str, Any]:
     if numbers is not None:
         by, vectors = "direction", likeness.directions(np.nan_to_num(numbers))
     elif split.media_kind != "image" and (prose or split.task == "text"):
-        texts = cells[max(prose, key=lambda name: cells[name].nbytes)] if prose else rows["label"]
-        by, vectors = "direction", likeness.text_vectors(texts.to_pylist())
+        main = max(
+            prose, key=lambda name: pc.sum(character_counts(cells[name])).as_py(), default=""
+        )
+        texts = [
+            text[: likeness.COMPARED_CHARACTERS]
+            for batch in (whole_cells(main) if main else [rows["label"]])
+            for text in batch.to_pylist()
+        ]
+        by, vectors = "direction", likeness.text_vectors(texts)
     else:
         columns = [
             each

@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from annotations.formats.identity import fingerprints, identifying, names_the_model
+from annotations.formats.long_texts import with_short_inputs
 from annotations.formats.pairing import Answers
 from annotations.formats.rejudging import floats_of
 from annotations.formats.table import INPUT_PREFIX
@@ -29,7 +30,7 @@ def whole_batches(split: Split, columns: Sequence[str]) -> Iterator[tuple[str, p
 def first_rows(split: Split, inputs: Sequence[str]) -> pa.Table:
     taken: list[pa.Table] = []
     for _, batch in whole_batches(split, ["example", *(INPUT_PREFIX + name for name in inputs)]):
-        taken.append(batch[: ROWS_TO_JUDGE_COLUMNS_BY - sum(map(len, taken))])
+        taken.append(with_short_inputs(batch[: ROWS_TO_JUDGE_COLUMNS_BY - sum(map(len, taken))]))
         if sum(map(len, taken)) >= ROWS_TO_JUDGE_COLUMNS_BY:
             break
     return pa.concat_tables(taken)

@@ -4,7 +4,10 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from io import BytesIO
-from typing import Any
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO, Any
 
 import orjson
 import pyarrow as pa
@@ -12,6 +15,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 
+from annotations.formats.batches import BATCH_BYTES
 from annotations.formats.numbers import NUMBER
 
 FORMULA_START = r"^'*(\s*[=+\-@]|[\t\r])"
@@ -23,6 +27,10 @@ class Export:
 
     batches: Iterable[pa.Table]
     typed: frozenset[str]
+    # How many rows will come, so that too many for a format are refused at once.
+    rows: int = 0
+    # Where a format that cannot be streamed keeps its temporary files.
+    scratch: Path | None = None
     # For a workbook: each example's picture, each category's share, and a second tab.
     thumbnail: Callable[[str], bytes | None] | None = None
     shares: Mapping[str, float | None] | None = None
@@ -69,20 +77,67 @@ def is_our_export(names: Sequence[str]) -> bool:
 
 
 def write_parquet(export: Export) -> Iterator[bytes]:
-    """Whole, since a column's type depends on all its values."""
-    table = pa.concat_tables(export.batches)
-    columns = {
-        name: _decoded(table[name]) if name in export.typed else table[name]
-        for name in table.column_names
-    }
-    output = BytesIO()
-    pyarrow.parquet.write_table(pa.table(columns), output)
-    return iter([output.getvalue()])
+    """By way of a file of the batches, since a column's type depends on all its values."""
+
+    def write(output: IO[bytes], folder: Path) -> None:
+        parts: list[Path] = []
+        for batch in export.batches:
+            parts.append(folder / f"{len(parts)}.parquet")
+            pyarrow.parquet.write_table(batch, parts[-1], write_statistics=False)
+        types = {name: kind for name in export.typed if (kind := _type_of(parts, name)) is not None}
+        schema = pa.schema(
+            (field.name, types.get(field.name, field.type))
+            for field in pyarrow.parquet.read_schema(parts[0])
+        )
+        with pyarrow.parquet.ParquetWriter(output, schema) as writer:
+            for batch in map(_read, parts):
+                columns = [
+                    _decoded(batch[name], types[name]) if name in types else batch[name]
+                    for name in schema.names
+                ]
+                writer.write(pa.table(columns, schema=schema))
+
+    return built_on_disk(write, export.scratch)
 
 
-def _decoded(texts: pa.ChunkedArray) -> pa.ChunkedArray | pa.Array:
-    """JSON text as values of one type, or as it is if they have no one type."""
+def built_on_disk(
+    write: Callable[[IO[bytes], Path], None], scratch: Path | None
+) -> Iterator[bytes]:
+    """Build a whole file before its first byte is sent, so that a refusal can still be an error.
+
+    `write` gets the file to write, and a folder for its own temporary files.
+    """
+
+    def chunks() -> Iterator[bytes]:
+        with TemporaryFile(dir=scratch) as output:
+            with TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
+                write(output, Path(folder))
+            output.seek(0)
+            yield from iter(lambda: output.read(BATCH_BYTES), b"")
+
+    content = chunks()
+    return chain([next(content)], content)
+
+
+def _read(part: Path, columns: list[str] | None = None) -> pa.Table:
+    with pyarrow.parquet.ParquetFile(part) as file:
+        return file.read(columns, use_threads=False)
+
+
+def _decoded(texts: pa.ChunkedArray, kind: pa.DataType | None = None) -> pa.Array:
+    return pa.array([text and json.loads(text) for text in texts.to_pylist()], kind)
+
+
+def _type_of(parts: list[Path], name: str) -> pa.DataType | None:
+    """The one type that holds every value in a column of JSON text, if there is one."""
     try:
-        return pa.array([text and json.loads(text) for text in texts.to_pylist()])
+        kinds = [_decoded(_read(part, [name])[name]).type for part in parts]
+        schemas = [pa.schema({name: kind}) for kind in kinds]
+        common = pa.unify_schemas(schemas, promote_options="permissive").field(name).type
+        for part, kind in zip(parts, kinds, strict=True):
+            if kind != common:
+                # This fails for a whole number that is too large to be a float exactly.
+                _decoded(_read(part, [name])[name], common)
     except (pa.ArrowException, OverflowError):
-        return texts
+        return None
+    return common

@@ -8,6 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from annotations.formats.dates import seconds_of
+from annotations.formats.long_texts import character_counts, word_counts
 from annotations.formats.numbers import MISSING, NUMBER, parse_numbers
 from annotations.formats.rejudging import Texts, whole
 
@@ -87,11 +88,7 @@ def values_of(name: str, column: Texts) -> Values:
 
 
 def measured(prefix: str, name: str, texts: pa.Array) -> Numbers:
-    counts = (
-        pc.utf8_length(texts)
-        if prefix == LENGTH
-        else pc.list_value_length(pc.utf8_split_whitespace(texts))
-    )
+    counts = character_counts(texts) if prefix == LENGTH else word_counts(texts)
     return Numbers(prefix + name, np.where(pc.equal(texts, ""), 0.0, counts))
 
 

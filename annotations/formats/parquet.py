@@ -8,25 +8,24 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from annotations.errors import Refused
+from annotations.formats.batches import BATCH_BYTES
 from annotations.formats.json_lines import as_text
 from annotations.formats.media import suffix_of
 from annotations.formats.table import Table, check_size, distinct_names
 
-BATCH_BYTES = 8 * 2**20
+# A file's sizes are those of its encoded values, and a value that repeats is stored only once. So
+# rows are read a few at a time, and gathered into batches by their real size.
+MOST_ROWS_AT_ONCE = 512
+READ_BUFFER_BYTES = 2**20
 
 
 def read_parquet(path: Path, scratch: Path) -> Table:
     table = Table(scratch, lambda row: f"row {row + 1}")
     try:
-        with pq.ParquetFile(path) as file:
+        with pq.ParquetFile(path, buffer_size=READ_BUFFER_BYTES, pre_buffer=False) as file:
             check_size(file.metadata.num_rows, file.metadata.num_columns)
-            groups = map(file.metadata.row_group, range(file.num_row_groups))
-            size = sum(group.total_byte_size for group in groups)
-            rows = min(65_536, 1 + BATCH_BYTES * file.metadata.num_rows // max(size, 1))
-            for batch in file.iter_batches(rows):
-                found = list(_flattened(batch.schema.names, batch.columns))
-                names = distinct_names([name for name, _ in found])
-                columns = dict(zip(names, (column for _, column in found), strict=True))
+            for batch in _batches(file):
+                columns = dict(zip(batch.schema.names, batch.columns, strict=True))
                 table.typed = {name for name, column in columns.items() if _is_typed(column.type)}
                 texts = {name: _text(column) for name, column in columns.items()}
                 if packed := _embedded_column(table, columns, scratch / "embedded"):
@@ -35,6 +34,33 @@ def read_parquet(path: Path, scratch: Path) -> Table:
     except (pa.ArrowException, OSError) as error:
         raise Refused(f"The file cannot be read as Parquet: {error}") from None
     return table
+
+
+def _batches(file: pq.ParquetFile) -> Iterator[pa.RecordBatch]:
+    gathered: list[pa.RecordBatch] = []
+    size = 0
+    for rows in map(_flat, file.iter_batches(_rows_at_once(file), use_threads=False)):
+        if gathered and size + rows.nbytes > BATCH_BYTES:
+            yield pa.concat_batches(gathered)
+            gathered, size = [], 0
+        gathered.append(rows)
+        size += rows.nbytes
+    if gathered:
+        yield pa.concat_batches(gathered)
+
+
+def _rows_at_once(file: pq.ParquetFile) -> int:
+    """Fewer if the first row is large, or the file's sizes say that the average one is."""
+    groups = map(file.metadata.row_group, range(file.num_row_groups))
+    average = sum(group.total_byte_size for group in groups) // max(file.metadata.num_rows, 1)
+    first = next(file.iter_batches(1, use_threads=False), None)
+    size = max(1, average, _flat(first).nbytes if first else 0)
+    return int(min(MOST_ROWS_AT_ONCE, max(1, BATCH_BYTES // size)))
+
+
+def _flat(batch: pa.RecordBatch) -> pa.RecordBatch:
+    names, columns = zip(*_flattened(batch.schema.names, batch.columns), strict=True)
+    return pa.record_batch(list(columns), distinct_names(names))
 
 
 def _flattened(names: list[str], columns: list[pa.Array]) -> Iterator[tuple[str, pa.Array]]:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from annotations.errors import Refused
+from annotations.formats.batches import batch_slices, row_bytes
 
 # In stored tables, it keeps the users' columns apart from ours.
 INPUT_PREFIX = "input:"
@@ -18,6 +19,9 @@ MAX_ROWS = 20_000_000
 MAX_COLUMNS = 5_000
 MAX_LINE = 16 * 2**20
 HEADER_SEARCH_ROWS = 30
+# A column that rows are scored or matched by is held whole. It may have the larger of these.
+MAX_COLUMN_BYTES = 250 * 2**20
+MAX_COLUMN_BYTES_PER_ROW = 100
 # A compressed file may unpack to the first, or to the ratio times its size, up to the last.
 ANY_EXPANSION_BYTES = 100 * 2**20
 MAX_EXPANSION_RATIO = 200
@@ -37,6 +41,7 @@ class Table:
         # A column whose files came inside this one, and the folder that they were written to.
         self.embedded: tuple[str, Path] | None = None
         self.rows = 0
+        self._bytes = 0
         self._scratch = scratch
         self._files: list[Path] = []
 
@@ -44,10 +49,17 @@ class Table:
         self.names = list(dict.fromkeys([*self.names, *batch.schema.names]))
         self.rows += batch.num_rows
         check_size(self.rows, len(self.names))
-        if batch.num_rows:
+        sizes = row_bytes(batch)
+        self._bytes += int(sizes.sum())
+        if self._bytes > MAX_EXPANDED_BYTES:
+            raise Refused(
+                f"The file holds over {MAX_EXPANDED_BYTES // 2**30} GB of text. Import a random "
+                "part of it, or leave out its longest columns."
+            )
+        for part in batch_slices(sizes):
             self._files.append(self._scratch / f"{id(self)}-{len(self._files)}.arrow")
             with pa.ipc.new_file(str(self._files[-1]), batch.schema) as writer:
-                writer.write(batch)
+                writer.write(batch[part])
 
     def batches(self, names: Sequence[str]) -> Iterator[tuple[int, dict[str, pa.Array]]]:
         """Each batch's row count, and its part of the named columns."""
@@ -59,7 +71,8 @@ class Table:
             yield batch.num_rows, {n: batch[n] if n in present else absent for n in names}
 
     def column(self, name: str) -> pa.Array:
-        parts = []
+        limit = max(MAX_COLUMN_BYTES, MAX_COLUMN_BYTES_PER_ROW * self.rows)
+        parts, size = [], 0
         for file in self._files:
             with pa.memory_map(str(file)) as source:
                 batch = pa.ipc.open_file(source).get_batch(0)
@@ -67,6 +80,12 @@ class Table:
                 part = batch[name] if present else pa.nulls(batch.num_rows, pa.string())
                 # A copy, so that the rest of the batch does not stay mapped.
                 parts.append(pa.concat_arrays([part]))
+            if (size := size + parts[-1].nbytes) > limit:
+                raise Refused(
+                    f"The column “{name}” holds over {limit // 2**20:,} MB, which is the limit for "
+                    "a label, a prediction or an id. Import a random part of the file, or put "
+                    "short answers in that column and the full text in another."
+                )
         return pa.concat_arrays(parts).fill_null("")
 
     def part(self, kept: NDArray[np.bool_], without: str) -> "Table":

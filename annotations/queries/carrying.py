@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from django.db.models import Q, QuerySet, Sum
 
 from annotations.formats.identity import changed_inputs, identifying_texts, shared_inputs
+from annotations.formats.long_texts import with_short_inputs
 from annotations.formats.pairing import mostly_relabelled
 from annotations.formats.rejudging import respelled
 from annotations.formats.table import INPUT_PREFIX
@@ -132,7 +133,7 @@ def _ids_moved(old: Split, new: Split, before: pa.Table, after: pa.Table) -> boo
             values = changed[column].filter(differs).combine_chunks()
             for kind in tables.KINDS:
                 found = (
-                    pc.is_in(batch[column], values)
+                    pc.is_in(with_short_inputs(batch)[column], values)
                     for batch in tables.batches(other.folder, kind, [column])
                 )
                 if any(pc.any(each).as_py() for each in found):
@@ -144,8 +145,8 @@ def _aligned(old: Sheet, new: Sheet, keys: list[str]) -> tuple[pa.Table, pa.Tabl
     before, after = table_of(old).find(keys), table_of(new).find(keys)
     both = [key for key in keys if key in before]
     return (
-        table_of(old).take([before[key][0] for key in both]),
-        table_of(new).take([after[key][0] for key in both]),
+        with_short_inputs(table_of(old).table.take(np.array([before[key][0] for key in both]))),
+        with_short_inputs(table_of(new).table.take(np.array([after[key][0] for key in both]))),
     )
 
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from annotations.formats.dates import moment_of, seconds_of
 from annotations.formats.features import LENGTH, WORDS, is_empty, measured, plain
 from annotations.formats.figures import amount
+from annotations.formats.long_texts import shortened
 from annotations.formats.measures import MEASURES
 from annotations.formats.rejudging import floats_of
 from annotations.formats.table import INPUT_PREFIX
@@ -75,7 +76,7 @@ def _cells(column: str, split: Split, kind: str) -> pa.Array:
     if source:
         cells = plain(rows[INPUT_PREFIX + source], source in split.typed_inputs)
         if source == column:
-            return cells
+            return shortened(cells)
         return pa.array(measured(column.removesuffix(source), source, cells).values)
     if column == "label":
         return plain(rows["label"])
@@ -102,5 +103,8 @@ def _meets(condition: Mapping[str, Any], split: Split, kind: str) -> Flags:
     else:
         # 1 and 1.0 are one value, whichever format a later run comes in.
         number = floats_of(pa.array([str(value)]))[0] if moment is None else moment
-        same = np.asarray(pc.equal(cells.cast(pa.string()), str(value))) | (numbers == number)
+        # An input's long cells are stand-ins here.
+        texts = pa.array([str(value)])
+        equal = pc.is_in(cells.cast(pa.string()), pa.concat_arrays([texts, shortened(texts)]))
+        same = np.asarray(equal) | (numbers == number)
     return np.asarray(same == (op == "="))

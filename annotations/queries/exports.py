@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from django.conf import settings
 
 from annotations.errors import NotFound, Refused
 from annotations.formats.exports import Export
@@ -39,9 +40,10 @@ ADDED = {
 
 def export_sheet(sheet: Sheet, reader: User, wanted: RowFilter, suffix: str) -> Export:
     layout, positions = _Layout(sheet, reader), select(sheet, reader, wanted)
-    starts = range(0, max(len(positions), 1), tables.BATCH_ROWS)
-    stored = (table_of(sheet).take(positions[at : at + tables.BATCH_ROWS]) for at in starts)
-    export = Export(layout.batches(sheet, stored), layout.typed)
+    stored = table_of(sheet).batches(positions)
+    export = Export(
+        layout.batches(sheet, stored), layout.typed, len(positions), settings.FILE_UPLOAD_TEMP_DIR
+    )
     return _for_workbook(export, sheet, reader) if suffix == "xlsx" else export
 
 
@@ -52,12 +54,12 @@ def export_run(run: Run, reader: User) -> Export:
         raise Refused(f"The run “{run.name}” has no dev split to export.")
     sheets = {sheet.kind: sheet for sheet in split.sheets.all()}
     layout = _Layout(sheets["errors"], reader)
-    errors = tables.sheet_table(split.folder, "errors").table
+    errors = table_of(sheets["errors"]).batches(np.arange(split.open_errors))
     parts = [
-        layout.batches(sheets["errors"], [errors]),
+        layout.batches(sheets["errors"], errors),
         layout.batches(sheets.get("correct"), tables.batches(split.folder, "correct")),
     ]
-    return Export(chain(*parts), layout.typed)
+    return Export(chain(*parts), layout.typed, split.open_examples, settings.FILE_UPLOAD_TEMP_DIR)
 
 
 def category_columns(sheet: Sheet) -> dict[int, str]:

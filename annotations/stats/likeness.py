@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from annotations.stats.metrics import Floats, Indices
 
 Vectors = NDArray[np.float32]
+COMPARED_CHARACTERS = 2000
 DIMENSIONS = 256
 # How many rows' worth of belief that a category is as varied as all the rows are.
 PRIOR_ROWS = 2
@@ -36,7 +37,7 @@ class Group:
 
 def text_vectors(texts: Sequence[str]) -> Vectors:
     """TF-IDF of words and of their parts, which also works where words have no spaces."""
-    matrix = _tf_idf([" ".join(_words(text[:2000])) for text in texts])
+    matrix = _tf_idf([" ".join(_words(text[:COMPARED_CHARACTERS])) for text in texts])
     used = matrix[:, np.union1d(matrix.indices, [0])]
     return directions(used if used.shape[1] > DIMENSIONS else used.toarray())
 

@@ -6,8 +6,11 @@ A thread of Arrow's that still holds a Python file can abort the process as it e
 from collections.abc import Iterator, Sequence
 from typing import IO
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+
+from annotations.formats.batches import BATCH_BYTES, CELL_BYTES, batch_slices
 
 
 class Reader:
@@ -18,5 +21,33 @@ class Reader:
     def read(self, columns: Sequence[str] | None = None) -> pa.Table:
         return self._file.read(columns, use_threads=False)
 
-    def batches(self, rows: int, columns: Sequence[str] | None) -> Iterator[pa.Table]:
-        return map(pa.table, self._file.iter_batches(rows, columns=columns, use_threads=False))
+    def size(self) -> int:
+        """About how many bytes it takes in memory."""
+        groups = map(self._file.metadata.row_group, range(self._file.num_row_groups))
+        return sum(group.total_byte_size for group in groups)
+
+    def batches(self, columns: Sequence[str] | None) -> Iterator[pa.Table]:
+        """As many row groups as fit in a batch, or a part of one that is larger.
+
+        The file's own sizes can be trusted, as an import stores no input in a dictionary.
+        """
+        places = {name: at for at, name in enumerate(self.names)}
+        wanted = [places[name] for name in columns or self.names if name in places]
+        groups = list(map(self._file.metadata.row_group, range(self._file.num_row_groups)))
+        sizes = np.array([_size_of(group, wanted) for group in groups], np.int64)
+        for part in batch_slices(sizes):
+            rows, size = sum(group.num_rows for group in groups[part]), int(sizes[part].sum())
+            yield from map(
+                pa.table,
+                self._file.iter_batches(
+                    max(1, min(rows, rows * BATCH_BYTES // max(size, 1))),
+                    row_groups=range(part.start, part.stop),
+                    columns=columns,
+                    use_threads=False,
+                ),
+            )
+
+
+def _size_of(group: pq.RowGroupMetaData, columns: Sequence[int]) -> int:
+    stored = sum(group.column(at).total_uncompressed_size for at in columns)
+    return int(stored + CELL_BYTES * group.num_rows * len(columns))

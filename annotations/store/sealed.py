@@ -24,7 +24,7 @@ def open_any(key: str) -> IO[bytes]:
 
 def batches(folder: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
     with open_any(table_key(folder)) as file:
-        yield from Reader(file).batches(2**16, columns)
+        yield from Reader(file).batches(columns)
 
 
 def example_ids(folder: str) -> pa.ChunkedArray:

@@ -15,13 +15,17 @@ import pyarrow.parquet as pq
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
+from annotations.formats.batches import batch_slices, row_bytes
+from annotations.formats.long_texts import with_short_inputs
 from annotations.store import layout
 from annotations.store.files import move_in, new_folder, open_file, scratch
+from annotations.store.long_cells import LongCells
 from annotations.store.parquet import Reader
 
 KINDS = layout.KINDS
 CACHE_BYTES = 2**29
-BATCH_ROWS = 20_000
+# A larger sheet keeps its long inputs on disk.
+WHOLE_SHEET_BYTES = 64 * 2**20
 REFERENCES_PER_CLASS = 5
 REFERENCE_CLASSES = 2000
 REFERENCE_BATCHES = 5
@@ -33,24 +37,46 @@ def table_key(folder: str, kind: str) -> str:
 
 
 class SheetTable:
-    """A sheet's examples in its random order, so that a row's position is its index."""
+    """A sheet's examples in its random order, so that a row's position is its index.
+
+    In a large sheet, `table` has stand-ins for long inputs (see `formats.long_texts`). The methods
+    always give whole cells.
+    """
 
     def __init__(self, stored: Reader) -> None:
+        positions = stored.read(["position"])["position"].to_numpy()
+        order = np.argsort(positions)
+        self.long_cells = LongCells(len(order)) if stored.size() > WHOLE_SHEET_BYTES else None
         # A few columns at a time, so that the table is never held twice.
-        order = pc.sort_indices(stored.read(["position"])["position"])
         names = stored.names
         step = 1 + len(names) // 16
         parts = (
-            stored.read(names[at : at + step]).take(order).combine_chunks()
+            self._read(stored, names[at : at + step], positions).take(order).combine_chunks()
             for at in range(0, len(names), step)
         )
         self.table = pa.table([column for part in parts for column in part.columns], names)
         self.ranks: dict[tuple[str, bool], NDArray[np.int64]] = {}
         self.answers: dict[str, NDArray[np.int8] | None] = {}
 
+    def _read(self, stored: Reader, names: Sequence[str], positions: Positions) -> pa.Table:
+        if self.long_cells is None:
+            return stored.read(names)
+        parts = []
+        for batch in stored.batches(names):
+            here, positions = np.split(positions, [len(batch)])
+            parts.append(self.long_cells.take_out(batch, here))
+        return pa.concat_tables(parts)
+
     def take(self, positions: Sequence[int] | Positions, columns: Sequence[str] = ()) -> pa.Table:
-        table = self.table.select(columns) if columns else self.table
-        return table.take(np.asarray(positions, np.int64))
+        wanted = np.asarray(positions, np.int64)
+        rows = (self.table.select(columns) if columns else self.table).take(wanted)
+        return self.long_cells.put_back(rows, wanted) if self.long_cells else rows
+
+    def batches(self, positions: Positions, columns: Sequence[str] = ()) -> Iterator[pa.Table]:
+        """Those rows, in at least one batch."""
+        sizes = row_bytes(self.table) + (self.long_cells.row_bytes if self.long_cells else 0)
+        for part in list(batch_slices(sizes[positions])) or [slice(0)]:
+            yield self.take(positions[part], columns)
 
     def records(self, positions: Sequence[int] | Positions, *columns: str) -> list[dict[str, Any]]:
         return list(self.take(positions, columns).to_pylist())
@@ -66,17 +92,30 @@ class SheetTable:
         """Which of the first rows hold the text in any cell, whatever its case."""
         # RE2 finds a literal several times faster than Arrow's own substring search.
         literal = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", pc.utf8_lower(text).as_py())
-        return np.asarray(pc.match_substring_regex(self._searchable[:rows], literal))
+        found = np.array(pc.match_substring_regex(self._searchable[:rows], literal))
+        if self.long_cells:
+            for batch in self.batches(np.flatnonzero(self.long_cells.row_bytes[:rows])):
+                matches = pc.match_substring_regex(_search_text(batch), literal)
+                found[batch["position"].to_numpy()] = matches
+        return found
 
     @cached_property
     def _searchable(self) -> pa.ChunkedArray:
-        texts = [column for column in self.table.columns if pa.types.is_string(column.type)]
-        return pc.utf8_lower(pc.binary_join_element_wise(*texts, "\x1f", null_handling="replace"))
+        return _search_text(self.table)
+
+
+def _search_text(rows: pa.Table) -> pa.ChunkedArray:
+    texts = [column for column in rows.columns if pa.types.is_string(column.type)]
+    return pc.utf8_lower(pc.binary_join_element_wise(*texts, "\x1f", null_handling="replace"))
 
 
 def _weight(table: SheetTable) -> int:
-    """Twice its bytes, for the search text. A table larger than the cache takes all of it."""
-    return min(CACHE_BYTES, 2 * int(table.table.nbytes) + 2**16)
+    """Twice its bytes, for the search text. A table larger than the cache takes all of it.
+
+    Cells on disk count a little too, so that the cache cannot fill the disk.
+    """
+    on_disk = int(table.long_cells.row_bytes.sum()) if table.long_cells else 0
+    return min(CACHE_BYTES, 2 * int(table.table.nbytes) + on_disk // 16 + 2**16)
 
 
 @cached(LRUCache(CACHE_BYTES, getsizeof=_weight), condition=threading.Condition())
@@ -88,12 +127,14 @@ def sheet_table(folder: str, kind: str) -> SheetTable:
 def batches(folder: str, kind: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
     """In the order of the imported file, without holding it all."""
     with open_file(table_key(folder, kind)) as file:
-        yield from Reader(file).batches(BATCH_ROWS, columns)
+        yield from Reader(file).batches(columns)
 
 
 def open_rows(folder: str, columns: Sequence[str]) -> pa.Table:
-    """The errors and then the correct examples."""
-    return pa.concat_tables(batch for kind in KINDS for batch in batches(folder, kind, columns))
+    """The errors and then the correct examples, with stand-ins for long inputs."""
+    return pa.concat_tables(
+        with_short_inputs(batch) for kind in KINDS for batch in batches(folder, kind, columns)
+    )
 
 
 def open_sample(

@@ -1,0 +1,30 @@
+"""Batches are bounded in bytes, since a row may hold ten bytes or ten million."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+BATCH_BYTES = 8 * 2**20
+# What a cell counts for besides its text, so that a row of many empty cells is not free.
+CELL_BYTES = 8
+
+
+def row_bytes(rows: pa.Table | pa.RecordBatch) -> NDArray[np.int64]:
+    sizes = np.full(rows.num_rows, CELL_BYTES * rows.num_columns, np.int64)
+    for column in rows.columns:
+        if pa.types.is_string(column.type):
+            sizes += np.asarray(pc.binary_length(column).fill_null(0))
+    return sizes
+
+
+def batch_slices(sizes: NDArray[np.int64]) -> Iterator[slice]:
+    """Consecutive rows of at most `BATCH_BYTES` in all. A larger row is a batch by itself."""
+    ends, start = np.cumsum(sizes), 0
+    while start < len(sizes):
+        limit = ends[start] - sizes[start] + BATCH_BYTES
+        stop = max(start + 1, int(np.searchsorted(ends, limit, "right")))
+        yield slice(start, stop)
+        start = stop

@@ -1,0 +1,53 @@
+"""The long cells of a sheet that is too large for memory, in a temporary file without a name."""
+
+import tempfile
+import threading
+import weakref
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from django.conf import settings
+from numpy.typing import NDArray
+
+from annotations.formats.long_texts import are_long, with_short_inputs
+from annotations.formats.table import INPUT_PREFIX
+
+
+class LongCells:
+    """Parquet would unpack a whole row group for each row of a sheet's random order."""
+
+    def __init__(self, rows: int) -> None:
+        self._file = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115
+        weakref.finalize(self, self._file.close)
+        self._reading = threading.Lock()
+        # By column, the offset and length of each position's cell. A short cell has length 0.
+        self._places: dict[str, NDArray[np.int64]] = {}
+        self.row_bytes = np.zeros(rows, np.int64)
+
+    def take_out(self, batch: pa.Table, positions: NDArray[np.int64]) -> pa.Table:
+        """Keep the batch's long inputs, and return it with stand-ins for them."""
+        for name in (name for name in batch.column_names if name.startswith(INPUT_PREFIX)):
+            cells = batch[name].combine_chunks()
+            long = are_long(cells)
+            if long.true_count and name not in self._places:
+                self._places[name] = np.zeros((len(self.row_bytes), 2), np.int64)
+            contents = cells.filter(long).cast(pa.binary()).to_pylist()
+            for position, content in zip(positions[np.asarray(long)], contents, strict=True):
+                self._places[name][position] = self._file.tell(), len(content)
+                self.row_bytes[position] += self._file.write(content)
+        return with_short_inputs(batch)
+
+    def put_back(self, rows: pa.Table, positions: NDArray[np.int64]) -> pa.Table:
+        for name in self._places.keys() & rows.column_names:
+            places = self._places[name][positions]
+            long = places[:, 1] > 0
+            whole = pa.array([self._read(*place) for place in places[long]], pa.string())
+            cells = pc.replace_with_mask(rows[name].combine_chunks(), long, whole)
+            rows = rows.set_column(rows.column_names.index(name), name, cells)
+        return rows
+
+    def _read(self, offset: int, length: int) -> bytes:
+        with self._reading:
+            self._file.seek(offset)
+            return self._file.read(length)
