@@ -33,12 +33,16 @@ def _start() -> WSGIHandler:
 _django = _start()
 
 
+def without_public_prefix(path: str) -> str:
+    prefix = settings.FORCE_SCRIPT_NAME
+    if prefix and f"{path}/".startswith(f"{prefix}/"):
+        return path.removeprefix(prefix) or "/"
+    return path
+
+
 def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
     """The public URL says all about a proxy in front, which may or may not strip its path."""
-    if prefix := settings.FORCE_SCRIPT_NAME:
-        path = environ["PATH_INFO"]
-        if f"{path}/".startswith(f"{prefix}/"):
-            environ["PATH_INFO"] = path.removeprefix(prefix) or "/"
+    environ["PATH_INFO"] = without_public_prefix(environ["PATH_INFO"])
     if settings.SECURE_SSL_REDIRECT:
         environ["wsgi.url_scheme"] = (
             "http" if environ.get("HTTP_X_FORWARDED_PROTO") == "http" else "https"

@@ -3,6 +3,7 @@
 import errno
 import ipaddress
 import socket
+import tempfile
 import threading
 import webbrowser
 from argparse import ArgumentParser
@@ -46,15 +47,18 @@ def sign_in_url(address: str, user: User, run: Run | None = None) -> str:
 
 def serve(options: dict[str, Any], prepare: Callable[[], Run | None]) -> None:
     """`prepare` runs once the port is ours, and returns the run to open."""
+    from annotations.management.request_bodies import LimitedChannel
     from strategyapp.wsgi import application
 
+    # waitress keeps large requests and answers there, and the system's own folder may be small.
+    tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)
     stop_on_termination()
     worker = nullcontext() if settings.BROKER_URL else supervised_worker("--built-in")
     with _listen(options["host"], options["port"]) as listener, worker:
         run, user = prepare(), first_account()
         address = settings.PUBLIC_ORIGIN or _address(options["host"], listener)
         _address_file().write_text(address)
-        server = create_server(
+        server: Any = create_server(
             application,
             sockets=[listener],
             threads=6,
@@ -64,6 +68,7 @@ def serve(options: dict[str, Any], prepare: Callable[[], Run | None]) -> None:
             clear_untrusted_proxy_headers=not settings.PUBLIC_URL,
             recv_bytes=2**18,
         )
+        server.channel_class = LimitedChannel
         print(
             f"Eyeball is running at {address}{reverse('home')}, with its data in "
             f"{settings.DATA_DIR}"

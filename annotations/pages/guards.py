@@ -19,6 +19,11 @@ FORMS_A_MINUTE = 60
 logger = logging.getLogger("eyeball.requests")
 
 
+def body_limit(view_name: str) -> int:
+    uploads = view_name in UPLOADS
+    return settings.MAX_UPLOAD_BYTES if uploads else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+
+
 class GuardMiddleware:
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
         self.get_response = get_response
@@ -40,9 +45,7 @@ class GuardMiddleware:
     def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
         """Before anything reads the body."""
         name = request.resolver_match.view_name if request.resolver_match else ""
-        limit = (
-            settings.MAX_UPLOAD_BYTES if name in UPLOADS else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        )
+        limit = body_limit(name)
         length = request.META.get("CONTENT_LENGTH", "")
         if length.isdecimal() and int(length[:18]) > limit:
             return _plain(

@@ -1,5 +1,6 @@
 """Mail, limits, a full disk, and the schema against generated requests."""
 
+import gzip
 import os
 import re
 import subprocess
@@ -40,13 +41,18 @@ def test_a_full_disk_gives_a_clear_error_and_damages_nothing(tmp_path, small_dis
         large = files.predictions(60_000, 100, noise=lambda n: os.urandom(24).hex())
         room = os.statvfs(small_disk)
         filler = small_disk / "filler"
-        # Room for the upload, but not for what the import makes of it.
-        filler.write_bytes(bytes(room.f_bavail * room.f_frsize - len(large) - 2**19))
-        assert "disk is full" in sheet.rest.refusal(large, sheet.project)
+        # Room for the upload, which is held twice as it arrives, but not for its import.
+        packed = gzip.compress(large)
+        filler.write_bytes(bytes(room.f_bavail * room.f_frsize - 2 * len(packed) - 2**19))
+        assert "disk is full" in sheet.rest.refusal(packed, sheet.project)
 
         room = os.statvfs(small_disk)
         (small_disk / "more").write_bytes(bytes(room.f_bavail * room.f_frsize))
         assert "disk is full" in sheet.rest.upload(sheet.project, large).json()["detail"]
+        # With no length, the disk is found full only as the request arrives.
+        path, form = f"projects/{sheet.project}/runs/", "multipart/form-data; boundary=x"
+        chunked = sheet.rest.http.post(path, content=iter([large]), headers={"Content-Type": form})
+        assert chunked.status_code == 507
         saved = 0
         while (answer := sheet.send({"example": "ex-00001", "comment": "x" * 9000})).is_success:
             saved += 1
