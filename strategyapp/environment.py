@@ -4,6 +4,7 @@ import hashlib
 import os
 import secrets
 from contextlib import suppress
+from difflib import get_close_matches
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -14,12 +15,43 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
+SETTINGS = (
+    "EYEBALL_BROKER_URL",
+    "EYEBALL_DATABASE_URL",
+    "EYEBALL_DATA_DIR",
+    "EYEBALL_EMAIL_URL",
+    "EYEBALL_LOGS",
+    "EYEBALL_PUBLIC_URL",
+    "EYEBALL_SECRET_KEY",
+    "EYEBALL_STORAGE_URL",
+)
+# The scripts in the manual read it, often in the shell that also runs the commands.
+FOR_SCRIPTS = ("EYEBALL_TOKEN",)
+
+
+def refuse_unknown_variables() -> None:
+    """A mistyped name would silently give the default, such as another database."""
+    for name in sorted(os.environ.keys() - {*SETTINGS, *FOR_SCRIPTS}):
+        if name.startswith("EYEBALL_"):
+            similar = get_close_matches(name, SETTINGS, n=1, cutoff=0.8)
+            advice = (
+                f"Did you mean {similar[0]}?"
+                if similar
+                else f"Unset it. The settings are {', '.join(SETTINGS)}."
+            )
+            raise ImproperlyConfigured(f"{name} is not a setting of Eyeball. {advice}")
+
 
 def data_folder() -> Path:
     named = os.environ.get("EYEBALL_DATA_DIR") or platformdirs.user_data_dir("eyeball", False)
     folder = Path(named).expanduser().resolve()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not os.access(folder, os.W_OK):
+            raise ImproperlyConfigured(
+                f"The data folder {folder} is read-only, and every command needs to write there, "
+                "even a backup. Make a writable copy of it, and set EYEBALL_DATA_DIR to that."
+            )
         (folder / "tmp").mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
         raise ImproperlyConfigured(
@@ -35,11 +67,16 @@ def secret_key(folder: Path, storage: dict[str, Any]) -> str:
     if "bucket_name" in storage["OPTIONS"]:
         return _key_in_bucket(storage["OPTIONS"])
     file = folder / "secret-key"
-    with FileLock(folder / "secret-key.lock"):
-        if not file.exists() or not file.stat().st_size:
-            file.touch(mode=0o600)
-            file.write_text(secrets.token_urlsafe(50))
-        return file.read_text().strip()
+    try:
+        with FileLock(folder / "secret-key.lock"):
+            if not file.exists() or not file.stat().st_size:
+                file.touch(mode=0o600)
+                file.write_text(secrets.token_urlsafe(50))
+            return file.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Eyeball must be able to read and write the files in its data folder: {error}"
+        ) from None
 
 
 def _key_in_bucket(options: dict[str, Any]) -> str:
@@ -52,6 +89,7 @@ def _key_in_bucket(options: dict[str, Any]) -> str:
         region_name=options["region_name"],
         aws_access_key_id=options["access_key"],
         aws_secret_access_key=options["secret_key"],
+        config=options["client_config"],
     )
     place = {
         "Bucket": options["bucket_name"],
@@ -60,9 +98,12 @@ def _key_in_bucket(options: dict[str, Any]) -> str:
     try:
         with suppress(client.exceptions.NoSuchKey):
             return str(client.get_object(**place)["Body"].read().decode())
-        # Of two machines that start together, the second is refused, and reads the first one's.
-        with suppress(ClientError):
+        try:
             client.put_object(**place, Body=secrets.token_urlsafe(50), IfNoneMatch="*")
+        except ClientError as error:
+            # Of two machines that start together, the second is refused, and reads the first's key.
+            if error.response["ResponseMetadata"]["HTTPStatusCode"] not in (409, 412):
+                raise
         return str(client.get_object(**place)["Body"].read().decode())
     except (BotoCoreError, ClientError) as error:
         raise ImproperlyConfigured(
@@ -86,6 +127,8 @@ def storage(url: str, folder: Path) -> dict[str, Any]:
         raise ImproperlyConfigured(
             'An object store needs the server extra: pip install ".[server]"'
         )
+    from botocore.config import Config
+
     return {
         "BACKEND": "storages.backends.s3.S3Storage",
         "OPTIONS": {
@@ -95,6 +138,11 @@ def storage(url: str, folder: Path) -> dict[str, Any]:
             "secret_key": parts.password and unquote(parts.password),
             "endpoint_url": query.get("endpoint_url"),
             "region_name": query.get("region_name"),
+            # Many S3-compatible stores reject the checksum headers that boto3 sends by default.
+            "client_config": Config(
+                request_checksum_calculation="when_required",
+                response_checksum_validation="when_required",
+            ),
         },
     }
 

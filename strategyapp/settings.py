@@ -13,6 +13,7 @@ PACKAGE = Path(__file__).resolve().parent
 # A checkout keeps templates and static files at its top; the wheel has them inside this package.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
+environment.refuse_unknown_variables()
 DATA_DIR = environment.data_folder()
 STORAGE_URL = os.environ.get("EYEBALL_STORAGE_URL", "")
 _storage = environment.storage(STORAGE_URL, DATA_DIR)

@@ -1,6 +1,8 @@
 """The file in which the storage says which database it belongs to."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 
 from django.conf import settings
@@ -29,18 +31,23 @@ def location() -> str:
 
 
 def read() -> StorageIdentity | None:
-    try:
-        with files.open_file(KEY) as file:
-            return StorageIdentity(**json.loads(file.read()))
-    except FileNotFoundError:
-        return None
-    # This is the first use of the storage at start-up, and boto3's errors share no base class.
-    except Exception as error:
-        raise Refused(f"{location()}/{KEY} cannot be read: {error}") from None
+    with _explaining_failure("read"), suppress(FileNotFoundError), files.open_file(KEY) as file:
+        return StorageIdentity(**json.loads(file.read()))
+    return None
 
 
 def write(identity: StorageIdentity) -> None:
     # Moved into place, so that no other process reads half of it.
     with files.scratch() as scratch:
         (scratch / KEY).write_text(json.dumps(asdict(identity)))
-        files.move_in(scratch / KEY, KEY)
+        with _explaining_failure("written"):
+            files.move_in(scratch / KEY, KEY)
+
+
+@contextmanager
+def _explaining_failure(verb: str) -> Iterator[None]:
+    """This file is the storage's first use at start-up, and boto3's errors share no base class."""
+    try:
+        yield
+    except Exception as error:
+        raise Refused(f"{location()}/{KEY} cannot be {verb}: {error}") from None
