@@ -31,5 +31,5 @@ def _publish(job: Job) -> None:
     try:
         app.send_task(task_name(job.kind), [job.id], queue=job.lane, retry=False)
     except OperationalError as error:
-        # The job is safe in the database, and workers send waiting jobs again.
-        logger.warning("Job %s is waiting for the broker: %s", job.id, error)
+        # The job is safe in the database, where workers also look.
+        logger.warning("Job %s could not be sent to the broker: %s", job.id, error)

@@ -7,8 +7,15 @@ app.conf.update(
     broker_url=settings.BROKER_URL or "memory://",
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    # A tag must not wait for a broker that is down.
-    broker_transport_options={"socket_connect_timeout": 0.5, "socket_timeout": 2, "max_retries": 0},
+    broker_transport_options={
+        # A tag must not wait for a broker that is down.
+        "socket_connect_timeout": 0.5,
+        "socket_timeout": 2,
+        "max_retries": 0,
+        # The job table makes acknowledgements needless. One that fails while Redis is down uses up
+        # the worker's only prefetch slot for good, and it never asks for another message.
+        "ack_emulation": False,
+    },
     task_ignore_result=True,
     worker_prefetch_multiplier=1,
     worker_hijack_root_logger=False,

@@ -15,7 +15,7 @@ from annotations.actions.import_reading import (
     read_models,
 )
 from annotations.actions.import_splits import FractionChanged, attach, stage
-from annotations.actions.jobs import finish_job
+from annotations.actions.jobs import finish_job, record_progress
 from annotations.actions.locks import writing
 from annotations.actions.names import clean_name, unused_name
 from annotations.actions.projects import save_project
@@ -41,9 +41,6 @@ def import_upload(job: Job) -> None:
     """Safe to run twice: only the attempt that still holds the job adds anything."""
     folder, name = job.arguments["folder"], job.arguments["name"]
     options = ImportOptions(**job.arguments["options"])
-
-    def progress(done: float) -> None:
-        job.progress = done
 
     def take_runs(project: Project) -> list[Run]:
         promised = project.runs.filter(jobs=job).first()
@@ -74,7 +71,7 @@ def import_upload(job: Job) -> None:
             partial(Project.objects.get, id=job.project_id),
             take_runs,
             media,
-            progress,
+            partial(record_progress, job),
         )
     files.delete_folder(folder)
 

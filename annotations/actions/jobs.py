@@ -1,5 +1,7 @@
-"""The life of a job: queued, claimed by one worker, kept alive by a heartbeat, finished."""
+"""The life of a job: queued, claimed by one worker, which holds its lock, and finished."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
@@ -9,11 +11,11 @@ from django.utils import timezone
 from annotations import dispatch
 from annotations.actions.locks import writing
 from annotations.models import Job, Run, Sheet, Worker
-from annotations.models.jobs import SILENCE_OF_THE_DEAD
 from annotations.store import files
+from annotations.store.liveness import shared_locks
 
 MAX_ATTEMPTS = 3
-RESEND_AFTER = timedelta(seconds=5)
+PROGRESS_STEP = 0.02
 KEEP_PREVIEWS = timedelta(hours=6)
 KEEP_ROUTINE_JOBS = timedelta(hours=1)
 
@@ -57,24 +59,30 @@ def queue_for_sheet(sheet: Sheet, kind: Job.Kind) -> Job:
     return job
 
 
-def claim_job(job_id: int) -> Job | None:
-    """None if another worker has it, or it is finished or gone."""
+@contextmanager
+def claimed(job_id: int) -> Iterator[Job | None]:
+    """The job, which is ours while the block lasts. None if it is taken, finished or gone."""
     waiting = Job.objects.filter(id=job_id, state=Job.State.QUEUED)
     project_id = waiting.values_list("project_id", flat=True).first()
     if project_id is None:
-        return None
-    # Under the project's lock: an edit that saw this job waiting has committed by now.
-    with writing(project_id):
-        claimed = waiting.update(
-            state=Job.State.RUNNING, attempts=F("attempts") + 1, touched_at=timezone.now()
-        )
-        return Job.objects.get(id=job_id) if claimed else None
+        yield None
+        return
+    # The lock comes first, so that nobody ever sees the job running without it.
+    with shared_locks().holding(_job_lock(job_id)):
+        # Under the project's lock: an edit that saw this job waiting has committed by now.
+        with writing(project_id):
+            taken = waiting.update(
+                state=Job.State.RUNNING, attempts=F("attempts") + 1, touched_at=timezone.now()
+            )
+            job = Job.objects.get(id=job_id) if taken else None
+        yield job
 
 
-def record_progress(job: Job) -> None:
-    """Also the job's heartbeat."""
-    with writing():
-        _still_held(job).update(progress=job.progress, touched_at=timezone.now())
+def record_progress(job: Job, done: float) -> None:
+    if abs(done - job.progress) >= PROGRESS_STEP:
+        job.progress = done
+        with writing():
+            _still_held(job).update(progress=done)
 
 
 def finish_job(job: Job) -> bool:
@@ -90,45 +98,37 @@ def fail_job(job: Job, message: str) -> None:
         # First, since on a full disk the database needs that room.
         files.delete_folder(job.arguments["folder"])
     with writing(job.project_id):
-        failed = _still_held(job).update(state=Job.State.FAILED, error=message)
+        failed = _still_held(job).update(
+            state=Job.State.FAILED, error=message, touched_at=timezone.now()
+        )
         if not failed or job.kind != Job.Kind.IMPORT:
             return
         empty = Run.objects.filter(id=job.run_id or 0, splits=None)
         empty.exclude(jobs__state__in=Job.UNFINISHED).delete()
 
 
-def record_worker(lanes: list[str]) -> None:
-    workers = [Worker(lane=lane, seen_at=timezone.now()) for lane in lanes]
-    with writing():
-        Worker.objects.bulk_create(
-            workers, update_conflicts=True, unique_fields=["lane"], update_fields=["seen_at"]
-        )
-
-
 def recover_jobs() -> None:
-    """Queue again what a dead worker held, and send again what the broker may have lost."""
-    now = timezone.now()
-    silent = Job.objects.filter(state=Job.State.RUNNING, touched_at__lt=now - SILENCE_OF_THE_DEAD)
-    for job in silent:
+    """Queue again the jobs whose worker has died."""
+    for job in Job.objects.filter(state=Job.State.RUNNING):
+        if shared_locks().is_held(_job_lock(job.id)):
+            continue
         if job.attempts >= MAX_ATTEMPTS:
             fail_job(job, "The worker stopped each time it tried this. It may be short of memory.")
             continue
         with writing(job.project_id):
             twins = Job.objects.filter(sheet=job.sheet_id, kind=job.kind, state=Job.State.QUEUED)
-            superseded = job.sheet_id is not None and twins.exists()
-            silent.filter(id=job.id).update(
-                state=Job.State.DONE if superseded else Job.State.QUEUED
-            )
+            if job.sheet_id is not None and twins.exists():
+                finish_job(job)
+            elif _still_held(job).update(state=Job.State.QUEUED):
+                dispatch.send(job)
+
+
+def forget_old_jobs() -> None:
+    routine = Job.objects.filter(
+        kind__in=Job.ROUTINE, touched_at__lt=timezone.now() - KEEP_ROUTINE_JOBS
+    )
     with writing():
-        overdue = Job.objects.filter(state=Job.State.QUEUED, touched_at__lt=now - RESEND_AFTER)
-        for job in overdue:
-            dispatch.send(job)
-        overdue.update(touched_at=now)
-        old = Job.objects.filter(kind__in=Job.ROUTINE, touched_at__lt=now - KEEP_ROUTINE_JOBS)
-        old.filter(state__in=[Job.State.DONE, Job.State.FAILED]).delete()
-
-
-def forget_old_previews() -> None:
+        routine.exclude(state__in=Job.UNFINISHED).delete()
     previews = Job.objects.filter(kind=Job.Kind.PREVIEW)
     for job in previews.filter(touched_at__lt=timezone.now() - KEEP_PREVIEWS).exclude(
         state__in=Job.UNFINISHED
@@ -139,5 +139,17 @@ def forget_old_previews() -> None:
             files.delete_folder(job.arguments["folder"])
 
 
+def _job_lock(job_id: int) -> str:
+    return f"job-{job_id}"
+
+
 def _still_held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(id=job.id, state=Job.State.RUNNING, attempts=job.attempts)
+
+
+def record_worker(lanes: list[str]) -> None:
+    workers = [Worker(lane=lane, seen_at=timezone.now()) for lane in lanes]
+    with writing():
+        Worker.objects.bulk_create(
+            workers, update_conflicts=True, unique_fields=["lane"], update_fields=["seen_at"]
+        )

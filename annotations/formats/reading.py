@@ -34,7 +34,7 @@ def read_table(path: Path, scratch: Path, sheet: str | None = None) -> Table:
         if start.startswith(magic):
             raise Refused(f"The file is {description}. Save it as CSV, xlsx, JSON or Parquet.")
     if start.startswith(WORKBOOKS):
-        table = read_workbook(path, scratch, sheet)
+        table = _read_workbook_or_refuse(path, scratch, sheet)
     elif start.startswith(b"PAR1"):
         table = read_parquet(path, scratch)
     elif start.lstrip(MARKS_AND_SPACE).startswith((b"{", b"[")):
@@ -44,6 +44,19 @@ def read_table(path: Path, scratch: Path, sheet: str | None = None) -> Table:
     if not table.rows:
         raise Refused("The file has a header but no rows.")
     return table
+
+
+def _read_workbook_or_refuse(path: Path, scratch: Path, sheet: str | None) -> Table:
+    try:
+        return read_workbook(path, scratch, sheet)
+    except BaseException as error:
+        # The reader is written in Rust. The class of its panics cannot be imported.
+        if type(error).__name__ != "PanicException":
+            raise
+        raise Refused(
+            f"The workbook has a cell that cannot be read, such as an impossible date ({error}). "
+            "Correct the cell, or save the sheet as CSV."
+        ) from None
 
 
 def _start(path: Path) -> bytes:

@@ -1,14 +1,9 @@
-from datetime import timedelta
-
 from django.db import models
 from django.utils import timezone
 
 from annotations.models.projects import Project
 from annotations.models.runs import Run
 from annotations.models.sheets import Sheet
-
-HEARTBEAT = timedelta(seconds=2)
-SILENCE_OF_THE_DEAD = timedelta(seconds=7)
 
 
 class Job(models.Model):
@@ -45,7 +40,7 @@ class Job(models.Model):
     progress = models.FloatField(default=0)
     error = models.TextField(blank=True)
     attempts = models.PositiveSmallIntegerField(default=0)
-    # When it was last sent to a worker, or last heard from.
+    # When it was queued, started or finished, whichever came last.
     touched_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -57,7 +52,11 @@ class Job(models.Model):
 
     @property
     def lane(self) -> str:
-        return next(lane for lane, kinds in self.LANES.items() if self.kind in kinds)
+        return self.lane_of(self.kind)
+
+    @classmethod
+    def lane_of(cls, kind: str) -> str:
+        return next(lane for lane, kinds in cls.LANES.items() if kind in kinds)
 
 
 class Worker(models.Model):

@@ -12,7 +12,7 @@ from django.http import HttpRequest
 from annotations.actions.accounts import set_active
 from annotations.actions.jobs import retry_job
 from annotations.errors import Refused
-from annotations.models import Job, Membership, Project, Run, User, Worker
+from annotations.models import Job, Membership, Project, Run, User
 from annotations.pages.signing_in import SignInForm
 from annotations.queries.accounts import check_staff_remains_without, check_username_is_free
 
@@ -77,7 +77,6 @@ class Jobs(ReadOnly):
         self.message_user(request, f"Queued again: {sum(retry_job(job) for job in jobs)}.")
 
 
-site.register(Worker, ReadOnly, list_display=("lane", "seen_at"))
 site.register(Project, ReadOnly, list_display=("id", "name", "created_at"))
 site.register(Membership, ReadOnly, list_display=("id", "project", "user", "role"))
 site.register(Run, ReadOnly, list_display=("id", "project", "name", "created_at"))

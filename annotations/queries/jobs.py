@@ -1,14 +1,16 @@
 from typing import Any
 
-from django.utils import timezone
+from annotations.models import Job
+from annotations.store.liveness import shared_locks
 
-from annotations.models import Job, Worker
-from annotations.models.jobs import SILENCE_OF_THE_DEAD
+
+def lane_lock(lane: str) -> str:
+    """The name of the lock that workers hold while they take this lane's jobs."""
+    return f"lane-{lane}"
 
 
 def worker_is_alive(lane: str) -> bool:
-    lately = timezone.now() - SILENCE_OF_THE_DEAD
-    return Worker.objects.filter(lane=lane, seen_at__gt=lately).exists()
+    return shared_locks().is_held(lane_lock(lane))
 
 
 def describe_job(job: Job) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The Celery tasks. Each takes a job's id, and does nothing if another worker has the job."""
 
 import logging
+import threading
 from collections.abc import Callable
 from functools import wraps
 
@@ -21,38 +22,46 @@ from annotations.errors import OUT_OF_SPACE, EyeballError, is_out_of_space
 from annotations.formats.table import storable
 from annotations.models import Audit, Job
 from annotations.queries.analyses import Wanted
-from annotations.tasks.repeating import repeating
 from strategyapp.celery import app
 
-PROGRESS_SECONDS = 0.5
 logger = logging.getLogger(__name__)
 TASKS: dict[str, "Task[[int], None]"] = {}
+# A worker does one job of a lane at a time, whether it came from the broker or from the table.
+LANE_IN_USE = {lane: threading.Lock() for lane in Job.LANES}
 
 
 def job_task(kind: Job.Kind) -> Callable[[Callable[[Job], None]], None]:
     def register(work: Callable[[Job], None]) -> None:
         @wraps(work)
         def run(job_id: int) -> None:
-            close_old_connections()
-            if job := jobs.claim_job(job_id):
-                _attempt(job, work)
+            with LANE_IN_USE[Job.lane_of(kind)]:
+                attempt(job_id, work)
 
         TASKS[kind] = app.task(name=task_name(kind))(run)
 
     return register
 
 
-def _attempt(job: Job, work: Callable[[Job], None]) -> None:
+def attempt(job_id: int, work: Callable[[Job], None]) -> None:
+    close_old_connections()
+    with jobs.claimed(job_id) as job:
+        if job:
+            _work_and_record(job, work)
+
+
+def _work_and_record(job: Job, work: Callable[[Job], None]) -> None:
     try:
-        with repeating(lambda: jobs.record_progress(job), PROGRESS_SECONDS):
-            work(job)
+        work(job)
+    except (KeyboardInterrupt, SystemExit):
+        raise
     except EyeballError as refusal:
         jobs.fail_job(job, storable(str(refusal)))
-    except Exception as error:
+    # A panic in a library that is written in Rust is not an `Exception`.
+    except BaseException as error:
         if is_out_of_space(error):
             jobs.fail_job(job, OUT_OF_SPACE)
         elif isinstance(error, OperationalError | InterfaceError):
-            # Its heartbeat has stopped, so it is queued again once the database is back.
+            # Its lock is released, so it is queued again once the database is back.
             logger.warning("Job %s lost the database: %s", job.id, error)
             connection.close()
         elif Job.objects.filter(id=job.id).exists():

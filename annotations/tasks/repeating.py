@@ -21,7 +21,8 @@ def repeating(
             pause = seconds
             try:
                 step()
-            except Exception:
+            # Only the main thread gets signals, so nothing raised here is a request to stop.
+            except BaseException:
                 logger.exception("A background step failed, and will be tried again")
                 connection.close()
                 stopped.wait(1)

@@ -8,7 +8,7 @@ import pytest
 from django.utils import timezone
 from PIL import Image
 
-from annotations.actions.jobs import forget_old_previews
+from annotations.actions.jobs import forget_old_jobs
 from annotations.models import Job
 from tests.support import files
 
@@ -45,10 +45,10 @@ def test_a_preview_says_what_the_import_then_does(owner, viewer, project, stored
 
 def test_a_preview_that_is_never_confirmed_expires(owner, project, stored_files):
     owner.preview(project, ODD)
-    forget_old_previews()
+    forget_old_jobs()
     assert len(stored_files()) == 1
     Job.objects.update(touched_at=timezone.now() - timedelta(days=1))
-    forget_old_previews()
+    forget_old_jobs()
     assert stored_files() == []
 
 

@@ -1,29 +1,46 @@
-from datetime import timedelta
+from io import BytesIO
 
-from django.utils import timezone
+from python_calamine import CalamineWorkbook
 
 from annotations.actions import jobs
 from annotations.actions.imports import import_upload
 from annotations.errors import Refused
 from annotations.models import Job
+from annotations.tasks.jobs import attempt
 from tests.support import files
+from tests.support.panics import workbook_with_an_impossible_date
 
 
 def die_holding(job_id):
-    job = jobs.claim_job(job_id)
-    Job.objects.filter(id=job_id).update(touched_at=timezone.now() - timedelta(minutes=1))
+    with jobs.claimed(job_id) as job:
+        pass
     jobs.recover_jobs()
     return job
 
 
 def test_only_one_worker_gets_a_job_and_a_live_one_keeps_it(owner, project):
     job = owner.upload(project, files.predictions()).json()["job"]
-    assert jobs.claim_job(job) is not None
-    jobs.recover_jobs()
-    assert jobs.claim_job(job) is None
+    with jobs.claimed(job) as first:
+        Job.objects.update(touched_at="2000-01-01T00:00Z")
+        jobs.recover_jobs()
+        with jobs.claimed(job) as second:
+            assert (first.id, second) == (job, None)
+        # The second worker's release has left the first one's lock in place.
+        jobs.recover_jobs()
+        assert owner.get(f"jobs/{job}/")["state"] == "running"
 
 
-def test_the_job_of_a_silent_worker_runs_again_and_counts_once(owner, project, stored_files):
+def test_a_panic_in_a_library_fails_that_job(owner, project):
+    def read_a_bad_date(job):
+        book = CalamineWorkbook.from_filelike(BytesIO(workbook_with_an_impossible_date()))
+        book.get_sheet_by_index(0, load_merged_cells=False).to_python()
+
+    job = owner.upload(project, files.predictions()).json()["job"]
+    attempt(job, read_a_bad_date)
+    assert owner.get(f"jobs/{job}/")["error"].startswith("The job failed (PanicException).")
+
+
+def test_the_job_of_a_dead_worker_runs_again_and_counts_once(owner, project, stored_files):
     accepted = owner.upload(project, files.predictions()).json()
     slow = die_holding(accepted["job"])
     try:

@@ -1,4 +1,4 @@
-import threading
+import time
 from argparse import SUPPRESS, ArgumentParser
 from contextlib import ExitStack, suppress
 from typing import Any
@@ -15,11 +15,11 @@ class Command(EyeballCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--lane", choices=list(Job.LANES), help="By default, one for each")
         parser.add_argument("--built-in", action="store_true", help="Take jobs from the database")
-        parser.add_argument("--child", action="store_true", help=SUPPRESS)
+        parser.add_argument("--parent-lock", help=SUPPRESS)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if options["child"]:
-            children.exit_with_parent()
+        if options["parent_lock"]:
+            children.exit_with_parent(options["parent_lock"])
         if not options["built_in"] and not settings.BROKER_URL:
             raise Refused(
                 "No broker is set. Set EYEBALL_BROKER_URL, such as redis://localhost:6379/0, or "
@@ -47,4 +47,6 @@ def _supervise_each_lane() -> None:
         for lane in Job.LANES:
             running.enter_context(children.supervised_worker("--lane", lane))
         print(f"Workers started for: {', '.join(Job.LANES)}. Press Ctrl+C to stop.", flush=True)
-        threading.Event().wait()
+        # On Windows, Ctrl+C interrupts a sleep but not a wait for a lock or an event.
+        while True:
+            time.sleep(3600)
