@@ -3,6 +3,7 @@
 from typing import TypeVar
 
 from django.db.models import F, Model, Q, QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 
 from annotations.errors import Forbidden, NotFound
@@ -22,6 +23,9 @@ from annotations.models import (
 )
 
 ProjectPart = TypeVar("ProjectPart", bound=Model)
+# Sent with a sheet that is about to be read but lacks changes from earlier runs. It is a signal
+# because the receiver writes, and so belongs to `actions`. `apps` connects the two.
+carry_needed = Signal()
 
 
 def get_project(user: User, project_id: int, role: Role) -> Project:
@@ -29,12 +33,25 @@ def get_project(user: User, project_id: int, role: Role) -> Project:
 
 
 def get_run(user: User, run_id: int, role: Role) -> Run:
-    return _fetch(Run.objects.select_related("project"), "project__memberships", user, run_id, role)
+    run = _fetch(Run.objects.select_related("project"), "project__memberships", user, run_id, role)
+    _bring_up_to_date(run.id)
+    return run
 
 
 def get_sheet(user: User, sheet_id: int, role: Role) -> Sheet:
     sheets = Sheet.objects.select_related("split")
-    return _fetch(sheets, "project__memberships", user, sheet_id, role)
+    sheet = _fetch(sheets, "project__memberships", user, sheet_id, role)
+    if sheet.carry_is_due:
+        # All of the run's, since its controls feed this sheet's figures.
+        _bring_up_to_date(sheet.split.run_id)
+        return _fetch(sheets, "project__memberships", user, sheet_id, role)
+    return sheet
+
+
+def _bring_up_to_date(run_id: int) -> None:
+    for sheet in Sheet.objects.filter(split__run=run_id):
+        if sheet.carry_is_due:
+            carry_needed.send(Sheet, sheet=sheet)
 
 
 def get_category(user: User, category_id: int, role: Role) -> Category:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.apps import AppConfig
 
 
@@ -6,6 +8,15 @@ class AnnotationsConfig(AppConfig):
     default_auto_field = "django.db.models.BigAutoField"
 
     def ready(self) -> None:
+        from annotations.access import carry_needed
         from annotations.models.long_lists import allow_long_lists
 
         allow_long_lists()
+        carry_needed.connect(_carry)
+
+
+def _carry(sheet: Any, **_: object) -> None:
+    # Imported here, since it loads Arrow and most commands never need that.
+    from annotations.actions.carrying import carry_into
+
+    carry_into(sheet)

@@ -1,4 +1,8 @@
-"""Bring the team's tags from earlier runs onto a later run's sheet, and keep them in step."""
+"""Bring the team's tags from earlier runs onto a later run's sheet, and keep them in step.
+
+A change only flags the later sheets. Each catches up when it is next read, so that a tag costs the
+same however many runs there are.
+"""
 
 from collections import defaultdict
 from typing import Any
@@ -6,37 +10,33 @@ from typing import Any
 from annotations.actions.jobs import queue_for_sheet
 from annotations.actions.locks import writing
 from annotations.actions.rows import commit_row_changes, touch_rows, upsert
-from annotations.models import Cell, Change, Comment, Job, Opinion, Row, Sheet, Split
-from annotations.queries.carrying import (
-    Source,
-    carry_basis,
-    earlier_rows,
-    later_sheets,
-    sources_for,
-    worked_on,
-)
+from annotations.models import Cell, Change, Comment, Job, Opinion, Row, Sheet
+from annotations.queries.carrying import Source, later_sheets, sources_for, worked_on
 from annotations.queries.marks import table_of
 
 
-def carry_forward(split: Split) -> None:
-    """Ask for the sheets of later runs to catch up with this split's."""
-    for sheet in later_sheets(split).select_related("split"):
-        if carry_basis(sheet) != sheet.carried_basis:
-            with writing(sheet.project_id):
-                queue_for_sheet(sheet, Job.Kind.CARRY)
+def carry_forward(sheet: Sheet) -> None:
+    """Have a worker bring the newest run up to date, since the list of projects shows it."""
+    later = later_sheets(sheet)
+    for newest in later.filter(split__in=later.order_by("-split").values("split")[:1]):
+        if newest.carry_is_due:
+            with writing(newest.project_id):
+                queue_for_sheet(newest, Job.Kind.CARRY)
 
 
 def carry_into(sheet: Sheet) -> None:
     """A row that someone has tagged or reviewed on this sheet is theirs, and is left alone."""
-    basis = carry_basis(sheet)
-    due = Sheet.objects.filter(id=sheet.id, signed_off=False).exclude(carried_basis=basis)
-    sources = sources_for(sheet) if due.exists() else {}
+    if not sheet.carry_is_due:
+        return
+    # The version was read before the sources, so a change in between leaves the sheet due.
+    version, sources = sheet.carry_version, sources_for(sheet)
+    due = Sheet.objects.filter(id=sheet.id, signed_off=False, carried_version__lt=version)
     with writing(sheet.project_id):
-        if not due.update(carried_basis=basis):
+        if not due.update(carried_version=version):
             return
-        taken = worked_on(sheet.rows.all())
+        taken = set(sheet.rows.filter(worked_on()).values_list("id", flat=True))
         taken.update(Opinion.objects.filter(row__sheet=sheet).values_list("row", flat=True))
-        copy = _Copy(sheet)
+        copy = _Copy(sheet, [source.row.id for source in sources.values()])
         for key, row in touch_rows(sheet, table_of(sheet).find(list(sources))).items():
             if row.id not in taken:
                 copy.row(row, sources[key])
@@ -46,11 +46,11 @@ def carry_into(sheet: Sheet) -> None:
 class _Copy:
     """Works in memory, and writes only what differs."""
 
-    def __init__(self, sheet: Sheet) -> None:
+    def __init__(self, sheet: Sheet, source_rows: list[int]) -> None:
         self._sheet = sheet
         self._cells: dict[int, dict[int, Cell]] = defaultdict(dict)
         self._comments: dict[int, dict[str, Comment]] = defaultdict(dict)
-        for rows in (earlier_rows(sheet), sheet.rows.all()):
+        for rows in (source_rows, sheet.rows.all()):
             for cell in Cell.objects.filter(row__in=rows, value__isnull=False):
                 self._cells[cell.row_id][cell.category_id] = cell
             for comment in Comment.objects.filter(row__in=rows).order_by("id"):

@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from django.db.models import F, QuerySet
+
 from annotations.actions.revisions import commit_changes
 from annotations.models import Change, Example, Row, Sheet, User
+from annotations.queries.carrying import later_sheets
 
 
 def touch_rows(sheet: Sheet, places: dict[str, tuple[int, str]]) -> dict[str, Row]:
@@ -31,7 +34,14 @@ def commit_row_changes(sheet: Sheet, author: User | None, changes: Sequence[Chan
     revision = commit_changes(sheet, author, changes)
     changed = {change.row_id for change in changes if change.row_id}
     Row.objects.filter(id__in=changed).update(revision=revision)
+    # A verdict holds in every run already, and later runs take carried marks from their origin.
+    if any("verdict" not in each.after and each.after.get("by") != "carry" for each in changes):
+        mark_carry_due(later_sheets(sheet))
     return revision
+
+
+def mark_carry_due(sheets: QuerySet[Sheet]) -> None:
+    sheets.update(carry_version=F("carry_version") + 1)
 
 
 def commit_across_sheets(author: User | None, changes: Iterable[tuple[Sheet, Change]]) -> None:

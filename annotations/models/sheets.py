@@ -24,11 +24,17 @@ class Sheet(models.Model):
     signed_off = models.BooleanField(default=False)
     # The positions in proposed categories that someone has dismissed.
     dismissed = models.JSONField(default=list)
-    # The state of earlier runs' rows that it has caught up with.
-    carried_basis = models.PositiveBigIntegerField(default=0)
+    # The first rises whenever an earlier run's marks change. The second is the value that it had
+    # when those marks were last carried here.
+    carry_version = models.PositiveBigIntegerField(default=1)
+    carried_version = models.PositiveBigIntegerField(default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["split", "kind"], name="one_sheet_a_kind")]
+
+    @property
+    def carry_is_due(self) -> bool:
+        return self.carried_version < self.carry_version and not self.signed_off
 
 
 class Change(models.Model):

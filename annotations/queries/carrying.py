@@ -1,5 +1,6 @@
 """What earlier runs' sheets say about the rows of a later one."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -7,14 +8,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotations.formats.identity import changed_inputs, identifying_texts, shared_inputs
 from annotations.formats.long_texts import with_short_inputs
 from annotations.formats.pairing import mostly_relabelled
 from annotations.formats.rejudging import respelled
 from annotations.formats.table import INPUT_PREFIX
-from annotations.models import Change, Row, Sheet, Split
+from annotations.models import Cell, Change, Comment, Opinion, Row, Sheet, Split
 from annotations.queries.marks import table_of
 from annotations.store import media, tables
 
@@ -23,20 +24,16 @@ ROWS_TO_JUDGE_COLUMNS_BY = 500
 
 @dataclass(frozen=True)
 class Source:
-    """An earlier row for an example. `stands` says that its review holds for the later row too.
-
-    It is `original` unless it is itself a copy, which a sign-off may have kept from changing.
-    """
+    """An earlier row for an example. `stands` says that its review holds for the later one."""
 
     row: Row
     run: str
     stands: bool
-    original: bool
 
 
-def later_sheets(split: Split) -> QuerySet[Sheet]:
+def later_sheets(sheet: Sheet) -> QuerySet[Sheet]:
     return Sheet.objects.filter(
-        project=split.run.project_id, split__name=split.name, split__gt=split.id, signed_off=False
+        project=sheet.project_id, split__name=sheet.split.name, split__gt=sheet.split_id
     )
 
 
@@ -48,44 +45,44 @@ def earlier_rows(sheet: Sheet) -> QuerySet[Row]:
     )
 
 
-def worked_on(rows: QuerySet[Row]) -> set[int]:
-    """Those that a person has tagged or reviewed where they are."""
-    typed = Change.objects.filter(row__in=rows, after__has_any_keys=["category", "reviewed"])
-    return set(typed.exclude(after__has_key="by").values_list("row", flat=True))
-
-
-def carry_basis(sheet: Sheet) -> int:
-    """Changes whenever one of the earlier rows does."""
-    return earlier_rows(sheet).aggregate(sum=Sum("revision"))["sum"] or 0
+def worked_on() -> Exists:
+    """The condition that a person has tagged or reviewed a row on its own sheet."""
+    typed = Change.objects.filter(row=OuterRef("id"), after__has_any_keys=["category", "reviewed"])
+    return Exists(typed.exclude(after__has_key="by"))
 
 
 def sources_for(sheet: Sheet) -> dict[str, Source]:
-    """By example: the newest review that still stands, or else the newest row that has marks."""
+    """By example: the newest review that still stands, or else the newest row that has marks.
+
+    A carried copy may be out of date, so it is used only when there is no original to be had.
+    """
     # Tags that someone must not see yet stay where they are withheld.
-    owed = earlier_rows(sheet).filter(opinions__asked=True, opinions__covers__isnull=True)
-    marked = Q(covers__isnull=False) | Q(cells__isnull=False) | Q(comments__isnull=False)
-    ids = earlier_rows(sheet).filter(marked).exclude(id__in=owed.values("id")).values("id")
-    rows = Row.objects.filter(id__in=ids).select_related("example")
+    owed = Opinion.objects.filter(row=OuterRef("id"), asked=True, covers__isnull=True)
+    marked = (
+        Q(covers__isnull=False)
+        | Exists(Cell.objects.filter(row=OuterRef("id")))
+        | Exists(Comment.objects.filter(row=OuterRef("id")))
+    )
+    rows = earlier_rows(sheet).filter(marked, ~Exists(owed))
+    originals = rows.filter(Q(carried_from="") | worked_on())
+    copies = rows.exclude(example__in=originals.values("example"))
+    return _best_of(copies, sheet) | _best_of(originals, sheet)
+
+
+def _best_of(rows: QuerySet[Row], sheet: Sheet) -> dict[str, Source]:
+    by_sheet: dict[int, dict[str, Row]] = defaultdict(dict)
+    for row in rows.select_related("example"):
+        by_sheet[row.sheet_id][row.example.key] = row
     found: dict[str, Source] = {}
-    earlier = Sheet.objects.filter(id__in=rows.values("sheet")).select_related("split__run")
-    own = worked_on(earlier_rows(sheet).exclude(carried_from=""))
+    earlier = Sheet.objects.filter(id__in=by_sheet).select_related("split__run")
     for old in earlier.order_by("-split"):
-        open_rows = {
-            key: row
-            for row in rows.filter(sheet=old)
-            if (key := row.example.key) not in found or _merit(found[key]) < (True, True)
-        }
-        for key, unchanged in _still_here(old, sheet, list(open_rows)):
-            row = open_rows[key]
-            original = not row.carried_from or row.id in own
-            source = Source(row, old.split.run.name, unchanged and row.reviewed, original)
-            if key not in found or _merit(source) > _merit(found[key]):
-                found[key] = source
+        unsettled = [key for key in by_sheet[old.id] if key not in found or not found[key].stands]
+        for key, unchanged in _still_here(old, sheet, unsettled):
+            row = by_sheet[old.id][key]
+            stands = unchanged and row.reviewed
+            if stands or key not in found:
+                found[key] = Source(row, old.split.run.name, stands)
     return found
-
-
-def _merit(source: Source) -> tuple[bool, bool]:
-    return source.stands, source.original
 
 
 def _still_here(old: Sheet, new: Sheet, keys: list[str]) -> Iterator[tuple[str, bool]]:

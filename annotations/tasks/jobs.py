@@ -86,7 +86,7 @@ def preview_predictions(job: Job) -> None:
 def compute_report(job: Job) -> None:
     if job.sheet:
         compute_reports(job.sheet.split)
-        carry_forward(job.sheet.split)
+        carry_forward(job.sheet)
 
 
 @job_task(Job.Kind.CARRY)
