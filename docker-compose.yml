@@ -3,13 +3,18 @@ name: eyeball
 
 x-eyeball: &eyeball
   build: .
+  # All of .env is passed on, such as AWS credentials, so that a mistyped setting is refused too.
+  env_file: [{path: .env, required: false}]
   environment:
+    EYEBALL_DATA_DIR: /data
     EYEBALL_DATABASE_URL: postgresql://eyeball@postgres/eyeball
     PGPASSFILE: /secrets/pgpass
     EYEBALL_BROKER_URL: redis://redis:6379/0
     EYEBALL_PUBLIC_URL: ${EYEBALL_PUBLIC_URL:-http://localhost:8765}
     EYEBALL_EMAIL_URL: ${EYEBALL_EMAIL_URL:-}
-    EYEBALL_LOGS: json
+    EYEBALL_STORAGE_URL: ${EYEBALL_STORAGE_URL:-}
+    EYEBALL_SECRET_KEY: ${EYEBALL_SECRET_KEY:-}
+    EYEBALL_LOGS: ${EYEBALL_LOGS:-json}
   volumes: [data:/data, secrets:/secrets:ro]
   restart: unless-stopped
   depends_on:

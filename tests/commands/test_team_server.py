@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -15,10 +16,11 @@ import httpx
 import pytest
 from PIL import Image
 
+from strategyapp.environment import SETTINGS
 from tests.support import files, services
 from tests.support.compose import COMPOSE_FILE, SERVICES, start_service, start_web
-from tests.support.rest import Sheet
-from tests.support.server import Installation, submit
+from tests.support.rest import Sheet, wait_for
+from tests.support.server import SCRIPT, Installation, submit
 from tests.support.worked_example import check_worked_example
 
 ROOT = Path(__file__).parents[2]
@@ -36,10 +38,45 @@ def team_server(tmp_path, new_postgres_database):
         yield installation
 
 
-def test_compose_accepts_the_file_and_publishes_the_web_port_alone():
+def described_by_compose(folder):
     program = services.need(shutil.which("docker-compose"), "Docker Compose")
-    command = [program, "--file", COMPOSE_FILE, "config", "--format", "json"]
-    described = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
+    command = [program, "--file", shutil.copy(COMPOSE_FILE, folder), "config", "--format", "json"]
+    shell = {name: value for name, value in os.environ.items() if not name.startswith("EYEBALL_")}
+    return json.loads(subprocess.run(command, env=shell, check=True, capture_output=True).stdout)
+
+
+def test_compose_passes_on_every_setting_that_it_does_not_fix(tmp_path):
+    given = dict.fromkeys([*SETTINGS, "EYEBALL_MISTYPED", "AWS_ACCESS_KEY_ID"], "given")
+    (tmp_path / ".env").write_text("".join(f"{name}=given\n" for name in given))
+    described = described_by_compose(tmp_path)["services"]
+    for service in ("upgrade", "web", "reports", "bulk"):
+        fixed = {name for name in given if described[service]["environment"].get(name) != "given"}
+        assert fixed == {"EYEBALL_DATA_DIR", "EYEBALL_DATABASE_URL", "EYEBALL_BROKER_URL"}
+
+
+def test_the_manuals_commands_for_a_server_without_docker(team_server):
+    (block,) = re.findall(r"```sh\n(eyeball upgrade\n.*?)```", services.MANUAL.read_text(), re.S)
+    upgrade, web, worker = block.splitlines()
+    assert web.replace("127.0.0.1", "0.0.0.0") == SERVICES["web"]["command"]
+    # The port that the manual's nginx forwards to, which a test may not take.
+    port = services.free_port()
+    web = web.replace("127.0.0.1:8765", f"127.0.0.1:{port}")
+
+    def start(line):
+        program, *arguments = line.split()
+        return team_server.start(*arguments, program=Path(SCRIPT).with_name(program))
+
+    assert start(upgrade).wait(90) == 0
+    with services.redis(team_server.redis_port):
+        start(web)
+        start(worker)
+        wait_for(lambda: services.is_listening(port), 60)
+        team_server.address = f"http://127.0.0.1:{port}"
+        assert team_server.rest().sheet().report()["sample"] == 10
+
+
+def test_compose_accepts_the_file_and_publishes_the_web_port_alone(tmp_path):
+    described = described_by_compose(tmp_path)
     published = [
         (name, port["host_ip"])
         for name, service in described["services"].items()
@@ -55,11 +92,12 @@ def test_the_worked_example_under_the_commands_of_the_compose_file(eyeball):
         passwords.add((eyeball.cwd / "postgres").read_text())
     (password,) = passwords
     with services.postgres(password) as postgres, services.redis() as redis:
-        eyeball.environment |= SERVICES["web"]["environment"] | {
+        web = described_by_compose(eyeball.folder)["services"]["web"]
+        eyeball.environment |= web["environment"] | {
             "EYEBALL_DATABASE_URL": postgres.new_database(),
             "EYEBALL_BROKER_URL": redis.url,
+            "EYEBALL_DATA_DIR": str(eyeball.data),
             "EYEBALL_PUBLIC_URL": "",
-            "EYEBALL_EMAIL_URL": "",
             "PGPASSFILE": str(eyeball.cwd / "pgpass"),
         }
         assert start_service(eyeball, "upgrade").wait(60) == 0
