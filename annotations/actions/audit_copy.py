@@ -5,14 +5,12 @@ import pyarrow.compute as pc
 
 from annotations.actions.locks import writing
 from annotations.errors import Refused
-from annotations.formats.blinding import inputs_to_show
 from annotations.formats.media import audio_type
 from annotations.formats.table import INPUT_PREFIX, storable
 from annotations.models import Audit, AuditItem
-from annotations.queries.pipelines import model_columns
+from annotations.queries.audits import job_of
+from annotations.queries.blind_columns import columns_to_show
 from annotations.store import media, sealed
-
-ROWS_TO_JUDGE_COLUMNS_BY = 2000
 
 
 def copy_audit_sample(audit: Audit) -> None:
@@ -22,12 +20,12 @@ def copy_audit_sample(audit: Audit) -> None:
         raise Refused("The run was deleted before the audit could be drawn.")
     earlier = AuditItem.objects.filter(audit__project=audit.project_id, audit__split=audit.split)
     seen = set(earlier.values_list("example", flat=True))
-    head = max(len(seen) + audit.size, ROWS_TO_JUDGE_COLUMNS_BY)
+    head = len(seen) + audit.size
     table = pa.concat_tables(
         batch.filter(pc.less(batch["position"], head)) for batch in sealed.batches(split.folder)
     )
-    hidden = {split.media_column, *model_columns(audit.project_id)}
-    names = [name for name in inputs_to_show(table, split.inputs) if name not in hidden]
+    job = job_of(audit)
+    names = columns_to_show(split, job.arguments.get("columns") if job else None)
     rows = [row for row in table.sort_by("position").to_pylist() if row["example"] not in seen][
         : audit.size
     ]

@@ -1,23 +1,39 @@
 """Label audits of blackbox and test: the one exception to the seal. `audit_copy` fills them."""
 
+from collections.abc import Sequence
+
 from annotations.actions.corrections import labels_changed
 from annotations.actions.events import log_event
 from annotations.actions.jobs import queue_for_project
 from annotations.actions.locks import writing
 from annotations.actions.verdicts import checked_correction
 from annotations.errors import Refused
-from annotations.models import Audit, Correction, Job, Run, User
+from annotations.formats.table import storable
+from annotations.models import Audit, AuditItem, Correction, Job, Run, User, Verdict
+from annotations.queries.audits import job_of
+from annotations.queries.blind_columns import columns_to_show
+from annotations.queries.labels import audit_label_parser
 from annotations.store import files
 
 MAX_AUDIT = 1000
+NUMBERS_IN_A_REFUSAL = 20
 
 
-def open_audit(run: Run, owner: User, part: str, size: int) -> Audit:
+class UnconfirmedClass(Refused):
+    """It may be a typing mistake. The same request succeeds once the class is confirmed."""
+
+    status = 409
+
+
+def open_audit(
+    run: Run, owner: User, part: str, size: int, columns: Sequence[str] | None = None
+) -> Audit:
     split = run.splits.filter(name={"blackbox": "dev", "test": "test"}.get(part, "")).first()
     if split is None or split.errors_only or split.examples == split.open_examples:
         raise Refused(f"The run “{run.name}” has no whole {part} part to audit.")
     if not 0 < size <= MAX_AUDIT:
         raise Refused(f"An audit has 1 to {MAX_AUDIT:,} examples.")
+    shown = columns_to_show(split, columns)
     with writing(run.project_id):
         audit = Audit.objects.create(
             project_id=run.project_id,
@@ -29,7 +45,7 @@ def open_audit(run: Run, owner: User, part: str, size: int) -> Audit:
             opened_by=owner,
         )
         log_event(run.project_id, owner, f"opened a label audit of {audit.size} {part} examples")
-        queue_for_project(run.project_id, Job.Kind.AUDIT, {"audit": audit.id})
+        queue_for_project(run.project_id, Job.Kind.AUDIT, {"audit": audit.id, "columns": shown})
     return audit
 
 
@@ -40,13 +56,21 @@ def judge_label(
     verdict: str,
     corrected_label: str | None = None,
     why: str = "",
+    new_class: bool = False,
 ) -> None:
     with writing(audit.project_id):
         item = audit.items.filter(position=position, audit__closed=False).first()
         if item is None:
             raise Refused("The audit has no such example, or its answers are final.")
-        item.corrected_label = checked_correction(verdict, corrected_label, item.label) or ""
-        item.verdict, item.why, item.author = verdict, why.strip(), owner
+        parser = audit_label_parser(audit)
+        corrected = checked_correction(parser, verdict, corrected_label or "", item.label) or ""
+        if (unknown := parser.new_classes(corrected)) and not new_class:
+            raise UnconfirmedClass(
+                f"“{unknown[0]}” is not one of the classes. Check its spelling, or confirm that "
+                "it is a new class."
+            )
+        item.verdict, item.corrected_label = verdict, corrected
+        item.why, item.author = storable(why).strip(), owner
         item.save()
 
 
@@ -57,8 +81,9 @@ def apply_audit(audit: Audit, owner: User, applied: bool) -> None:
     tell what the model predicted for that example.
     """
     with writing(audit.project_id):
-        if not audit.items.exists() or audit.items.filter(verdict="").exists():
-            raise Refused("Give every example of the audit a verdict first.")
+        audit.refresh_from_db(fields=["closed"])
+        if applied and not audit.closed:
+            _complete_answers(audit)
         audit.corrections.all().delete()
         made = Correction.objects.bulk_create(
             Correction(
@@ -77,6 +102,44 @@ def apply_audit(audit: Audit, owner: User, applied: bool) -> None:
             if applied
         )
         audit.closed |= applied
-        Audit.objects.filter(id=audit.id, closed=False).update(closed=audit.closed)
+        audit.save(update_fields=["closed"])
         what = f"applied corrections from a {audit.part} audit: {len(made)}"
         labels_changed(audit.project_id, owner, what if applied else f"undid a {audit.part} audit")
+
+
+def remove_audit(audit: Audit, owner: User) -> None:
+    """One that has shown examples stays, as the record that the seal was opened."""
+    with writing(audit.project_id):
+        job = job_of(audit)
+        if audit.items.exists() or (job and job.state in Job.UNFINISHED):
+            raise Refused("Only an audit that failed can be removed.")
+        log_event(audit.project_id, owner, f"removed a {audit.part} audit that had failed")
+        if job:
+            job.delete()
+        audit.delete()
+
+
+def _complete_answers(audit: Audit) -> None:
+    """Fill in the labels that two classes imply, and refuse if anything else is missing."""
+    items = list(audit.items.defer("inputs"))
+    if not items:
+        raise Refused("The audit has no examples yet.")
+    parser = audit_label_parser(audit)
+    mislabeled = [item for item in items if item.verdict == Verdict.Value.MISLABELED]
+    for item in mislabeled:
+        item.corrected_label = item.corrected_label or parser.other_class(item.label) or ""
+    problems = []
+    if unanswered := [item for item in items if not item.verdict]:
+        problems.append(f"No verdict: {_numbers_of(unanswered)}.")
+    if uncorrected := [item for item in mislabeled if not item.corrected_label]:
+        problems.append(f"Mislabeled, with no right label: {_numbers_of(uncorrected)}.")
+    if problems:
+        raise Refused(" ".join(["The audit is not finished.", *problems]))
+    AuditItem.objects.bulk_update(mislabeled, ["corrected_label"])
+
+
+def _numbers_of(items: list[AuditItem]) -> str:
+    """As the page numbers them, from 1."""
+    numbers = ", ".join(str(item.position + 1) for item in items[:NUMBERS_IN_A_REFUSAL])
+    more = len(items) - NUMBERS_IN_A_REFUSAL
+    return f"example{'s' * (len(items) > 1)} {numbers}" + (f" and {more} more" if more > 0 else "")

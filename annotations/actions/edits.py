@@ -34,6 +34,7 @@ from annotations.models import (
     User,
     Verdict,
 )
+from annotations.queries.labels import label_parser
 from annotations.queries.marks import table_of
 from annotations.queries.rules import Answers, ruled
 from annotations.stats.attribution import UNKNOWN
@@ -231,7 +232,10 @@ class _Batch:
             )
 
     def _set_verdict(self, row: Row, edit: SetVerdict) -> tuple[State, State]:
-        corrected = checked_correction(edit.verdict, edit.corrected_label, row.label)
+        corrected = None
+        if edit.corrected_label:
+            parser = label_parser(self.sheet.split)
+            corrected = checked_correction(parser, edit.verdict, edit.corrected_label, row.label)
         place = (row.example_id, row.label)
         stored = self.verdicts.get(place)
         before = self.new_verdicts.get(place) or {

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from annotations.actions.locks import writing
+from annotations.formats.typed_labels import LabelParser
 from annotations.models import Audit, Project, Split
-from annotations.stats.corrections import change_in_errors
+from annotations.queries.labels import label_parser
 from annotations.store import sealed, tables
 
 COLUMNS = ["example", "label", "prediction", "wrong"]
@@ -30,11 +32,10 @@ def rescore(project_id: int) -> None:
             for each in ours
             if sizes[each.audit_id or 0] >= Audit.FEWEST_SCORED
         }
-        shown = [
-            _apply(tables.batches(split.folder, kind, COLUMNS), labels) for kind in tables.KINDS
-        ]
-        open_rows, open_change = (sum(column) for column in zip(*shown, strict=True))
-        sealed_rows, sealed_change = _apply(sealed.batches(split.folder, COLUMNS), audited)
+        parser = label_parser(split)
+        shown = chain(*(tables.batches(split.folder, kind, COLUMNS) for kind in tables.KINDS))
+        open_rows, open_change = _apply(shown, labels, parser)
+        sealed_rows, sealed_change = _apply(sealed.batches(split.folder, COLUMNS), audited, parser)
         corrected = {
             "applied": open_rows + sealed_rows,
             "open_errors": split.open_errors + open_change,
@@ -45,13 +46,18 @@ def rescore(project_id: int) -> None:
             older.update(corrected=corrected, corrected_at=project.labels_revision)
 
 
-def _apply(batches: Iterable[pa.Table], labels: NewLabels) -> tuple[int, int]:
-    """How many rows get a new label, and the change in errors."""
+def _apply(batches: Iterable[pa.Table], labels: NewLabels, parser: LabelParser) -> tuple[int, int]:
+    """How many rows get a new label, and the change in errors.
+
+    A label that this split's task cannot read, such as words for a number, is left out.
+    """
     ids = pa.array([example for example, _ in labels], pa.string())
     rows = [
-        (row["wrong"], row["prediction"], labels[row["example"], row["label"]])
+        row | {"new_label": typed}
         for batch in (batches if labels else ())
         for row in batch.filter(pc.is_in(batch["example"], ids)).to_pylist()
-        if (row["example"], row["label"]) in labels
+        if (typed := labels.get((row["example"], row["label"]))) and parser.read(typed)
     ]
-    return len(rows), change_in_errors(rows)
+    predictions = [row["prediction"] for row in rows]
+    wrong = parser.also_knowing(predictions).wrong([row["new_label"] for row in rows], predictions)
+    return len(rows), sum(wrong) - sum(row["wrong"] for row in rows)

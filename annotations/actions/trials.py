@@ -1,29 +1,26 @@
 """Measure human level on a random sample of eyeball."""
 
 import random
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from annotations.actions.events import log_event
 from annotations.actions.locks import writing
 from annotations.errors import Refused
-from annotations.formats.blinding import inputs_to_label_by
 from annotations.formats.media import audio_type
-from annotations.formats.rejudging import floats_of, rejudge, respelled
 from annotations.formats.table import INPUT_PREFIX, storable
 from annotations.models import Change, Run, Split, Trial, TrialAnswer, User
-from annotations.queries.pipelines import model_columns
+from annotations.queries.blind_columns import columns_to_show
+from annotations.queries.labels import label_parser
 from annotations.queries.runs import dev_of
-from annotations.queries.sheets import classes_in
 from annotations.store import tables
 
 MAX_TRIAL = 1000
 
 
-def open_trial(run: Run, owner: User, size: int) -> Trial:
+def open_trial(run: Run, owner: User, size: int, columns: Sequence[str] | None = None) -> Trial:
     dev = dev_of(run)
     if dev.errors_only or dev.rule["stated"]:
         raise Refused(
@@ -31,16 +28,8 @@ def open_trial(run: Run, owner: User, size: int) -> Trial:
         )
     if not 0 < size <= MAX_TRIAL:
         raise Refused(f"People can label 1 to {MAX_TRIAL:,} examples.")
+    names = columns_to_show(dev, columns)
     rows = tables.open_sample(dev.folder, dev.open_examples, size, random.getrandbits(64))
-    hidden = {dev.media_column, *model_columns(run.project_id)}
-    names = inputs_to_label_by(rows, [name for name in dev.inputs if name not in hidden])
-    has_media = (
-        "media_length" in rows.column_names and pc.any(pc.greater(rows["media_length"], 0)).as_py()
-    )
-    if not (names or has_media):
-        raise Refused(
-            "This run has no input to show that would not give its label or prediction away."
-        )
     items = [
         {
             "example": row["example"],
@@ -63,23 +52,10 @@ def answer_trial(trial: Trial, user: User, position: int, answer: str) -> None:
     dev = trial.source
     if dev is None or position >= trial.size:
         raise Refused("There is no such example to label, or its run has been deleted.")
-    item, answer = trial.items[position], storable(answer).strip()
-    classes = classes_in(dev)
-    known = pa.array(
-        classes
-        if dev.task == "classification"
-        else tables.class_names(dev.folder)
-        if classes
-        else [],
-        pa.string(),
-    )
-    said, label = respelled(
-        pa.array([answer]), pa.array([item["label"]]), known, dev.task, dev.rule
-    )
-    if answer and dev.task == "classification" and said[0].as_py() not in classes:
-        raise Refused(f"“{answer}” is not one of the classes. Choose one from the list.")
-    if answer and dev.task == "regression" and np.isnan(floats_of(said)[0]):
-        raise Refused(f"“{answer}” is not a number.")
+    item, parser = trial.items[position], label_parser(dev)
+    said = parser.parse(answer)
+    if unknown := parser.new_classes(said):
+        raise Refused(f"“{unknown[0]}” is not one of the classes. Choose from the list.")
     touched = Change.objects.filter(
         sheet__project=trial.project_id,
         author=user,
@@ -87,8 +63,8 @@ def answer_trial(trial: Trial, user: User, position: int, answer: str) -> None:
         row__example__key=item["example"],
     )
     values = {
-        "answer": said[0].as_py(),
-        "wrong": bool(rejudge(label, said, dev.task, dev.rule)[0]),
+        "answer": said,
+        "wrong": parser.wrong([item["label"]], [said])[0],
         "seen": touched.exists(),
     }
     with writing(trial.project_id):

@@ -1,13 +1,17 @@
 from annotations.errors import Refused
-from annotations.formats.table import storable
+from annotations.formats.typed_labels import LabelParser
 from annotations.models import Verdict
 
 
-def checked_correction(verdict: str | None, corrected_label: str | None, label: str) -> str | None:
-    """The right label as it is stored, if one was given."""
-    corrected = storable(corrected_label or "").strip() or None
-    if corrected and verdict != Verdict.Value.MISLABELED:
+def checked_correction(
+    parser: LabelParser, verdict: str | None, typed: str, old_label: str
+) -> str | None:
+    """The right label as it is stored, if one was typed."""
+    if not typed.strip():
+        return None
+    if verdict != Verdict.Value.MISLABELED:
         raise Refused("A corrected label goes with the verdict “mislabeled” only.")
-    if corrected == label:
+    corrected = parser.parse(typed)
+    if parser.same(corrected, old_label):
         raise Refused(f"“{corrected}” is that example's label already.")
     return corrected

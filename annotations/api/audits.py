@@ -15,14 +15,28 @@ from annotations.queries.corrections import export_patch
 from annotations.queries.links import absolute
 
 
-class NewAudit(Shape):
+class ColumnsToShow(Shape):
+    columns = serializers.ListField(
+        child=Text(trim_whitespace=False),
+        required=False,
+        max_length=10_000,
+        help_text="The inputs to show. By default, only the media or else the main text",
+    )
+
+
+class AuditSample(Shape):
     part = serializers.ChoiceField(["blackbox", "test"])
     size = serializers.IntegerField(default=100)
 
 
-class AuditShape(NewAudit):
+class NewAudit(AuditSample, ColumnsToShow):
+    pass
+
+
+class AuditShape(AuditSample):
     id = serializers.IntegerField()
     job = serializers.IntegerField(allow_null=True)
+    error = Text(allow_null=True, help_text="Why its examples could not be drawn")
     opened_by = Text()
     answered = serializers.IntegerField()
     wrong = serializers.IntegerField()
@@ -39,6 +53,12 @@ class Answer(ItemPlace):
     verdict = serializers.ChoiceField(Verdict.Value.values)
     corrected_label = Text(required=False, allow_null=True, max_length=10_000)
     why = Text(required=False, max_length=10_000)
+
+
+class NewAnswer(Answer):
+    new_class = serializers.BooleanField(
+        required=False, help_text="Confirms a `corrected_label` that is not one of the classes"
+    )
 
 
 class ItemShape(Answer):
@@ -76,6 +96,12 @@ class AuditDetail(View):
         audits.apply_audit(audit, self.user, self.body(Application)["applied"])
         return Response(describe_audit(audit))
 
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Remove an audit that failed."""
+        audits.remove_audit(access.get_audit(self.user, pk), self.user)
+        return Response(status=204)
+
 
 class Items(View):
     @extend_schema(parameters=[Paging], responses=list_of(ItemShape))
@@ -84,10 +110,10 @@ class Items(View):
         media_url = absolute(request, reverse("api:audit-media", args=[pk]))
         return self.page(items, lambda item: describe_item(item, media_url))
 
-    @extend_schema(request=Answer, responses=AuditShape)
+    @extend_schema(request=NewAnswer, responses=AuditShape)
     def post(self, request: Request, pk: int) -> Response:
         audit = access.get_audit(self.user, pk)
-        audits.judge_label(audit, self.user, **self.body(Answer))
+        audits.judge_label(audit, self.user, **self.body(NewAnswer))
         return Response(describe_audit(audit))
 
 

@@ -22,6 +22,7 @@ class CorrectionShape(Shape):
     example = Text()
     old_label = Text()
     new_label = Text()
+    new_class = serializers.BooleanField(help_text="The new label is not one of the classes")
     who = Text(allow_null=True)
     why = Text()
     decided_by = Text(allow_null=True)

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from annotations import access
 from annotations.actions import trials
-from annotations.api.audits import ItemPlace
+from annotations.api.audits import ColumnsToShow, ItemPlace
 from annotations.api.base import Paging, Shape, Text, View, list_of
 from annotations.api.files import FILE, media_response
 from annotations.models import Role
@@ -15,12 +15,13 @@ from annotations.queries.links import absolute
 from annotations.queries.trials import describe_items, describe_trial, trial_media
 
 
-class NewTrial(Shape):
+class NewTrial(ColumnsToShow):
     size = serializers.IntegerField(default=100)
 
 
-class TrialShape(NewTrial):
+class TrialShape(Shape):
     id = serializers.IntegerField()
+    size = serializers.IntegerField()
     answered = serializers.IntegerField(help_text="By you")
     next = serializers.IntegerField(allow_null=True)
 
@@ -41,7 +42,7 @@ class Trials(View):
     def post(self, request: Request, pk: int) -> Response:
         """Draw eyeball examples for members to label blind, which measures human level."""
         run = access.get_run(self.user, pk, Role.OWNER)
-        trial = trials.open_trial(run, self.user, self.body(NewTrial)["size"])
+        trial = trials.open_trial(run, self.user, **self.body(NewTrial))
         return Response(describe_trial(trial, self.user), 201)
 
 

@@ -6,7 +6,9 @@ from annotations import access
 from annotations.actions.sheets import open_sheet
 from annotations.models import Role, Sheet
 from annotations.pages.base import project_page, user_of
+from annotations.queries.blind_columns import column_choices
 from annotations.queries.diagnoses import diagnosis, for_reading
+from annotations.queries.runs import find_dev
 from annotations.queries.trials import describe_trial, is_open
 
 
@@ -23,6 +25,7 @@ def diagnose(request: HttpRequest, pk: int) -> HttpResponse:
         "diagnose/diagnose.html",
         run.project,
         run,
+        column_choices=column_choices(dev) if (dev := find_dev(run)) else {},
         trials=trials,
         has_open_trial=any(trial["is_open"] for trial in trials),
         taggable=run.splits.filter(name__in=["train", "train_dev"], open_errors__gt=0).order_by(

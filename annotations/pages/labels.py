@@ -8,12 +8,14 @@ from django.views.decorators.http import require_GET, require_POST
 
 from annotations import access
 from annotations.actions import audits, corrections
+from annotations.formats.typed_numbers import parse_whole_number
 from annotations.models import Job, Role, Verdict
 from annotations.pages.base import project_page, user_of, whole_number
 from annotations.queries.audits import describe_audit, describe_item
+from annotations.queries.blind_columns import column_choices
 from annotations.queries.corrections import list_corrections, with_examples
-from annotations.queries.runs import describe_corrected_run, describe_run
-from annotations.queries.sheets import class_names_of
+from annotations.queries.labels import audit_label_parser
+from annotations.queries.runs import describe_corrected_run, describe_run, main_sheet
 
 SHOWN = 200
 
@@ -29,8 +31,12 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
     def shown(proposed: bool) -> list[dict[str, object]]:
         kept = [each for each in listed if (each["state"] == "proposed") == proposed]
         return with_examples(
-            kept[:SHOWN] if proposed else kept[::-1][:SHOWN], sheet, reverse("api:media", args=[pk])
+            kept[:SHOWN] if proposed else kept[::-1][:SHOWN],
+            run,
+            lambda on: reverse("api:media", args=[on.id]),
         )
+
+    proposed = shown(proposed=True)
 
     return project_page(
         request,
@@ -38,7 +44,8 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         run.project,
         run,
         sheet=sheet,
-        proposed=shown(proposed=True),
+        proposed=proposed,
+        familiar=[each["proposal"] for each in proposed if not each["new_class"]],
         decided=shown(proposed=False),
         shown=SHOWN,
         job=job,
@@ -49,6 +56,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         auditable=[
             p for p in ("blackbox", "test") if imported["splits"].get(p, {}).get("examples")
         ],
+        column_choices=column_choices(sheet.split),
         audits=[describe_audit(audit) for audit in run.project.audits.select_related("opened_by")],
     )
 
@@ -73,8 +81,9 @@ def decide(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def open_audit(request: HttpRequest, pk: int) -> HttpResponse:
     run = access.get_run(user_of(request), pk, Role.OWNER)
-    part, size = request.POST.get("part", ""), whole_number(request.POST.get("size", ""))
-    return redirect("audit", audits.open_audit(run, user_of(request), part, size).id)
+    part, columns = request.POST.get("part", ""), request.POST.getlist("columns")
+    size = parse_whole_number(request.POST.get("size", ""), "The number of examples")
+    return redirect("audit", audits.open_audit(run, user_of(request), part, size, columns).id)
 
 
 @require_GET
@@ -82,6 +91,11 @@ def open_audit(request: HttpRequest, pk: int) -> HttpResponse:
 def audit(request: HttpRequest, pk: int) -> HttpResponse:
     found = access.get_audit(user_of(request), pk)
     described, media_url = describe_audit(found), reverse("api:audit-media", args=[pk])
+    parser = audit_label_parser(found) if found.source else None
+    items = [
+        describe_item(item, media_url) | {"implied": parser and parser.other_class(item.label)}
+        for item in found.items.all()
+    ]
     return project_page(
         request,
         "review/audit.html",
@@ -89,8 +103,8 @@ def audit(request: HttpRequest, pk: int) -> HttpResponse:
         found.project.runs.filter(splits=found.source_id or 0).first(),
         audit=described,
         job=Job.objects.filter(id=described["job"]).first(),
-        items=[describe_item(item, media_url) for item in found.items.all()],
-        classes=class_names_of(found.source) if found.source else [],
+        items=items,
+        classes=parser.classes if parser else [],
         fewest=found.FEWEST_SCORED,
         verdicts=Verdict.Value.choices,
     )
@@ -98,7 +112,10 @@ def audit(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def apply_audit(request: HttpRequest, pk: int) -> HttpResponse:
-    audits.apply_audit(
-        access.get_audit(user_of(request), pk), user_of(request), "undo" not in request.POST
-    )
+    found = access.get_audit(user_of(request), pk)
+    if "remove" in request.POST:
+        audits.remove_audit(found, user_of(request))
+        sheet = found.source and main_sheet(found.source.run)
+        return redirect("labels", sheet.id) if sheet else redirect("project", found.project_id)
+    audits.apply_audit(found, user_of(request), "undo" not in request.POST)
     return redirect("audit", pk)

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from annotations import access
 from annotations.actions import trials
 from annotations.errors import NotFound
+from annotations.formats.typed_numbers import parse_whole_number
 from annotations.models import Role
 from annotations.pages.base import project_page, user_of, whole_number
 from annotations.queries.sheets import classes_in
@@ -16,7 +17,8 @@ from annotations.queries.trials import describe_items, describe_trial, is_open
 @require_POST
 def open_trial(request: HttpRequest, pk: int) -> HttpResponse:
     run = access.get_run(user_of(request), pk, Role.OWNER)
-    trials.open_trial(run, user_of(request), whole_number(request.POST.get("size", "")))
+    size = parse_whole_number(request.POST.get("size", ""), "The number of examples")
+    trials.open_trial(run, user_of(request), size, request.POST.getlist("columns"))
     return redirect("diagnose", pk)
 
 

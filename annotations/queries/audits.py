@@ -8,17 +8,22 @@ from annotations.stats.intervals import Count, proportion
 from annotations.store import media
 
 
+def job_of(audit: Audit) -> Job | None:
+    """The job that draws its examples."""
+    jobs = Job.objects.filter(project=audit.project_id, kind=Job.Kind.AUDIT)
+    return jobs.filter(arguments__audit=audit.id).last()
+
+
 def describe_audit(audit: Audit) -> dict[str, Any]:
     verdicts = list(audit.items.exclude(verdict="").values_list("verdict", flat=True))
     wrong = Count(sum(verdict in Verdict.WRONG for verdict in verdicts), len(verdicts))
     # People answer the striking ones first, so a part of the audit is no random sample.
     share = proportion(wrong) if len(verdicts) == audit.size else None
-    job = Job.objects.filter(
-        project=audit.project_id, kind=Job.Kind.AUDIT, arguments__audit=audit.id
-    ).first()
+    job = job_of(audit)
     return {
         "id": audit.id,
         "job": job and job.id,
+        "error": job.error if job and job.state == Job.State.FAILED else None,
         "part": audit.part,
         "size": audit.size,
         "opened_by": audit.opened_by.username,

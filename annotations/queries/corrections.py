@@ -1,18 +1,21 @@
 """New labels for open examples: those proposed by verdicts, and those decided."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import pyarrow as pa
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotations.formats.exports import Export
-from annotations.models import Comment, Correction, Project, Row, Sheet, Split, User, Verdict
+from annotations.formats.table import INPUT_PREFIX
+from annotations.formats.typed_labels import LabelParser
+from annotations.models import Comment, Correction, Project, Row, Run, Sheet, User, Verdict
+from annotations.queries.labels import label_parser
 from annotations.queries.marks import table_of
 from annotations.queries.opinions import check_owes_nothing
+from annotations.queries.runs import devs_of
 from annotations.queries.sheets import describe_example, glimpse
-from annotations.store.tables import class_names
 
 PATCH_COLUMNS = ("id", "split", "old_label", "new_label", "who", "why", "approved_by")
 
@@ -32,11 +35,11 @@ def _proposals(
     comments = Comment.objects.filter(row__example__in=verdicts.values("example")).exclude(text="")
     for example_id, text in comments.order_by("id").values_list("row__example", "text"):
         reasons[example_id].append(text)
-    implied = _implied_labels(project_id)
+    parser = _newest_parser(project_id)
     found = {}
     for verdict in verdicts:
         example = verdict.example
-        new_label = verdict.corrected_label or implied.get(verdict.label)
+        new_label = verdict.corrected_label or (parser and parser.other_class(verdict.label))
         if new_label and (example.split, example.key, verdict.label, new_label) not in decided:
             found[verdict.id] = Correction(
                 project_id=project_id,
@@ -70,11 +73,9 @@ def _mislabeled(project_id: int) -> QuerySet[Verdict]:
     return verdicts.select_related("example", "author").order_by("id")
 
 
-def _implied_labels(project_id: int) -> dict[str, str]:
-    """With two classes, the right label can only be the other one."""
-    newest = Split.objects.filter(run__project=project_id, name="dev").last()
-    names = class_names(newest.folder) if newest and newest.class_count == 2 else []
-    return dict(zip(names, reversed(names), strict=True)) if len(names) == 2 else {}
+def _newest_parser(project_id: int) -> LabelParser | None:
+    newest = devs_of(project_id).last()
+    return label_parser(newest) if newest else None
 
 
 def decided_corrections(project_id: int) -> QuerySet[Correction]:
@@ -90,10 +91,15 @@ def list_corrections(project: Project, reader: User) -> list[dict[str, Any]]:
     changes = {(each.split, each.example, each.old_label, each.new_label) for each in decided}
     proposed = _proposals(project.id, verdicts, changes)
     standing = {(each.example.split, each.example.key, each.label) for each in verdicts}
-    return [_describe(each, "proposed", key) for key, each in proposed.items()] + [
+    listed = [_describe(each, "proposed", key) for key, each in proposed.items()] + [
         _describe(each, "approved" if each.approved else "rejected")
         | {"withdrawn": (each.split, each.example, each.old_label) not in standing}
         for each in decided
+    ]
+    parser = _newest_parser(project.id)
+    return [
+        each | {"new_class": bool(parser and parser.new_classes(each["new_label"]))}
+        for each in listed
     ]
 
 
@@ -112,20 +118,38 @@ def export_open_patch(project: Project, reader: User) -> Export:
 
 
 def with_examples(
-    corrections: list[dict[str, Any]], sheet: Sheet, media_url: str
+    corrections: list[dict[str, Any]], run: Run, media_url: Callable[[Sheet], str]
 ) -> list[dict[str, Any]]:
-    """Add a glimpse of each example that is among this sheet's rows."""
-    table = table_of(sheet)
-    places = table.find([each["example"] for each in corrections])
-    stored = table.records([position for position, _ in places.values()])
-    glimpses = {
-        row["example"]: glimpse(describe_example(sheet.split, row, media_url)) for row in stored
+    """Add each example's row: on one of this run's sheets, or else on one where it was judged."""
+    keys = [each["example"] for each in corrections]
+    judged = Row.objects.filter(example__project=run.project_id, example__key__in=keys)
+    sheets = Sheet.objects.filter(Q(split__run=run) | Q(id__in=judged.values("sheet")))
+    missing = {(each["split"], each["example"]) for each in corrections}
+    found = {}
+    for sheet in sorted(
+        sheets.select_related("split__run__project"),
+        key=lambda each: (each.split.run_id != run.id, -each.id),
+    ):
+        if wanted := [key for split, key in missing if split == sheet.split.name]:
+            table = table_of(sheet)
+            for row in table.records([position for position, _ in table.find(wanted).values()]):
+                missing.remove(place := (sheet.split.name, row["example"]))
+                found[place] = _describe_row(sheet, row, media_url(sheet))
+    return [each | found.get((each["split"], each["example"]), {}) for each in corrections]
+
+
+def _describe_row(sheet: Sheet, row: dict[str, Any], media_url: str) -> dict[str, Any]:
+    described = describe_example(sheet.split, row, media_url)
+    brief = glimpse(described)
+    cells = (f"{name}: {row[INPUT_PREFIX + name] or ''}" for name in sheet.split.inputs)
+    return {
+        "sheet": sheet,
+        "position": row["position"],
+        "glimpse": brief,
+        "audio": described["audio"],
+        # A table's row has no text to stand for it, so its cells do.
+        "inputs": ", ".join(cells) if brief["snippet"] == brief["caption"] else brief["snippet"],
     }
-    return [
-        each
-        | {"glimpse": glimpses.get(each["example"]) if each["split"] == sheet.split.name else None}
-        for each in corrections
-    ]
 
 
 def _describe(correction: Correction, state: str, proposal: int | None = None) -> dict[str, Any]:

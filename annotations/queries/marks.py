@@ -14,6 +14,7 @@ import numpy as np
 from django.db.models import QuerySet
 
 from annotations.models import Cell, Comment, Correction, Opinion, Row, Sheet, User, Verdict
+from annotations.queries.labels import label_parser
 from annotations.queries.rules import ruled
 from annotations.stats.attribution import UNKNOWN
 from annotations.store.tables import SheetTable, sheet_table
@@ -50,25 +51,22 @@ class Marks:
         return False if covered or category in self.cleared else None
 
 
-def _is_vindicated(marks: Marks, prediction: str, sheet: Sheet) -> bool:
-    """Whether the right label is the prediction. With two classes it can only be the other one."""
-    implied = sheet.split.class_count == 2 and not marks.corrected_label
-    return (
-        marks.verdict == Verdict.Value.MISLABELED
-        and not marks.correction_rejected
-        and bool(prediction)
-        and (implied or marks.corrected_label == prediction)
-    )
-
-
 def vindicated_positions(marks: dict[int, Marks], sheet: Sheet) -> list[int]:
-    judged = [position for position, found in marks.items() if found.verdict]
-    rows = table_of(sheet).records(judged, "position", "prediction")
-    return [
-        row["position"]
-        for row in rows
-        if _is_vindicated(marks[row["position"]], row["prediction"], sheet)
+    """Mislabeled rows whose prediction is right by their right label."""
+    mislabeled = [
+        position
+        for position, found in marks.items()
+        if found.verdict == Verdict.Value.MISLABELED and not found.correction_rejected
     ]
+    rows = table_of(sheet).records(mislabeled, "position", "prediction")
+    predicted = {row["position"]: row["prediction"] for row in rows if row["prediction"]}
+    typed = {at: label for at in predicted if (label := marks[at].corrected_label)}
+    # With two classes, the right label can only be the other one.
+    right = predicted.keys() - typed.keys() if sheet.split.class_count == 2 else set()
+    if typed:
+        wrong = label_parser(sheet.split).wrong([*typed.values()], [predicted[at] for at in typed])
+        right |= {at for at, is_wrong in zip(typed, wrong, strict=True) if not is_wrong}
+    return sorted(right)
 
 
 def table_of(sheet: Sheet) -> SheetTable:

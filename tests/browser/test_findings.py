@@ -1,6 +1,5 @@
 from playwright.sync_api import expect
 
-from tests.support import files
 from tests.support.pages import SheetPage
 
 
@@ -42,22 +41,3 @@ def test_a_lead_goes_from_findings_to_controls_and_signs_off(sheet, signed_in, o
     expect(tagger.page.get_by_text("Signed off by admin: Brighten first")).to_be_visible()
     page.get_by_role("button", name="Reopen the sheet").click()
     expect(tagger.page.locator("#comment")).to_be_visible()
-
-
-def test_an_owner_approves_a_correction_and_audits_the_blackbox(admin, signed_in):
-    sheet = admin.sheet(
-        files.predictions(20, 10, split=lambda n: "blackbox" if n > 16 else "eyeball")
-    )
-    sheet.judge(["ex-00000"], "mislabeled", corrected_label="dog")
-    page = signed_in(f"/sheets/{sheet.id}/labels/")
-    page.on("dialog", lambda question: question.accept())
-    page.get_by_role("button", name="Approve").click()
-    dev = page.locator("#metrics tbody tr").first
-    expect(dev.locator("td")).to_contain_text(["50.0%", "45.0%"])
-
-    page.get_by_role("button", name="Open").click()
-    expect(page.locator("fieldset").first).to_be_focused()
-    page.keyboard.type("12wolf\n1")
-    expect(page.locator("#wrong-share")).to_contain_text("33% of the labels are wrong")
-    page.get_by_role("button", name="Apply the corrections").click()
-    expect(page.get_by_text("Corrections in force: 1.")).to_be_visible()

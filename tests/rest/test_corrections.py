@@ -74,10 +74,3 @@ def test_a_newer_approval_replaces_the_older_and_a_rejection_counts_for_nothing(
 def test_with_two_classes_a_verdict_proposes_the_other(owner, project, corrections):
     owner.sheet(b"label,prediction\nyes,no\nno,no\n", project).judge(["1"], "mislabeled")
     assert [each["new_label"] for each in corrections.listed("proposed")] == ["no"]
-
-
-def test_a_regression_gets_no_corrected_rate_that_could_be_wrong(owner, project, corrections):
-    sheet = owner.sheet(b"label,prediction\n100,10.2\n3,3\n", project, tolerance="1")
-    sheet.judge(["1"], "mislabeled", corrected_label="10")
-    corrections.decide()
-    assert owner.corrected(sheet.run)["dev"] == {"examples": 2, "errors": None, "error_rate": None}

@@ -73,6 +73,7 @@ def world(owner, annotator, viewer, outsider, project):
             position=position,
             verdict="mislabeled",
             corrected_label="lynx",
+            new_class=True,
         )
     owner.post(f"audits/{audits[0]}/", applied=True)
     sheet.report()
