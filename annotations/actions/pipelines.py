@@ -14,6 +14,7 @@ from annotations.errors import Refused
 from annotations.models import Category, Project, Sheet, Split, User
 from annotations.queries.runs import devs_of
 from annotations.queries.sheets import numeric_inputs
+from annotations.queries.stage_results import why_no_results
 
 MAX_STAGES = 20
 SEARCH_PARTS = {
@@ -39,12 +40,15 @@ def set_pipeline(project: Project, owner: User, stages: Sequence[Stage]) -> None
     """No stages at all removes it. A stage that goes keeps its tags, as an archived category."""
     if len(stages) == 1 or len(stages) > MAX_STAGES:
         raise Refused(f"A pipeline has 2 to {MAX_STAGES} stages.")
-    ordered = _in_dependency_order(
-        [replace(each, name=clean_name(each.name, "stage")) for each in stages]
-    )
+    cleaned = [replace(each, name=clean_name(each.name, "stage")) for each in stages]
+    ordered = _in_dependency_order(_following_renames(project, cleaned))
     _check_columns(
         project, [name for each in ordered for name in (each.output, each.if_perfect) if name]
     )
+    for name in filter(None, (each.if_perfect for each in ordered[:-1])):
+        newest = _newest_dev_with(project, name)
+        if newest and (why := why_no_results(name, newest)):
+            raise Refused(why)
     if any(not 0 <= (each.human_error or 0) <= 1 for each in ordered):
         raise Refused("A stage's human error lies from 0 to 1, such as 0.02 for 2%.")
     rule = {"columns": [each.if_perfect or "" for each in ordered[:-1]]}
@@ -77,7 +81,7 @@ def set_search_scores(
         )
     _check_columns(project, columns)
     for name in columns:
-        newest = next((dev for dev in devs_of(project.id).reverse() if name in dev.inputs), None)
+        newest = _newest_dev_with(project, name)
         if newest and name not in numeric_inputs(newest):
             raise Refused(f"The column “{name}” does not hold numbers.")
     parts = [(None, name, definition) for name, definition in SEARCH_PARTS.items() if columns]
@@ -92,6 +96,24 @@ def set_search_scores(
         log_event(
             project.id, owner, f"set the search's score columns: {', '.join(columns) or 'none'}"
         )
+
+
+def _newest_dev_with(project: Project, column: str) -> Split | None:
+    return next((dev for dev in devs_of(project.id).reverse() if column in dev.inputs), None)
+
+
+def _following_renames(project: Project, stages: list[Stage]) -> list[Stage]:
+    """A stage can be needed under its old name, unless another stage has taken that name."""
+    by_id = {each.id: each.name for each in stages}
+    names = {
+        old["name"].casefold(): by_id[old["id"]] for old in project.pipeline if old["id"] in by_id
+    }
+    names |= {each.name.casefold(): each.name for each in stages}
+
+    def new_name(name: str) -> str:
+        return names.get(clean_name(name, "stage").casefold(), name)
+
+    return [replace(each, needs=[new_name(name) for name in each.needs]) for each in stages]
 
 
 def _in_dependency_order(stages: list[Stage]) -> list[Stage]:

@@ -14,6 +14,7 @@ from annotations.queries.learning_curves import curve_chart, curve_of
 from annotations.queries.opinions import owes_opinions
 from annotations.queries.reports import stored_report
 from annotations.queries.runs import find_dev
+from annotations.queries.stage_results import why_no_results
 from annotations.stats.attribution import pipeline_is_flawed
 from annotations.stats.intervals import Estimate, difference
 
@@ -31,7 +32,7 @@ def diagnosis(run: Run, reader: User) -> Figures:
         "shares": _shares(reports),
         "curve": curve_of(run, found["target"]),
         "parts": attributions(reports["dev"]) if "dev" in reports else [],
-        "pipeline": _pipeline(run, found),
+        "pipeline": _pipeline(run, dev, found),
         "framing": framing_of(dev, profile, reports.get("dev")) if dev else None,
         "stale": any(report["stale"] for report in reports.values()),
     }
@@ -132,7 +133,7 @@ def _shares(reports: dict[str, Figures]) -> Figures | None:
     }
 
 
-def _pipeline(run: Run, found: Figures) -> Figures | None:
+def _pipeline(run: Run, dev: Split | None, found: Figures) -> Figures | None:
     if not run.project.pipeline:
         return None
     stages: list[Figures] = [
@@ -144,7 +145,12 @@ def _pipeline(run: Run, found: Figures) -> Figures | None:
         for each in run.project.pipeline
     ]
     pairs = [(each["error"], each["human_error"]) for each in stages]
-    dev, human = found["ladder"][2]["error_rate"], found["optimal_on_dev"] or found["optimal"]
-    known = dev and human and None not in (value for pair in pairs for value in pair)
-    flawed = pipeline_is_flawed(pairs, dev["low"], human["error_rate"]["value"]) if known else None
-    return {"stages": stages, "flawed": flawed}
+    error, human = found["ladder"][2]["error_rate"], found["optimal_on_dev"] or found["optimal"]
+    known = error and human and None not in (value for pair in pairs for value in pair)
+    flawed = (
+        pipeline_is_flawed(pairs, error["low"], human["error_rate"]["value"]) if known else None
+    )
+    # A run that was imported after the stages were set has not been checked.
+    columns = [each["if_perfect"] for each in run.project.pipeline[:-1]]
+    unusable = [why for name in columns if dev and (why := why_no_results(name, dev))]
+    return {"stages": stages, "flawed": flawed, "unusable_columns": unusable}

@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from annotations.formats.features import plain
-from annotations.formats.marking import NO, YES
-from annotations.formats.rejudging import floats_of, rejudge, respelled
+from annotations.formats.rejudging import floats_of
 from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Category, Sheet, Split
 from annotations.queries.conditions import can_test, meeting
+from annotations.queries.stage_results import right_if_perfect
 from annotations.stats.attribution import UNKNOWN, search_at_fault, stage_at_fault
 from annotations.store.tables import sheet_table
 
@@ -77,7 +77,7 @@ def _blamed(rows: pa.Table, split: Split, group: str, rule: Rule) -> Answers:
         reference, returned = (sign * _scores(column(name)) for name in rule["columns"])
         return search_at_fault(reference, returned)
     return stage_at_fault(
-        np.column_stack([_right(column(name), rows, split) for name in rule["columns"]])
+        np.column_stack([right_if_perfect(name, rows, split) for name in rule["columns"]])
     )
 
 
@@ -88,15 +88,3 @@ def _scores(texts: pa.Array) -> NDArray[np.float64]:
         pc.match_substring_regex(words, f"^{sign}inf(inity)?$") for sign in ("-", r"\+?")
     )
     return np.select([np.asarray(below), np.asarray(above)], [-1e300, 1e300], floats_of(texts))
-
-
-def _right(results: pa.Array, rows: pa.Table, split: Split) -> NDArray[np.float64]:
-    """1 or 0, and NaN for an empty cell. Where the file said what is right, so does this column."""
-    if split.rule["stated"]:
-        yes, no = (
-            np.asarray(pc.is_in(pc.utf8_lower(results), pa.array(each))) for each in (YES, NO)
-        )
-        return np.where(yes | no, yes, np.nan)
-    known = pa.chunked_array([*rows["label"].chunks, *rows["prediction"].chunks], pa.string())
-    said, labels = respelled(results, rows["label"], known, split.task, split.rule)
-    return np.where(pc.equal(results, ""), np.nan, ~rejudge(labels, said, split.task, split.rule))
