@@ -1,7 +1,6 @@
 """What a diagnosis needs from a run's open examples: how train differs, and the framing checks."""
 
 from dataclasses import asdict
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,23 +8,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annotations.actions.data_checks import class_counts
+from annotations.actions.shifts import find_shifts
 from annotations.formats.class_cells import class_cells
 from annotations.formats.classes import class_namer
-from annotations.formats.columns import guess_column
-from annotations.formats.features import Feature, Numbers, features_of, plain, values_of
-from annotations.formats.figures import amount
-from annotations.formats.identity import shared_inputs
+from annotations.formats.features import plain
 from annotations.formats.multilabel import PER_LABEL, UNKNOWN
-from annotations.formats.rejudging import floats_of, respelled
+from annotations.formats.rejudging import floats_of
 from annotations.formats.scores import PER_CLASS
 from annotations.formats.table import INPUT_PREFIX, storable
 from annotations.models import Split
-from annotations.queries.pipelines import model_columns
-from annotations.stats import framing, shifts
+from annotations.stats import framing
 from annotations.stats.metrics import Classes
 from annotations.store import tables
 
-SAMPLED_ROWS = 20_000
 MOST_CLASSES = 2000
 
 
@@ -38,7 +33,7 @@ def profile_run(dev: Split) -> dict[str, Any]:
     rows = tables.open_rows(dev.folder, ["label", "prediction", "confidence", "wrong"])
     wrong = np.asarray(rows["wrong"])
     if train:
-        found["shifts"] = _shifts(train, dev)
+        found["shifts"] = find_shifts(train, dev)
     if len(rows["confidence"].drop_null().unique()) > 1:
         curve = framing.error_against_coverage(rows["confidence"].to_numpy(), wrong)
         found["coverage"] = [asdict(point) for point in curve]
@@ -104,61 +99,3 @@ def _thresholds(dev: Split, classes: Classes) -> list[dict[str, Any]]:
             best = framing.best_threshold(values[known], truth[known])
         found.append({"threshold": best and asdict(best)})
     return found
-
-
-def _shifts(train: Split, dev: Split) -> dict[str, Any]:
-    hidden = {dev.media_column, *model_columns(dev.run.project_id)}
-    inputs = [
-        n
-        for n in shared_inputs(dev.inputs, train.inputs)
-        if n not in hidden and not guess_column([n], "id")
-    ]
-    columns = ["label", *(INPUT_PREFIX + name for name in inputs)]
-    before, after = (
-        tables.open_sample(each.folder, each.open_examples, SAMPLED_ROWS, 0, columns)
-        for each in (train, dev)
-    )
-
-    def joined(name: str) -> pa.Array:
-        sides = ((before, train), (after, dev))
-        return pa.concat_arrays(
-            [plain(rows[INPUT_PREFIX + name], name in split.typed_inputs) for rows, split in sides]
-        )
-
-    labels = pa.concat_arrays(
-        respelled(before["label"], after["label"], after["label"], dev.task, dev.rule)
-    )
-    features = (
-        [values_of("label", labels)]
-        if dev.task == "classification"
-        else features_of("label", labels)
-    )
-    features += [feature for name in inputs for feature in features_of(name, joined(name))]
-    found = [_shift(feature, len(before), len(features)) for feature in features]
-    return {
-        "of": train.name,
-        "results": sorted(filter(None, found), key=lambda each: -each["shift"]),
-    }
-
-
-def _shift(feature: Feature, first_rows: int, tests: int) -> dict[str, Any] | None:
-    if isinstance(feature, Numbers):
-        codes, cuts = shifts.binned(feature.values)
-        edges = [amount(float(cut)) for cut in cuts] or ["∞"]
-        between = [f"{low} to under {high}" for low, high in pairwise(edges)]
-        levels = [
-            f"under {edges[0]}",
-            *between,
-            *([f"{edges[-1]} or more"] if len(cuts) else []),
-            "",
-        ]
-    else:
-        codes, levels = feature.codes, feature.levels
-    found = shifts.shift(codes[:first_rows], codes[first_rows:], tests)
-    if found is None:
-        return None
-    values = [
-        {"value": storable(levels[code][:100]), "train": before, "dev": after}
-        for code, before, after in found.values
-    ]
-    return {"column": feature.name, "shift": found.shift, "values": values}

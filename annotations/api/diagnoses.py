@@ -101,7 +101,7 @@ class DiagnosisShape(Shape):
     remedies = RemediesShape(many=True)
     curve = CurveShape(allow_null=True)
     parts = PartShape(many=True, help_text="The stages, and the search")
-    shifts = part("The columns that differ between train and eyeball")
+    shifts = part("The columns and media measures that differ between train and eyeball")
     shares = part("Each category's share of the errors of train, train-dev and dev")
     pipeline = part("Each stage's own error and human level, and whether the design is `flawed`")
     framing = part("`imbalance`, `neutral`, `labels` and `residuals`, each null unless it applies")

@@ -6,6 +6,7 @@ import numpy as np
 
 from annotations.stats.dev_size import MIX_SIGNIFICANCE, mix
 from annotations.stats.metrics import Floats, Indices
+from annotations.stats.shares import Flags
 
 BINS = 5
 LISTED_VALUES = 4
@@ -23,13 +24,23 @@ class Shift:
 def binned(values: Floats) -> tuple[Indices, Floats]:
     """Fifths: code i lies below cut i, and from the cut before it on. Missing values come last."""
     known = values[~np.isnan(values)]
-    cuts = (
-        np.unique(np.quantile(known, np.arange(1, BINS) / BINS, method="lower"))
-        if len(known)
-        else known
-    )
-    cuts = cuts[cuts > known.min(initial=np.inf)]
+    cuts = _cuts(known) if len(known) else known
     return np.where(np.isnan(values), len(cuts) + 1, np.searchsorted(cuts, values, "right")), cuts
+
+
+def _cuts(known: Floats) -> Floats:
+    """A value that fills a whole fifth gets a bin to itself, or it would hide those above it."""
+    distinct = np.unique(known)
+    starts = np.quantile(known, np.arange(BINS) / BINS, method="lower")
+    after_ties = np.searchsorted(distinct, starts[1:][starts[1:] == starts[:-1]], "right")
+    cuts = np.union1d(starts, distinct[after_ties[after_ties < len(distinct)]])
+    return cuts[1:]
+
+
+def known_mainly_on_errors(known: Flags, wrong: Flags) -> bool:
+    """Whether errors have a value over twice as often as correct examples do, as when only their
+    images were imported. Those rows then stand for the errors, and not for the split."""
+    return bool(wrong.any() and not wrong.all() and known[wrong].mean() > 2 * known[~wrong].mean())
 
 
 def shift(one: Indices, other: Indices, tests: int) -> Shift | None:
