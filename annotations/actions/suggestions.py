@@ -17,7 +17,7 @@ from annotations.formats.table import storable
 from annotations.models import Category, Project, Sheet, User
 from annotations.models.projects import NAME_LENGTH
 from annotations.queries.conditions import OPS, Conditions, can_order, in_words, source_of
-from annotations.queries.explorations import sliceable_inputs
+from annotations.queries.explorations import categories_to_join, sliceable_inputs
 from annotations.queries.marks import table_of
 from annotations.queries.runs import devs_of
 
@@ -54,16 +54,27 @@ def accept_proposal(sheet: Sheet, author: User, name: str, examples: Sequence[st
     """Make the category and tick those rows. Reviewed rows then wait for a recheck, as ever."""
     with writing(sheet.project_id):
         category = create_category(sheet.project, author, name)
-        apply_edits(sheet, author, [SetCell(example, category.id, True) for example in examples])
-    return category
+        return add_proposal_to(sheet, author, category.id, examples)
 
 
-def dismiss_proposal(sheet: Sheet, examples: Sequence[str]) -> None:
-    """It comes back only if enough other rows join its group."""
-    places = [position for position, _ in table_of(sheet).find(examples).values()]
+def add_proposal_to(
+    sheet: Sheet, author: User, category_id: int, examples: Sequence[str]
+) -> Category:
+    """Tick those rows for a category that exists."""
+    with writing(sheet.project_id):
+        if category_id not in {each["id"] for each in categories_to_join(sheet)}:
+            raise Refused("Choose one of this sheet's categories that people tick, not a rule's.")
+        apply_edits(sheet, author, [SetCell(example, category_id, True) for example in examples])
+        return Category.objects.get(id=category_id)
+
+
+def dismiss_proposal(sheet: Sheet, examples: Sequence[str], dismissed: bool = True) -> None:
+    """It comes back if enough other rows join its group, or with `dismissed` false."""
+    places = {position for position, _ in table_of(sheet).find(examples).values()}
     with writing(sheet.project_id):
         sheet.refresh_from_db(fields=["dismissed"])
-        sheet.dismissed = sorted({*sheet.dismissed, *places})
+        before = set(sheet.dismissed)
+        sheet.dismissed = sorted(before | places if dismissed else before - places)
         sheet.save(update_fields=["dismissed"])
 
 

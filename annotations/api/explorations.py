@@ -63,7 +63,15 @@ class ProposalShape(Shape):
 
 class ProposalAnswer(Shape):
     examples = serializers.ListField(child=Text(), min_length=1, max_length=10_000)
-    name = Text(required=False, help_text="Accepts it under this name; without one, dismisses it")
+    name = Text(required=False, help_text="Accepts it as a new category with this name")
+    category = serializers.IntegerField(required=False, help_text="Adds it to this category")
+    dismissed = serializers.BooleanField(
+        required=False, allow_null=True, help_text="True if nothing else is sent. False undoes it"
+    )
+
+
+class ProposalQuery(Paging):
+    dismissed = serializers.BooleanField(required=False, help_text="List the dismissed ones")
 
 
 class Slices(View):
@@ -83,21 +91,30 @@ class Confusions(View):
 
 
 class Proposals(View):
-    @extend_schema(parameters=[Paging], responses={200: list_of(ProposalShape), 202: Waiting})
+    @extend_schema(
+        parameters=[ProposalQuery], responses={200: list_of(ProposalShape), 202: Waiting}
+    )
     def get(self, request: Request, pk: int) -> Response:
         """Categories proposed from groups of like comments."""
-        return self.page(proposals_for(access.get_sheet(self.user, pk, Role.VIEWER), self.user))
+        sheet = access.get_sheet(self.user, pk, Role.VIEWER)
+        dismissed = self.query(ProposalQuery).get("dismissed", False)
+        return self.page(proposals_for(sheet, self.user, dismissed))
 
     @extend_schema(
         request=ProposalAnswer,
-        responses={201: CategoryShape, 204: None},
+        responses={200: CategoryShape, 201: CategoryShape, 204: None},
         operation_id="sheets_proposals_answer",
     )
     def post(self, request: Request, pk: int) -> Response:
         sheet, body = access.get_sheet(self.user, pk, Role.ANNOTATOR), self.body(ProposalAnswer)
+        examples, dismissed = body["examples"], body.get("dismissed")
+        if ("name" in body) + ("category" in body) + (dismissed is not None) > 1:
+            raise Refused("Send only one of “name”, “category” and “dismissed”.")
         if "name" in body:
-            return Response(
-                describe_category(suggestions.accept_proposal(sheet, self.user, **body)), 201
-            )
-        suggestions.dismiss_proposal(sheet, body["examples"])
+            made = suggestions.accept_proposal(sheet, self.user, body["name"], examples)
+            return Response(describe_category(made), 201)
+        if "category" in body:
+            joined = suggestions.add_proposal_to(sheet, self.user, body["category"], examples)
+            return Response(describe_category(joined))
+        suggestions.dismiss_proposal(sheet, examples, dismissed is not False)
         return Response(status=204)

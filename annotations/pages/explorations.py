@@ -11,9 +11,10 @@ from annotations import access
 from annotations.actions import suggestions
 from annotations.errors import Refused
 from annotations.models import Role, Sheet
-from annotations.pages.base import project_page, user_of
+from annotations.pages.base import project_page, user_of, whole_number
 from annotations.queries.explorations import (
     LeftOut,
+    categories_to_join,
     exploration_of,
     has_likeness,
     proposals_for,
@@ -48,6 +49,7 @@ def explore(request: HttpRequest, pk: int) -> HttpResponse:
     for name, why in slices["why_left_out"].items():
         left_out.setdefault(why, []).append(name)
     giveaways = left_out.pop(LeftOut.GIVES_AWAY, [])
+    withheld = owes_opinions(run.project_id, user)
     return project_page(
         request,
         "explore/explore.html",
@@ -61,14 +63,16 @@ def explore(request: HttpRequest, pk: int) -> HttpResponse:
         has_likeness=has_likeness(dev),
         confusions=confusions,
         matrix=confusions and _matrix(confusions),
-        proposals=None if owes_opinions(run.project_id, user) else proposals_for(sheet, user),
+        proposals=None if withheld else proposals_for(sheet, user),
+        dismissed=None if withheld else proposals_for(sheet, user, dismissed=True),
+        categories=categories_to_join(sheet),
         suspects=suspects,
     )
 
 
 @require_POST
 def answer(request: HttpRequest, pk: int) -> HttpResponse:
-    """Make a rule of a slice, or accept or dismiss a proposed category."""
+    """Make a rule of a slice, or say what becomes of a group of comments."""
     user, form = user_of(request), request.POST
     sheet = access.get_sheet(user, pk, Role.ANNOTATOR)
     if "slice" in form:
@@ -83,8 +87,12 @@ def answer(request: HttpRequest, pk: int) -> HttpResponse:
             f"“{name}” is a category now, in this run and later ones. Press E in the sheet to "
             "rename it.",
         )
-    elif "dismiss" in form:
-        suggestions.dismiss_proposal(sheet, form.getlist("example"))
+    elif "dismiss" in form or "restore" in form:
+        suggestions.dismiss_proposal(sheet, form.getlist("example"), "dismiss" in form)
+    elif "category" in form:
+        examples = form.getlist("example")
+        joined = suggestions.add_proposal_to(sheet, user, whole_number(form["category"]), examples)
+        messages.success(request, f"The {len(examples)} rows are ticked for “{joined.name}”.")
     else:
         made = suggestions.accept_proposal(
             sheet, user, form.get("name", ""), form.getlist("example")

@@ -18,6 +18,7 @@ from annotations.queries.conditions import in_words
 from annotations.queries.marks import all_marks, table_of
 from annotations.queries.opinions import check_owes_nothing
 from annotations.queries.pipelines import model_columns
+from annotations.queries.sheets import categories_on
 from annotations.stats.controls import gain
 from annotations.stats.intervals import Count, proportion
 from annotations.store.tables import sheet_table
@@ -120,8 +121,13 @@ def slices_of(run: Run) -> dict[str, Any]:
     }
 
 
-def proposals_for(sheet: Sheet, reader: User) -> list[dict[str, Any]]:
-    """Groups of like comments that no category has yet, and nobody has dismissed."""
+def categories_to_join(sheet: Sheet) -> list[dict[str, Any]]:
+    """Those that a group of comments can be added to."""
+    return [each for each in categories_on(sheet) if not each["rule"]]
+
+
+def proposals_for(sheet: Sheet, reader: User, dismissed: bool = False) -> list[dict[str, Any]]:
+    """Groups of like comments that no category has yet: the open ones, or the dismissed ones."""
     check_owes_nothing(sheet.project_id, reader)
     if sheet.kind != Sheet.Kind.ERRORS or not sheet.rows.filter(comments__isnull=False).exists():
         return []
@@ -134,8 +140,8 @@ def proposals_for(sheet: Sheet, reader: User) -> list[dict[str, Any]]:
             of for at in places if at in marks for of in marks[at].tags if of not in marks[at].ruled
         ]
         tagged = max(map(tags.count, set(tags)), default=0) >= ALREADY_TAGGED * len(places)
-        dismissed = sum(at in sheet.dismissed for at in places) >= ALREADY_TAGGED * len(places)
-        if len(places) > 1 and not (tagged or dismissed):
+        is_dismissed = sum(at in sheet.dismissed for at in places) >= ALREADY_TAGGED * len(places)
+        if len(places) > 1 and not tagged and is_dismissed == dismissed:
             name = group["name"][:NAME_LENGTH].rstrip(".!? ")
             examples = table_of(sheet).take(places, ["example"])["example"].to_pylist()
             proposals.append(group | {"name": name[:1].upper() + name[1:], "examples": examples})
