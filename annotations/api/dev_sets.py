@@ -9,13 +9,14 @@ from annotations.api.base import Shape, Text, View, Waiting, estimate
 from annotations.api.comparisons import sentences
 from annotations.api.projects import ProjectShape
 from annotations.api.reports import OverfittingShape
+from annotations.api.typed_numbers import TypedNumber
 from annotations.models import Role
 from annotations.queries.dev_sets import describe_dev_set
 from annotations.queries.projects import describe_project
 
 
 class Difference(Shape):
-    difference = serializers.FloatField(default=0.01, help_text="In error rate, to be detected")
+    difference = TypedNumber(default=0.01, help_text="In error rate, to be detected")
 
 
 class Fraction(Shape):

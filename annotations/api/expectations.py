@@ -11,6 +11,7 @@ from annotations import access
 from annotations.actions import ladders, pipelines
 from annotations.actions.locks import writing
 from annotations.api.base import Shape, Text, View
+from annotations.api.typed_numbers import TypedNumber, TypedWholeNumber
 from annotations.errors import Refused
 from annotations.models import Project, Role
 from annotations.queries.pipelines import describe_pipeline
@@ -20,15 +21,13 @@ def optional_text() -> Text:
     return Text(required=False, allow_null=True, max_length=300)
 
 
-def optional_rate() -> serializers.FloatField:
-    return serializers.FloatField(required=False, allow_null=True)
+def optional_rate() -> TypedNumber:
+    return TypedNumber(required=False, allow_null=True)
 
 
 class StatedError(Shape):
-    error = serializers.FloatField()
-    examples = serializers.IntegerField(
-        required=False, allow_null=True, help_text="For an interval"
-    )
+    error = TypedNumber()
+    examples = TypedWholeNumber(required=False, allow_null=True, help_text="For an interval")
 
 
 class HumanLevel(StatedError):
@@ -39,7 +38,7 @@ class HumanLevel(StatedError):
 class ExpectationsShape(Shape):
     human_levels = HumanLevel(many=True, required=False)
     target = optional_rate()
-    class_mix = serializers.DictField(child=serializers.FloatField(), required=False)
+    class_mix = serializers.DictField(child=TypedNumber(), required=False)
 
 
 class StageShape(Shape):
@@ -69,8 +68,8 @@ class NewErrors(Shape):
 
 
 class CurvePoint(Shape):
-    size = serializers.IntegerField(max_value=10**15)
-    dev_error = serializers.FloatField()
+    size = TypedWholeNumber(max_value=10**15)
+    dev_error = TypedNumber()
     train_error = optional_rate()
 
 

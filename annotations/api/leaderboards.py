@@ -10,6 +10,7 @@ from annotations.api.base import Shape, Text, View, Waiting, estimate
 from annotations.api.comparisons import PairedShape, labels_used, sentences
 from annotations.api.reports import MetricShape
 from annotations.api.runs import RunShape
+from annotations.api.typed_numbers import TypedNumber
 from annotations.models import Role
 from annotations.queries.leaderboards import leaderboard
 from annotations.queries.objectives import BOUNDS, NAMES, aim_from, describe_objective
@@ -20,14 +21,14 @@ from annotations.stats.metrics import METRICS
 class TermShape(Shape):
     metric = serializers.ChoiceField(METRICS)
     of = Text(required=False, allow_null=True, max_length=300, help_text="A class or a column")
-    weight = serializers.FloatField(required=False)
+    weight = TypedNumber(required=False)
 
 
 class LimitShape(Shape):
     metric = serializers.ChoiceField(list(NAMES))
     of = Text(required=False, allow_null=True, max_length=300, help_text="Or a figure's name")
     bound = serializers.ChoiceField(BOUNDS)
-    threshold = serializers.FloatField()
+    threshold = TypedNumber()
 
 
 class AimShape(Shape):
@@ -52,7 +53,7 @@ class ObjectiveShape(AimShape):
 
 class NewFigures(Shape):
     figures = serializers.DictField(
-        child=serializers.FloatField(allow_null=True, min_value=-1e300, max_value=1e300)
+        child=TypedNumber(allow_null=True, min_value=-1e300, max_value=1e300)
     )
 
 

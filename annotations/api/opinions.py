@@ -6,6 +6,7 @@ from rest_framework.response import Response
 from annotations import access
 from annotations.actions.opinions import ask_for_opinions, withdraw_request
 from annotations.api.base import Paging, Shape, Text, View, list_of
+from annotations.api.typed_numbers import TypedNumber
 from annotations.models import Role
 from annotations.queries.accounts import account_named
 from annotations.queries.opinions import opinions_asked
@@ -19,7 +20,7 @@ class Asked(Shape):
 
 class Ask(Shape):
     username = Text()
-    share = serializers.FloatField(min_value=0, max_value=1, help_text="0 withdraws what is owed")
+    share = TypedNumber(min_value=0, max_value=1, help_text="0 withdraws what is owed")
 
 
 AskedList = list_of(Asked)

@@ -10,7 +10,9 @@ from annotations.formats.typed_numbers import parse_number, parse_whole_number
 class TypedNumber(serializers.FloatField):
     def to_internal_value(self, data: Any) -> float:
         typed = isinstance(data, str)
-        return super().to_internal_value(parse_number(data, str(self.label)) if typed else data)
+        return super().to_internal_value(
+            parse_number(data, str(self.label or "A value")) if typed else data
+        )
 
 
 class TypedWholeNumber(serializers.IntegerField):

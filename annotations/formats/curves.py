@@ -8,8 +8,10 @@ import numpy as np
 from annotations.errors import Refused
 from annotations.formats.scores import numbers_in
 from annotations.formats.table import Table
+from annotations.formats.typed_numbers import read_whole_number
 
 MAX_POINTS = 1000
+MAX_SIZE = 10**15
 NAMES = {
     "size": ("train_size", "training_size", "size", "n", "examples"),
     "dev_error": ("dev_error", "val_error", "validation_error", "valid_error"),
@@ -43,10 +45,7 @@ def read_curve(table: Table, run: str) -> list[dict[str, Any]]:
                 f"The table has the models {', '.join(sorted(set(models))[:20])}, and none is "
                 f"named “{run}” like this run. Keep only its rows."
             )
-    sizes = [
-        re.sub(r"[, _](?=\d{3})", "", each.strip())
-        for each in table.column(found["size"]).to_pylist()
-    ]
+    sizes = table.column(found["size"]).to_pylist()
     errors = {
         role: numbers_in(table, name, rows)
         for role in ("dev_error", "train_error")
@@ -54,10 +53,10 @@ def read_curve(table: Table, run: str) -> list[dict[str, Any]]:
     }
     points = []
     for row in np.flatnonzero(rows).tolist():
-        if not re.fullmatch(r"\d{1,15}(\.0)?", sizes[row]):
+        if (size := read_whole_number(sizes[row])) is None or size > MAX_SIZE:
             raise Refused(f"The size “{sizes[row]}” on {table.place(row)} is not a whole number.")
         given = {
             role: float(values[row]) for role, values in errors.items() if not np.isnan(values[row])
         }
-        points.append({"size": int(float(sizes[row]))} | given)
+        points.append({"size": size} | given)
     return points

@@ -37,3 +37,30 @@ def test_effort_is_read_as_it_was_typed(owner, sheet):
 def test_the_sample_size_is_read_as_it_was_typed(owner, project):
     sheet = owner.sheet(files.predictions(1200, 1200), project, eyeball="all")
     assert owner.post(f"{sheet.path}draw/", size="1,000")["sample"] == 1000
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body"),
+    [
+        ("POST", "runs/{run}/curve/", {"points": [{"size": "1.000", "dev_error": 0.1}]}),
+        ("PATCH", "runs/{run}/errors/", {"errors": {"train": {"error": 0, "examples": "1.000"}}}),
+        ("PATCH", "runs/{run}/figures/", {"figures": {"ms": "1,000"}}),
+        ("PATCH", "projects/{project}/expectations/", {"target": "1,000"}),
+        (
+            "POST",
+            "projects/{project}/objective/",
+            {"reason": "Speed", "optimise": [{"metric": "error_rate"}]}
+            | {"satisfice": [{"metric": "figure", "bound": "at_most", "threshold": "1,000"}]},
+        ),
+    ],
+)
+def test_rest_asks_about_a_number_with_two_readings(owner, sheet, method, path, body):
+    answer = owner.http.request(method, path.format(**vars(sheet)), json=body)
+    assert "mean 1000 or 1" in answer.text
+
+
+def test_a_learning_curves_sizes_are_read_as_counts(owner, sheet):
+    table = "size;dev_error\n1’000;0.3\n1e4;0.2\n1.000.000;0.1\n".encode()
+    owner.http.post(f"runs/{sheet.run}/curve/", files={"file": table}).raise_for_status()
+    points = owner.computed(f"runs/{sheet.run}/diagnosis/")["curve"]["points"]
+    assert [each["size"] for each in points] == [1000, 10_000, 1_000_000]

@@ -20,13 +20,17 @@ export function showColumns(state) {
     });
     shown.addEventListener("change", () => columns.show(id, shown.checked));
     const width = make("input", {
-      type: "number",
-      min: "56",
-      max: "1200",
+      className: "width",
+      inputMode: "numeric",
+      pattern: "[0-9]+",
+      title: "A whole number of pixels",
+      required: true,
       value: `${column.width}`,
       ariaLabel: `Width of ${title}`,
     });
-    width.addEventListener("change", () => width.value && columns.resize(id, width.valueAsNumber));
+    width.addEventListener("change", () => {
+      if (width.reportValidity()) columns.resize(id, Number(width.value));
+    });
     /** @param {number} step @param {string} arrow @param {string} way */
     const mover = (step, arrow, way) => {
       const other = columns.all[index + step];
