@@ -124,7 +124,7 @@ def _measure_files(split: Split, rows: pa.Table, kind: str) -> NDArray[np.float6
     )
     width = len(MEASURES[kind])
     values = np.array([measure(each, kind)[:width] for each in contents], float).reshape(-1, width)
-    return values[~np.isnan(values).any(axis=1)]
+    return np.asarray(values[~np.isnan(values).any(axis=1)])
 
 
 def _shift(feature: Feature, first_rows: int, tests: int) -> dict[str, Any] | None:

@@ -27,7 +27,7 @@ from annotations.queries.sheets import class_names_of
 Lines = list[dict[str, Any]]
 # Each card's groups of fields, in the order of saving. Typed errors name their stages, so they
 # are saved before a stage can be renamed.
-CARDS = {
+CARDS: dict[str, dict[str, Sequence[str]]] = {
     "levels": {"levels": ("name", "error", "examples", "on"), "target": ("error",)},
     "errors": {"errors": ("name", "error", "examples")},
     "curve": {},
@@ -41,7 +41,8 @@ CARDS = {
 def inputs(request: HttpRequest, pk: int) -> HttpResponse:
     """A refused card comes back as it was typed, and the others are saved."""
     run = access.get_run(user_of(request), pk, Role.OWNER)
-    old_keys, refusals, refused, saved = _error_keys(run), {}, {}, False
+    old_keys, refusals, saved = _error_keys(run), {}, False
+    refused: dict[str, Lines] = {}
     if request.method == "POST":
         for card in CARDS:
             typed = _typed(request.POST, card)
