@@ -4,7 +4,7 @@ from annotations.models.accounts import SignInLink, User
 from annotations.models.analyses import Analysis, Objective
 from annotations.models.jobs import Job, Worker
 from annotations.models.labels import Audit, AuditItem, Correction
-from annotations.models.marks import Cell, Comment, Example, Opinion, Row, Verdict
+from annotations.models.marks import Cell, Comment, Example, Opinion, Row, Sighting, Verdict
 from annotations.models.projects import Category, Event, Invitation, Membership, Project, Role
 from annotations.models.runs import Reveal, Run, Split
 from annotations.models.sheets import Change, Presence, Receipt, Report, Sheet, SignOff
@@ -15,5 +15,6 @@ __all__ = [
     "Analysis", "Audit", "AuditItem", "Category", "Cell", "Change", "Comment", "Correction",
     "DatabaseIdentity", "Event", "Example", "Invitation", "Job", "Membership", "Objective",
     "Opinion", "Presence", "Project", "Receipt", "Report", "Reveal", "Role", "Row", "Run", "Sheet",
-    "SignInLink", "SignOff", "Split", "Trial", "TrialAnswer", "User", "Verdict", "Worker",
+    "Sighting", "SignInLink", "SignOff", "Split", "Trial", "TrialAnswer", "User", "Verdict",
+    "Worker",
 ]  # fmt: skip
