@@ -80,7 +80,7 @@ class _Batch:
         self.sheet, self.author, self.origin, self.rows = sheet, author, origin, rows
         # A row with no revision has nothing on it to look up.
         self.marked = [row for row in rows.values() if row.revision]
-        self.blind = BlindEdits(author, self.marked)
+        self.blind = BlindEdits(sheet, author, self.marked)
         self.changes: list[Change] = []
         self.new_cells: dict[tuple[int, int], Cell] = {}
         self.new_comments: dict[tuple[int, str], Comment] = {}
@@ -111,6 +111,8 @@ class _Batch:
     def apply(self, edit: Edit) -> None:
         row = self.rows[edit.example]
         owed = self.blind.owes(row)
+        if not (owed or isinstance(edit, SetComment)):
+            self.blind.check_not_hidden(row, edit.example)
         if isinstance(edit, SetCell) and self._category(edit).id != edit.category and not owed:
             self._follow_merge(row, edit)
         else:
@@ -153,7 +155,7 @@ class _Batch:
         )
         if self.new_verdicts:
             self._save_verdicts()
-        self.blind.save(self.sheet)
+        self.blind.save()
         return commit_row_changes(self.sheet, self.author, self.changes)
 
     def _category(self, edit: SetCell) -> Category:

@@ -2,60 +2,72 @@
 
 import math
 import random
+from collections.abc import Collection
 from typing import Any
-
-from django.db.models import Q
 
 from annotations.actions.locks import writing
 from annotations.actions.revisions import check_open
-from annotations.actions.rows import commit_row_changes, touch_rows
+from annotations.actions.rows import commit_across_sheets
 from annotations.errors import Refused
-from annotations.models import Change, Opinion, Presence, Role, Row, Sheet, User
-from annotations.queries.marks import marks_at, owed_by, table_of
+from annotations.models import Change, Opinion, Role, Row, Sheet, Sighting, User
+from annotations.queries.marks import marks_at, owed_by, withheld_rows
+from annotations.queries.opinions import rows_to_ask_about
 
 MAX_ASKED_AT_ONCE = 1000
 State = dict[str, Any]
 
 
+def check_can_ask(sheet: Sheet) -> None:
+    check_open(sheet)
+    if not rows_to_ask_about(sheet, None):
+        raise Refused("Second opinions are given on reviewed rows. Review some rows first.")
+
+
 def ask_for_opinions(sheet: Sheet, owner: User, person: User, share: float) -> int:
-    """Draw that share of the sample from the rows whose tags the person cannot have seen."""
+    """Draw that share of the sample from the reviewed rows whose tags the person has not seen."""
     if not person.memberships.filter(project=sheet.project_id).exclude(role=Role.VIEWER).exists():
         raise Refused(f"{person.username} is not an annotator or an owner of this project.")
     with writing(sheet.project_id):
-        check_open(sheet)
-        seen = Q(author=person)
-        for last_here in Presence.objects.filter(sheet=sheet, user=person):
-            seen |= Q(created_at__lte=last_here.expires_at) & ~Q(after__has_key="opinion")
-        changes = sheet.changes.filter(seen, row__isnull=False)
-        # Carried tags can be read on the sheet that they came from.
-        carried = sheet.changes.filter(after__by="carry")
-        known = sheet.rows.filter(
-            Q(id__in=(changes | carried).values("row")) | Q(opinions__author=person)
-        )
-        unseen = sorted(set(range(sheet.sample)) - set(known.values_list("position", flat=True)))
+        check_can_ask(sheet)
+        unseen = rows_to_ask_about(sheet, person)
         if not unseen:
             raise Refused(
-                f"{person.username} has had the tags of every sample row in view, or was asked "
-                "about it. Ask someone else, or draw more rows and ask before they are tagged."
+                f"{person.username} has tagged every reviewed row of the sample, had it on screen "
+                "or been asked about it. Ask someone else, or invite someone new."
             )
         wanted = min(math.ceil(round(share * sheet.sample, 6)), len(unseen), MAX_ASKED_AT_ONCE)
-        drawn = table_of(sheet).records(random.sample(unseen, wanted), "example")
-        rows = touch_rows(sheet, table_of(sheet).find([row["example"] for row in drawn])).values()
+        rows = random.sample(unseen, wanted)
         Opinion.objects.bulk_create(Opinion(row=row, author=person, asked=True) for row in rows)
-        commit_row_changes(
-            sheet, owner, [Change(row=row, after={"opinion": "asked"}) for row in rows]
-        )
+        _log_everywhere(owner, [row.example_id for row in rows], "asked")
     return wanted
 
 
 def withdraw_request(sheet: Sheet, owner: User, person: User) -> None:
     """Opinions already given stay."""
     with writing(sheet.project_id):
-        owed = owed_by(sheet, person)
-        changes = [Change(row_id=each.row_id, after={"opinion": "withdrawn"}) for each in owed]
-        if changes:
-            owed.delete()
-            commit_row_changes(sheet, owner, changes)
+        owed = owed_by(sheet.project_id, person).filter(row__sheet=sheet)
+        examples = list(owed.values_list("row__example", flat=True))
+        owed.delete()
+        _log_everywhere(owner, examples, "withdrawn")
+
+
+def note_sightings(sheet: Sheet, user: User, positions: Collection[int]) -> None:
+    """The marks of these rows have been on the user's screen. Call it inside `writing`."""
+    rows = sheet.rows.filter(position__in=positions).exclude(id__in=withheld_rows(sheet, user))
+    Sighting.objects.bulk_create(
+        [Sighting(user=user, example_id=each) for each in rows.values_list("example", flat=True)],
+        ignore_conflicts=True,
+    )
+
+
+def _log_everywhere(
+    author: User | None, examples: Collection[int], what: str, but_on: Sheet | None = None
+) -> None:
+    """Open tabs of every sheet with these examples then hide their marks, or show them again."""
+    rows = Row.objects.filter(example__in=examples).exclude(sheet=but_on).select_related("sheet")
+    commit_across_sheets(
+        author, ((row.sheet, Change(row=row, after={"opinion": what})) for row in rows)
+    )
 
 
 class BlindEdits:
@@ -64,7 +76,10 @@ class BlindEdits:
     The log says only that an opinion changed, since whoever reviews the row must not see how.
     """
 
-    def __init__(self, author: User | None, rows: list[Row]) -> None:
+    def __init__(self, sheet: Sheet, author: User | None, rows: list[Row]) -> None:
+        self._sheet, self._author = sheet, author
+        owed = owed_by(sheet.project_id, author) if author else Opinion.objects.none()
+        self._runs_owed = dict(owed.values_list("row__example", "row__sheet__split__run__name"))
         self._rows = {row.id: row for row in rows}
         self._opinions = list(Opinion.objects.filter(row__in=rows)) if rows else []
         self._owed = {
@@ -77,6 +92,11 @@ class BlindEdits:
     def owes(self, row: Row) -> bool:
         return row.id in self._owed
 
+    def check_not_hidden(self, row: Row, example: str) -> None:
+        """An edit to a row that is hidden here would overwrite marks that its author cannot see."""
+        if run := self._runs_owed.get(row.example_id):
+            raise Refused(f"Give your second opinion on “{example}” first, on the sheet of {run}.")
+
     def tick(self, row: Row, category: int, ticked: bool) -> tuple[State, State]:
         opinion = self._owed[row.id]
         opinion.tags = sorted({*opinion.tags, category} if ticked else {*opinion.tags} - {category})
@@ -85,17 +105,20 @@ class BlindEdits:
 
     def give(self, row: Row, covers: list[int]) -> tuple[State, State]:
         opinion = self._owed.pop(row.id)
+        self._runs_owed.pop(row.example_id, None)
         opinion.covers = covers
         self._changed.add(opinion)
         return {}, {"opinion": "given"}
 
-    def save(self, sheet: Sheet) -> None:
+    def save(self) -> None:
         """Call it once the batch's cells and reviews are stored."""
         if not self._opinions:
             return
         Opinion.objects.bulk_update(self._changed, ["tags", "covers"], batch_size=200)
         newly_given = [each.row_id for each in self._changed if each.covers is not None]
         Row.objects.filter(id__in=newly_given).update(settled=False)
+        examples = [self._rows[each].example_id for each in newly_given]
+        _log_everywhere(self._author, examples, "given", but_on=self._sheet)
         given = {each.row_id for each in self._opinions if each.covers is not None}
         copied = {each.row_id for each in self._opinions if not each.asked}
         voters = {(each.row_id, each.author_id) for each in self._opinions}
@@ -104,7 +127,7 @@ class BlindEdits:
             for row in map(self._rows.__getitem__, given - copied)
             if row.reviewed_by_id and (row.id, row.reviewed_by_id) not in voters
         ]
-        marks = marks_at(sheet, None, [row.position for row in to_copy]) if to_copy else {}
+        marks = marks_at(self._sheet, None, [row.position for row in to_copy]) if to_copy else {}
         Opinion.objects.bulk_create(
             Opinion(
                 row=row,

@@ -1,4 +1,5 @@
 import secrets
+from contextlib import suppress
 from datetime import timedelta
 
 from django.utils import timezone
@@ -8,9 +9,10 @@ from annotations.actions.accounts import create_account
 from annotations.actions.events import log_event
 from annotations.actions.locks import writing
 from annotations.actions.names import clean_name
+from annotations.actions.opinions import ask_for_opinions, check_can_ask
 from annotations.errors import NotFound, Refused
 from annotations.formats.media import origin_of
-from annotations.models import Invitation, Membership, Project, Role, Split, User
+from annotations.models import Invitation, Membership, Project, Role, Sheet, Split, User
 
 INVITATION_LIFE = timedelta(days=7)
 
@@ -126,6 +128,16 @@ def invite(project: Project, inviter: User, role: Role) -> tuple[Invitation, str
     return invitation, secret
 
 
+def invite_for_opinions(sheet: Sheet, inviter: User, share: float) -> tuple[Invitation, str]:
+    """Whoever uses the link joins as an annotator, and is asked before they can see any tag."""
+    with writing(sheet.project_id):
+        check_can_ask(sheet)
+        invitation, secret = invite(sheet.project, inviter, Role.ANNOTATOR)
+        invitation.opinions_sheet, invitation.opinions_share = sheet, share
+        invitation.save(update_fields=["opinions_sheet", "opinions_share"])
+    return invitation, secret
+
+
 def cancel_invitation(invitation: Invitation) -> None:
     with writing(invitation.project_id):
         invitation.delete()
@@ -139,6 +151,10 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
         )
         if joined and not Invitation.objects.filter(id=invitation.id).delete()[0]:
             raise NotFound("This invitation has been used. Ask for a new link.")
+        if joined and (sheet := invitation.opinions_sheet):
+            # The sheet may since have been signed off or deleted, which is no reason not to join.
+            with suppress(Refused):
+                ask_for_opinions(sheet, invitation.created_by, user, invitation.opinions_share)
 
 
 def join_with_new_account(invitation: Invitation, username: str, password: str) -> User:

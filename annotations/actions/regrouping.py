@@ -9,7 +9,7 @@ from annotations.actions.revisions import check_open
 from annotations.actions.rows import commit_across_sheets, upsert
 from annotations.errors import Refused
 from annotations.models import Category, Cell, Change, Opinion, Row, Sheet, User
-from annotations.queries.marks import owed_by, table_of
+from annotations.queries.marks import table_of, withheld_rows
 from annotations.queries.merging import check_can_merge, check_can_regroup
 from annotations.stats.merging import Answer, merged_answer
 
@@ -71,7 +71,7 @@ def split_category(
     with writing(source.project_id):
         check_can_regroup(source)
         check_open(sheet)
-        if owed_by(sheet, author).exists():
+        if withheld_rows(sheet, author).exists():
             raise Refused("Give your second opinions first: some tags are hidden from you.")
         places = table_of(sheet).find(examples)
         tagged = source.cells.filter(value=True, row__sheet=sheet)

@@ -10,6 +10,12 @@ from annotations.api.rows import ids
 from annotations.models import Role
 
 MAX_WANTED = 100
+MAX_SHOWN = 1000
+
+
+def positions(most: int, help_text: str) -> serializers.ListField:
+    child = serializers.IntegerField(min_value=0, max_value=2**31 - 1)
+    return serializers.ListField(child=child, max_length=most, default=list, help_text=help_text)
 
 
 class PersonShape(Shape):
@@ -22,11 +28,9 @@ class PersonShape(Shape):
 class Place(Shape):
     position = serializers.IntegerField(min_value=0, max_value=2**31 - 1, allow_null=True)
     column = Text(max_length=300, default="")
-    wants = serializers.ListField(
-        child=serializers.IntegerField(min_value=0, max_value=2**31),
-        max_length=MAX_WANTED,
-        default=list,
-    )
+    wants = positions(MAX_WANTED, "The rows that you would tag next")
+    keeps = positions(MAX_WANTED, "Rows with edits that are not saved yet, to keep as well")
+    shown = positions(MAX_SHOWN, "Rows whose marks you have had on screen")
 
 
 class Leases(Shape):
@@ -38,5 +42,6 @@ class Present(View):
     def post(self, request: Request, pk: int) -> Response:
         """Say where you are, and which rows you want. The first three free are yours for 30 s."""
         place = self.body(Place)
-        sheet = access.get_sheet(self.user, pk, Role.ANNOTATOR if place["wants"] else Role.VIEWER)
+        role = Role.ANNOTATOR if place["wants"] or place["keeps"] else Role.VIEWER
+        sheet = access.get_sheet(self.user, pk, role)
         return Response({"holds": be_present(sheet, self.user, **place)})

@@ -85,6 +85,7 @@ class MarksShape(Shape):
     corrected_label = Text(allow_null=True)
     comments = CommentShape(many=True)
     blind = serializers.BooleanField(help_text="You owe an opinion, and see only your own marks")
+    owed_on = serializers.IntegerField(allow_null=True, help_text="The sheet to give it on")
     opinions = OpinionShape(many=True)
     disputed = serializers.BooleanField()
     correction_rejected = serializers.BooleanField(help_text="An owner rejected its right label")

@@ -13,6 +13,7 @@ from django.shortcuts import render
 from annotations import access
 from annotations.formats.typed_numbers import parse_whole_number
 from annotations.models import Project, Role, Run, User
+from annotations.queries.opinions import sheets_owed
 from annotations.queries.runs import main_sheet, runs_of
 
 
@@ -58,6 +59,7 @@ def project_page(
         "sheet": run and main_sheet(run),
         "is_owner": role == Role.OWNER,
         "can_edit": role != Role.VIEWER,
+        "owed": sheets_owed(project.id, user_of(request)),
     }
     response = render(request, template, header | context)
     if origins := project.allowed_origins:

@@ -16,6 +16,7 @@ from annotations.models import Role
 from annotations.pages.base import project_page, user_of
 from annotations.pages.signing_in import back_through_sign_in
 from annotations.queries.analyses import NotYet
+from annotations.queries.opinions import OpinionsOwed
 
 
 class FailureMiddleware:
@@ -38,6 +39,8 @@ class FailureMiddleware:
             )
         if not isinstance(error, EyeballError):
             return None
+        if isinstance(error, OpinionsOwed):
+            return redirect("opinions", error.sheet)
         back = request.headers.get("Referer", "")
         ours = url_has_allowed_host_and_scheme(
             back, {request.get_host(), urlsplit(settings.PUBLIC_URL).netloc}

@@ -6,6 +6,7 @@ from annotations.models import Category, Role, Sheet
 from annotations.pages.base import project_page, user_of, whole_number
 from annotations.pages.filters import browser_storage
 from annotations.queries.beside import beside
+from annotations.queries.opinions import sheets_owed
 from annotations.queries.presence import others_on
 from annotations.queries.sheets import describe_sheet, progress_of, sibling_of
 
@@ -20,10 +21,12 @@ def sheet_page(request: HttpRequest, pk: int) -> HttpResponse:
         against = access.get_run(user, whole_number(request.GET["against"]), Role.VIEWER)
         beside(sheet, against.id, fresh=True)
     rows = "errors" if sheet.kind == Sheet.Kind.ERRORS else "correct examples"
+    owed = [each["sheet"] for each in sheets_owed(sheet.project_id, user)]
     start = {
         "against": against and {"id": against.id, "name": against.name},
         "sheet": describe_sheet(sheet),
         **progress_of(sheet, user),
+        "owed_elsewhere": next((each for each in owed if each != sheet.id), None),
         "others": others_on(sheet, user),
         "colours": Category.COLOURS,
         "account": user.id,

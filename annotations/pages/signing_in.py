@@ -26,7 +26,9 @@ from annotations.models import Invitation, User
 from annotations.pages.accounts import new_password
 from annotations.pages.base import user_of
 from annotations.queries.accounts import stored_username
-from annotations.queries.runs import latest_run
+from annotations.queries.opinions import sheets_owed
+from annotations.queries.runs import latest_run, main_sheet
+from annotations.queries.sheets import is_fully_reviewed
 
 # For this long after an account is made, its sign-up form may arrive again.
 RESEND_WITHIN = timedelta(minutes=5)
@@ -115,8 +117,14 @@ def _username(request: HttpRequest) -> str:
 
 
 def _first_page(request: HttpRequest, project_id: int) -> HttpResponse:
+    """Where their work is. Opening a finished sheet would only show them its tags."""
+    for owed in sheets_owed(project_id, user_of(request)):
+        return redirect("sheet", owed["sheet"])
     run = latest_run(access.projects_of(user_of(request)).filter(id=project_id))
-    return redirect("open-run", run.id) if run else redirect("project", project_id)
+    sheet = run and main_sheet(run)
+    if run is None or (sheet and is_fully_reviewed(sheet)):
+        return redirect("project", project_id)
+    return redirect("open-run", run.id)
 
 
 def _sign_in(request: HttpRequest, user: User) -> None:

@@ -15,7 +15,7 @@ from annotations.formats.long_texts import with_short_inputs
 from annotations.formats.pairing import mostly_relabelled
 from annotations.formats.rejudging import respelled
 from annotations.formats.table import INPUT_PREFIX
-from annotations.models import Cell, Change, Comment, Opinion, Row, Sheet, Split
+from annotations.models import Cell, Change, Comment, Row, Sheet, Split
 from annotations.queries.marks import table_of
 from annotations.store import media, tables
 
@@ -56,14 +56,12 @@ def sources_for(sheet: Sheet) -> dict[str, Source]:
 
     A carried copy may be out of date, so it is used only when there is no original to be had.
     """
-    # Tags that someone must not see yet stay where they are withheld.
-    owed = Opinion.objects.filter(row=OuterRef("id"), asked=True, covers__isnull=True)
     marked = (
         Q(covers__isnull=False)
         | Exists(Cell.objects.filter(row=OuterRef("id")))
         | Exists(Comment.objects.filter(row=OuterRef("id")))
     )
-    rows = earlier_rows(sheet).filter(marked, ~Exists(owed))
+    rows = earlier_rows(sheet).filter(marked)
     originals = rows.filter(Q(carried_from="") | worked_on())
     copies = rows.exclude(example__in=originals.values("example"))
     return _best_of(copies, sheet) | _best_of(originals, sheet)

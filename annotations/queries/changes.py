@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from annotations.errors import NotFound
 from annotations.models import Change, Row, Sheet, User
-from annotations.queries.marks import Marks, marks_at, owed_by, table_of
+from annotations.queries.marks import Marks, marks_at, table_of, withheld_rows
 
 CHANGES_PER_ANSWER = 2000
 
@@ -49,7 +49,7 @@ def _entries(log: QuerySet[Change], sheet: Sheet, reader: User) -> list[dict[str
     entries = log.values_list(
         "row", "revision", "author__username", "created_at", "row__example__key", "after"
     )
-    withheld = set(owed_by(sheet, reader).values_list("row", flat=True))
+    withheld = set(withheld_rows(sheet, reader).values_list("id", flat=True))
     return [
         {"revision": revision, "author": author, "time": time, "example": example, **after}
         for row, revision, author, time, example, after in entries

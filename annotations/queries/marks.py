@@ -1,7 +1,8 @@
 """What people have put on a sheet's rows, by position, as one reader may see it.
 
 Every route gets its marks here, so this is where tags are withheld from someone who owes a blind
-opinion. Only a worker, which shows nothing, reads as nobody.
+opinion on an example, on every sheet that has it. Only a worker, which shows nothing, reads as
+nobody.
 """
 
 from collections import defaultdict
@@ -35,8 +36,9 @@ class Marks:
     corrected_label: str | None = None
     correction_rejected: bool = False
     comments: list[dict[str, Any]] = field(default_factory=list)
-    # The reader owes an opinion, and `tags` is their own draft of it.
+    # The reader owes an opinion on the sheet `owed_on`. There, `tags` is their own draft of it.
     blind: bool = False
+    owed_on: int | None = None
     opinions: list[dict[str, Any]] = field(default_factory=list)
     disputed: bool = False
     carried_from: str | None = None
@@ -73,8 +75,16 @@ def table_of(sheet: Sheet) -> SheetTable:
     return sheet_table(sheet.split.folder, sheet.kind)
 
 
-def owed_by(sheet: Sheet, reader: User) -> QuerySet[Opinion]:
-    return Opinion.objects.filter(row__sheet=sheet, author=reader, covers__isnull=True)
+def owed_by(project_id: int, reader: User) -> QuerySet[Opinion]:
+    """The opinions that the reader owes, on any sheet of the project."""
+    return Opinion.objects.filter(
+        row__sheet__project=project_id, author=reader, covers__isnull=True
+    )
+
+
+def withheld_rows(sheet: Sheet, reader: User) -> QuerySet[Row]:
+    """The sheet's rows whose example the reader owes an opinion on, here or on another sheet."""
+    return sheet.rows.filter(example__in=owed_by(sheet.project_id, reader).values("row__example"))
 
 
 def marks_at(sheet: Sheet, reader: User | None, positions: Sequence[int]) -> dict[int, Marks]:
@@ -84,7 +94,7 @@ def marks_at(sheet: Sheet, reader: User | None, positions: Sequence[int]) -> dic
     else:
         examples = table_of(sheet).take(positions, ["example"])["example"].to_pylist()
         marks = _marks(sheet, reader, {"position__in": positions}, {"example__key__in": examples})
-    return _with_rules(marks, sheet, positions)
+    return _with_rules(_withhold(marks, sheet, reader), sheet, positions)
 
 
 def all_marks(sheet: Sheet, reader: User | None, rows: int) -> dict[int, Marks]:
@@ -98,7 +108,27 @@ def peoples_marks(sheet: Sheet, reader: User | None, rows: int) -> dict[int, Mar
         marks = {int(at): Marks(**found) for at, found in sheet.sign_off.marks.items()}
     else:
         marks = _marks(sheet, reader, {"position__lt": rows}, {})
-    return {position: found for position, found in marks.items() if position < rows}
+    wanted = {position: found for position, found in marks.items() if position < rows}
+    return _withhold(wanted, sheet, reader)
+
+
+def _withhold(marks: dict[int, Marks], sheet: Sheet, reader: User | None) -> dict[int, Marks]:
+    """Of an example that the reader owes an opinion on, leave only their draft and comments."""
+    if reader is None or not marks:
+        return marks
+    owed = owed_by(sheet.project_id, reader).filter(row__example__split=sheet.split.name)
+    drafts = list(owed.values_list("row__example__key", "row__sheet", "tags"))
+    places = table_of(sheet).find([key for key, *_ in drafts]) if drafts else {}
+    for key, owed_on, tags in drafts:
+        if key in places and (found := marks.get(places[key][0])):
+            marks[places[key][0]] = Marks(
+                found.revision,
+                tags=tags if owed_on == sheet.id else [],
+                comments=[each for each in found.comments if each["author"] == reader.username],
+                blind=True,
+                owed_on=owed_on,
+            )
+    return marks
 
 
 def _marks(
@@ -190,15 +220,12 @@ def _rejected_labels(sheet: Sheet) -> dict[tuple[str, str], str]:
 def _add_opinions(
     marks: dict[int, Marks], reader: User | None, on_rows: Lookups, unsettled: set[int]
 ) -> None:
-    given, drafts = defaultdict(list), {}
-    opinions = Opinion.objects.filter(**on_rows).order_by("id")
+    given = defaultdict(list)
+    opinions = Opinion.objects.filter(covers__isnull=False, **on_rows).order_by("id")
     for position, author, tags, covers in opinions.values_list(
         "row__position", "author__username", "tags", "covers"
     ):
-        if covers is not None:
-            given[position].append({"author": author, "tags": tags, "covers": covers})
-        elif reader and author == reader.username:
-            drafts[position] = tags
+        given[position].append({"author": author, "tags": tags, "covers": covers})
     for position, votes in given.items():
         # Whoever reviews the row must not see an opinion first.
         if len(votes) > 1 and marks[position].covers is not None:
@@ -208,10 +235,3 @@ def _add_opinions(
             marks[position].disputed = position in unsettled and bool(yes & no)
         elif reader:
             marks[position].opinions = [vote for vote in votes if vote["author"] == reader.username]
-    for position, tags in drafts.items():
-        own = [
-            each
-            for each in marks[position].comments
-            if reader and each["author"] == reader.username
-        ]
-        marks[position] = Marks(marks[position].revision, tags=tags, comments=own, blind=True)

@@ -10,7 +10,7 @@ def others_on(sheet: Sheet, user: User) -> list[dict[str, Any]]:
     here = Presence.objects.filter(sheet=sheet, expires_at__gt=timezone.now()).exclude(user=user)
     people = list(here.order_by("id").values_list("user__username", "position", "column", "holds"))
     # The cursor follows the keys, so its column would give away a tag or an opinion.
-    owed = Opinion.objects.filter(row__sheet=sheet, covers__isnull=True)
+    owed = Opinion.objects.filter(row__sheet__project=sheet.project_id, covers__isnull=True)
     blind = bool(people) and owed.exists()
     return [
         {

@@ -17,7 +17,13 @@ from annotations.models import Category, Comment, Sheet, User, Verdict
 from annotations.queries.beside import beside
 from annotations.queries.conditions import meeting
 from annotations.queries.explorations import exploration_of
-from annotations.queries.marks import Marks, all_marks, owed_by, table_of, vindicated_positions
+from annotations.queries.marks import (
+    Marks,
+    all_marks,
+    table_of,
+    vindicated_positions,
+    withheld_rows,
+)
 from annotations.queries.sheets import categories_on
 from annotations.queries.suggested_orders import likeness_to, suspicions
 from annotations.stats.metrics import Floats
@@ -165,7 +171,7 @@ def _check_categories(sheet: Sheet, ids: Sequence[int]) -> None:
 def _commented(sheet: Sheet, reader: User, text: str, rows: int) -> Flags:
     # Not in SQL: SQLite folds the case of ASCII letters only.
     comments = Comment.objects.filter(row__sheet=sheet, row__position__lt=rows)
-    comments = comments.exclude(row__in=owed_by(sheet, reader).values("row"))
+    comments = comments.exclude(row__in=withheld_rows(sheet, reader))
     found, needle = np.zeros(rows, bool), text.lower()
     found[
         [at for at, said in comments.values_list("row__position", "text") if needle in said.lower()]

@@ -12,7 +12,7 @@ from annotations.formats.media import origin_of
 from annotations.formats.numbers import parse_numbers
 from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Sheet, Split, User
-from annotations.queries.marks import Marks, marks_at, owed_by, table_of
+from annotations.queries.marks import Marks, marks_at, owed_by, table_of, withheld_rows
 from annotations.queries.projects import categories_of, those_on
 from annotations.store.tables import class_names, references, sheet_table
 
@@ -111,10 +111,15 @@ def numeric_inputs(split: Split) -> list[str]:
     ]
 
 
+def is_fully_reviewed(sheet: Sheet) -> bool:
+    reviewed = sheet.rows.filter(reviewed=True, position__lt=sheet.sample)
+    return reviewed.count() == sheet.sample > 0
+
+
 def progress_of(sheet: Sheet, reader: User) -> dict[str, list[int]]:
     """The positions that are reviewed, and those on which the reader owes an opinion."""
-    owed = owed_by(sheet, reader)
-    reviewed = sheet.rows.filter(reviewed=True).exclude(opinions__in=owed)
+    owed = owed_by(sheet.project_id, reader).filter(row__sheet=sheet)
+    reviewed = sheet.rows.filter(reviewed=True).exclude(id__in=withheld_rows(sheet, reader))
     return {
         "reviewed": list(reviewed.values_list("position", flat=True)),
         "blind": list(owed.values_list("row__position", flat=True)),

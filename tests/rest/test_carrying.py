@@ -104,12 +104,13 @@ def test_carrying_shows_no_tag_to_someone_who_owes_an_opinion(owner, project, an
     owner.post(f"{tagged.path}opinions/", username="annotator", share=0.3)
     owed = Sheet(annotator, tagged.id).ids(blind="true")
     second = owner.sheet(changed(files.examples()), project)
-    assert {key for key, tags in waiting(second).items() if not tags} == {key[-2:] for key in owed}
-    Sheet(annotator, tagged.id).review(owed)
-    owner.work()
     assert waiting(second) == {}
-    asked = owner.http.post(f"{second.path}opinions/", json={"username": "annotator", "share": 1})
-    assert asked.status_code == 400
+    assert sorted(Sheet(annotator, second.id).ids(blind="true", tagged="false")) == sorted(owed)
+    Sheet(annotator, tagged.id).review(owed)
+    owner.post(f"{second.path}opinions/", username="annotator", share=1)
+    asked_again = Sheet(annotator, second.id).ids(blind="true")
+    assert asked_again
+    assert not {*asked_again} & {*owed}
 
 
 def test_no_unchanged_banking_row_is_tagged_twice(owner, project, real_data):

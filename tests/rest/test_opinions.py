@@ -1,6 +1,8 @@
 import pytest
 from django.test import Client
 
+from tests.support import files
+
 
 @pytest.fixture
 def blurry(sheet):
@@ -47,13 +49,14 @@ def everything_seen_by(person, sheet, blurry):
 
 
 def test_no_route_shows_the_tags_before_the_answer(sheet, annotator, viewer, blurry):
+    sheet.review(sheet.ids())
     ask(sheet)
     before = [everything_seen_by(person, sheet, blurry) for person in (annotator, viewer)]
     last = sheet.ids()[-3:]
     sheet.tag(last, blurry)
     sheet.judge(last, "mislabeled", corrected_label="wolf")
     sheet.edit({"example": last[0], "comment": "Smeared"})
-    sheet.review(last)
+    sheet.edit({"example": last[0], "reviewed": False})
     sheet.report()
     assert everything_seen_by(annotator, sheet, blurry) == before[0]
     assert everything_seen_by(viewer, sheet, blurry) != before[1]
@@ -84,9 +87,11 @@ def test_opinions_give_alpha_and_a_queue_and_change_no_tag(sheet, annotator, blu
     assert sheet.figures(blurry)["agreement"] == expected
 
 
-def test_an_opinion_given_first_is_hidden_from_the_reviewer(sheet, annotator, blurry):
-    ask(sheet)
+def test_an_opinion_is_hidden_while_the_rows_review_is_undone(sheet, annotator, blurry):
     first, theirs = sheet.ids()[0], sheet.as_seen_by(annotator)
+    sheet.review([first])
+    ask(sheet)
+    sheet.edit({"example": first, "reviewed": False, "undo": True})
     theirs.tag([first], blurry)
     theirs.review([first])
     row = sheet.row(first)
@@ -96,24 +101,47 @@ def test_an_opinion_given_first_is_hidden_from_the_reviewer(sheet, annotator, bl
     assert sheet.row(first)["disputed"]
 
 
-def test_only_rows_whose_tags_the_person_cannot_have_seen_are_drawn(sheet, annotator, blurry):
+def test_only_reviewed_rows_that_the_person_has_not_seen_are_drawn(sheet, annotator, blurry):
     ids, theirs = sheet.ids(), sheet.as_seen_by(annotator)
     sheet.tag(ids[:3], blurry)
-    annotator.post(f"{sheet.path}presence/", position=None)
+    sheet.review(ids[:8])
+    annotator.post(f"{sheet.path}presence/", position=0, shown=[0, 1])
     theirs.tag(ids[3:5], blurry)
-    sheet.tag(ids[5:7], blurry)
     ask(sheet, 0.2)
     assert len(theirs.ids(blind="true")) == 2
     ask(sheet)
-    assert theirs.ids(blind="true") == ids[5:]
+    assert theirs.ids(blind="true") == [ids[2], *ids[5:8]]
     again = sheet.rest.http.post(
         f"{sheet.path}opinions/", json={"username": "annotator", "share": 1}
     )
     assert "Ask someone else" in again.json()["detail"]
 
 
+def test_a_sheet_that_was_only_opened_can_be_asked_about(sheet, annotator):
+    assert (
+        "reviewed rows"
+        in sheet.rest.http.post(
+            f"{sheet.path}opinions/", json={"username": "annotator", "share": 1}
+        ).json()["detail"]
+    )
+    sheet.review(sheet.ids())
+    annotator.post(f"{sheet.path}presence/", position=0)
+    assert ask(sheet)[0]["asked"] == 10
+
+
+def test_what_was_seen_or_tagged_on_another_run_counts(sheet, owner, annotator, project, blurry):
+    _seen, tagged, *others = sheet.ids()
+    sheet.review(sheet.ids())
+    annotator.post(f"{sheet.path}presence/", position=0, shown=[0])
+    sheet.as_seen_by(annotator).tag([tagged], blurry)
+    later = owner.sheet(files.predictions(30, 11), project)
+    ask(later)
+    assert sorted(later.as_seen_by(annotator).ids(blind="true")) == sorted(others)
+
+
 def test_a_withdrawn_request_shows_the_tags_again(sheet, annotator, blurry):
     sheet.tag(sheet.ids()[:2], blurry)
+    sheet.review(sheet.ids())
     ask(sheet)
     assert ask(sheet, share=0) == []
     assert sheet.as_seen_by(annotator).figures(blurry)["count"] == 2

@@ -45,6 +45,11 @@ export class Editing {
   edit(rows, editsFor, byHand = rows.length === 1) {
     const { store, cursor, view } = this.#state;
     if (!store.canEdit) return this.said.send(store.whyReadOnly);
+    if (rows.some((row) => row.blind && row.owed_on !== store.sheet.id)) {
+      return this.said.send(
+        "You owe a second opinion on that example on another sheet. Give it there first.",
+      );
+    }
     if (view.filter.get("blind") === "true" && rows.some((row) => !row.blind || row.reviewed)) {
       return this.said.send(
         "Your opinion on that row is in. Clear the filter to change the sheet's own tags.",

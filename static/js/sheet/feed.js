@@ -70,7 +70,7 @@ export class Feed {
       this.#outbox.forgetUpTo(feed.revision);
       this.sawOthers.send(feed.others);
     }
-    if (this.#store.owed.size) this.#store.takeReport(null);
+    if (this.#store.owesOpinions) this.#store.takeReport(null);
     else if (!this.#followingReport) this.#guarded(() => this.#followReport());
   }
 

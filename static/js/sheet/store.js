@@ -30,6 +30,8 @@ export class Store {
     this.colours = start.colours;
     /** The positions on which this person owes a second opinion. */
     this.owed = new Set(start.blind);
+    /** Another sheet on which they owe some. */
+    this.owedElsewhere = start.owed_elsewhere;
     this.user = start.user;
     this.role = start.role;
     this.storage = start.storage;
@@ -41,6 +43,10 @@ export class Store {
 
   get canEdit() {
     return this.role !== "viewer";
+  }
+
+  get owesOpinions() {
+    return this.owed.size > 0 || this.owedElsewhere !== null;
   }
 
   get whyReadOnly() {
@@ -68,7 +74,8 @@ export class Store {
 
   /** Whoever gave a blind opinion leaves the row's review to someone else. @param {number} position */
   awaitsMe(position) {
-    const opinions = this.#marks.get(position)?.opinions ?? [];
+    const { opinions = [], blind = false } = this.#marks.get(position) ?? {};
+    if (blind && !this.owed.has(position)) return false;
     return !this.isReviewed(position) && !opinions.some(({ author }) => author === this.user);
   }
 
@@ -90,13 +97,18 @@ export class Store {
 
   /** @param {Marks[]} changed */
   takeMarks(changed) {
+    let shownAgain = false;
     for (const marks of changed) {
       const known = this.#marks.get(marks.position)?.revision ?? -1;
       if (marks.revision < known) continue;
+      shownAgain ||= !marks.blind && this.#isOwedElsewhere(this.#marks.get(marks.position));
       this.#marks.set(marks.position, marks);
-      if (marks.blind) this.owed.add(marks.position);
+      if (this.#isOwedElsewhere(marks)) this.owedElsewhere = marks.owed_on;
+      if (marks.owed_on === this.sheet.id) this.owed.add(marks.position);
       else this.owed.delete(marks.position);
     }
+    if (shownAgain && ![...this.#marks.values()].some((marks) => this.#isOwedElsewhere(marks)))
+      this.owedElsewhere = null;
     this.rowsChanged.send();
   }
 
@@ -110,6 +122,11 @@ export class Store {
   takeReport(report) {
     this.report = report;
     this.reportChanged.send();
+  }
+
+  /** @param {Marks | undefined} marks */
+  #isOwedElsewhere(marks) {
+    return marks?.blind === true && marks.owed_on !== this.sheet.id;
   }
 
   /** @param {number[]} positions */

@@ -1,6 +1,6 @@
 /** The bar that leads through a pass over some rows: a recheck, a split, second opinions or disputes. */
 
-import { api } from "../api.js";
+import { api, ROOT } from "../api.js";
 import { button, byId, fill, make } from "../dom.js";
 import { counted } from "../format.js";
 import { openForm } from "./dialogs.js";
@@ -52,6 +52,14 @@ export class Task {
     const { recheck, filter } = view;
     const splitting = this.#splitting;
     const done = () => this.#leave();
+    if (store.owedElsewhere !== null && !store.owed.size) {
+      return {
+        words:
+          "You are asked for second opinions on another sheet. Until you have given them, the tags of those examples and the totals are hidden here too.",
+        action: "Give them now",
+        finish: () => location.assign(`${ROOT}sheets/${store.owedElsewhere}/?blind=true`),
+      };
+    }
     if (!store.canEdit) return null;
     if (splitting) {
       const words = `Pick the rows of “${splitting.name}” that belong in a new category: click, or press Space.`;

@@ -15,7 +15,7 @@ const FEW_ROWS = 10;
 export function totalContent(line, column, { store, view }) {
   const { report, sheet } = store;
   if (column.kind === "number") {
-    const [title, detail] = store.owed.size
+    const [title, detail] = store.owesOpinions
       ? ["", line === "share" ? "Totals show once your second opinions are in" : ""]
       : caption(line, report, sheet);
     const build = () => [

@@ -53,6 +53,7 @@ interface Marks {
   corrected_label: string | null;
   comments: RowComment[];
   blind: boolean;
+  owed_on: number | null;
   opinions: { author: string; tags: number[]; covers: number[] }[];
   disputed: boolean;
   ruled: number[];
@@ -119,6 +120,7 @@ interface Start {
   sheet: Sheet;
   reviewed: number[];
   blind: number[];
+  owed_elsewhere: number | null;
   others: Person[];
   colours: string[];
   account: number;
