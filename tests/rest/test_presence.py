@@ -21,6 +21,8 @@ def test_a_row_is_leased_to_one_person_until_the_lease_ends(sheet, owner, annota
     assert holds(annotator, 0, 1) == [0, 1]
     sheet.review(sheet.ids()[2:3])
     assert holds(owner, *range(8)) == [3, 4, 5]
+    owner.post(f"{sheet.path}presence/", position=5, wants=[5, 6, 7], keeps=[3, 4])
+    assert holds(annotator, *range(3, 10)) == [8, 9]
     annotator.post(f"{sheet.path}presence/", position=None)
     assert holds(owner, 0) == [0]
     assert (

@@ -22,6 +22,7 @@ import { showPeople } from "./people.js";
 import { playOneAtATime } from "./playing.js";
 import { Queue } from "./queue.js";
 import { bringBack } from "./round-trip.js";
+import { reportSightings } from "./sightings.js";
 import { Stage } from "./stage.js";
 import { showStatus } from "./status.js";
 import { Store } from "./store.js";
@@ -52,7 +53,7 @@ async function buildState(start) {
     head.flatMap((position) => store.row(position) ?? []),
   );
   const rows = { outbox, store, view, columns, cursor: new Cursor(view, columns) };
-  const parts = { ...rows, editing: new Editing(rows), team: new Team(start, outbox) };
+  const parts = { ...rows, editing: new Editing(rows), team: new Team(start) };
   return { ...parts, queue: new Queue(parts), feed: new Feed(store, outbox) };
 }
 
@@ -86,6 +87,7 @@ showPanel(
 );
 showToolbar(state, backToRows);
 showPeople(state);
+reportSightings(state);
 showStatus(state);
 listenToKeys(commandsFor(state, stage, task), state);
 listenToClipboard(state);
