@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from annotations import dispatch
 from annotations.actions.locks import writing
-from annotations.models import Job, Run, Sheet, Worker
+from annotations.models import Job, Run, Sheet
 from annotations.store import files
 from annotations.store.liveness import shared_locks
 
@@ -145,11 +145,3 @@ def _job_lock(job_id: int) -> str:
 
 def _still_held(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(id=job.id, state=Job.State.RUNNING, attempts=job.attempts)
-
-
-def record_worker(lanes: list[str]) -> None:
-    workers = [Worker(lane=lane, seen_at=timezone.now()) for lane in lanes]
-    with writing():
-        Worker.objects.bulk_create(
-            workers, update_conflicts=True, unique_fields=["lane"], update_fields=["seen_at"]
-        )

@@ -2,7 +2,7 @@
 
 from annotations.models.accounts import SignInLink, User
 from annotations.models.analyses import Analysis, Objective
-from annotations.models.jobs import Job, Worker
+from annotations.models.jobs import Job
 from annotations.models.labels import Audit, AuditItem, Correction
 from annotations.models.marks import Cell, Comment, Example, Opinion, Row, Sighting, Verdict
 from annotations.models.projects import Category, Event, Invitation, Membership, Project, Role
@@ -16,5 +16,4 @@ __all__ = [
     "DatabaseIdentity", "Event", "Example", "Invitation", "Job", "Membership", "Objective",
     "Opinion", "Presence", "Project", "Receipt", "Report", "Reveal", "Role", "Row", "Run", "Sheet",
     "Sighting", "SignInLink", "SignOff", "Split", "Trial", "TrialAnswer", "User", "Verdict",
-    "Worker",
 ]  # fmt: skip

@@ -57,10 +57,3 @@ class Job(models.Model):
     @classmethod
     def lane_of(cls, kind: str) -> str:
         return next(lane for lane, kinds in cls.LANES.items() if kind in kinds)
-
-
-class Worker(models.Model):
-    """When a worker for a lane last showed that it is alive."""
-
-    lane = models.CharField(max_length=16, primary_key=True)
-    seen_at = models.DateTimeField()

@@ -1,7 +1,6 @@
 """Every URL in every role: who gets in, and that no answer holds a sealed example."""
 
 import re
-from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
@@ -9,11 +8,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, reverse
-from django.utils import timezone
 
 from annotations.actions.accounts import create_sign_in_link
-from annotations.actions.jobs import record_worker
-from annotations.models import Correction, Job, User, Worker
+from annotations.models import Correction, Job, User
 from annotations.pages.admin import site
 from annotations.queries.accounts import reset_path
 from tests.support import files
@@ -84,8 +81,6 @@ def world(owner, annotator, viewer, outsider, project):
     )
     owner.http.delete(f"runs/{owner.run(files.predictions(3, 3), project, name='old')['id']}/")
     User.objects.filter(username="viewer").update(invited_to=project)
-    record_worker(list(Job.LANES))
-    Worker.objects.update(seen_at=timezone.now() + timedelta(hours=1))
     arguments = {
         "deleted": [owner.get("deleted/")["results"][0]["id"]],
         "reset": reset_path(outsider.user).split("/")[2:4],
