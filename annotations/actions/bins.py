@@ -10,10 +10,12 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
+from annotations.actions.carrying import carry_out_of
 from annotations.actions.events import log_event
 from annotations.actions.locks import writing
 from annotations.actions.names import unused_name
 from annotations.actions.revisions import announce, announce_runs_changed
+from annotations.actions.rows import mark_carry_due
 from annotations.actions.runs import anything_tagged
 from annotations.errors import Refused
 from annotations.models import Project, Run, Sheet, User
@@ -29,6 +31,7 @@ def delete_run(run: Run, owner: User) -> None:
     with writing(project.id):
         project.refresh_from_db(fields=["eyeball_fraction"])
         if run.splits.exists():
+            carry_out_of(run)
             kept = {"name": run.name, "eyeball_fraction": project.eyeball_fraction}
             _move(run, Project.objects.create(bin_of=project, deleted_at=timezone.now(), **kept))
         else:
@@ -92,4 +95,5 @@ def _move(run: Run, project: Project) -> None:
 
 def _runs_changed(project: Project) -> None:
     project.analyses.all().delete()
+    mark_carry_due(Sheet.objects.filter(project=project))
     announce_runs_changed(project.id)

@@ -10,7 +10,7 @@ from typing import Any
 from annotations.actions.jobs import queue_for_sheet
 from annotations.actions.locks import writing
 from annotations.actions.rows import commit_row_changes, touch_rows, upsert
-from annotations.models import Cell, Change, Comment, Job, Opinion, Row, Sheet
+from annotations.models import Cell, Change, Comment, Job, Opinion, Row, Run, Sheet
 from annotations.queries.carrying import Source, later_sheets, sources_for, worked_on
 from annotations.queries.marks import table_of
 
@@ -22,6 +22,13 @@ def carry_forward(sheet: Sheet) -> None:
         if newest.carry_is_due:
             with writing(newest.project_id):
                 queue_for_sheet(newest, Job.Kind.CARRY)
+
+
+def carry_out_of(run: Run) -> None:
+    """Before a run is deleted, its marks must reach the later sheets that nobody has read yet."""
+    for sheet in Sheet.objects.filter(split__run=run, rows__isnull=False).distinct():
+        for later in later_sheets(sheet):
+            carry_into(later)
 
 
 def carry_into(sheet: Sheet) -> None:
