@@ -9,6 +9,7 @@ from annotations import access
 from annotations.actions import audits
 from annotations.api.base import Paging, Shape, Text, View, estimate, list_of
 from annotations.api.files import FILE, SUFFIX, Download, ExportView, media_response
+from annotations.api.typed_numbers import TypedWholeNumber
 from annotations.models import Role, Verdict
 from annotations.queries.audits import audit_media, describe_audit, describe_item
 from annotations.queries.corrections import export_patch
@@ -26,7 +27,7 @@ class ColumnsToShow(Shape):
 
 class AuditSample(Shape):
     part = serializers.ChoiceField(["blackbox", "test"])
-    size = serializers.IntegerField(default=100)
+    size = TypedWholeNumber(default=100)
 
 
 class NewAudit(AuditSample, ColumnsToShow):

@@ -10,13 +10,14 @@ from annotations.actions import trials
 from annotations.api.audits import ColumnsToShow, ItemPlace
 from annotations.api.base import Paging, Shape, Text, View, list_of
 from annotations.api.files import FILE, media_response
+from annotations.api.typed_numbers import TypedWholeNumber
 from annotations.models import Role
 from annotations.queries.links import absolute
 from annotations.queries.trials import describe_items, describe_trial, trial_media
 
 
 class NewTrial(ColumnsToShow):
-    size = serializers.IntegerField(default=100)
+    size = TypedWholeNumber(default=100)
 
 
 class TrialShape(Shape):

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from annotations.errors import Refused
@@ -42,6 +45,8 @@ def test_the_sample_size_is_read_as_it_was_typed(owner, project):
 @pytest.mark.parametrize(
     ("method", "path", "body"),
     [
+        ("POST", "runs/{run}/trials/", {"size": "1.000"}),
+        ("POST", "runs/{run}/audits/", {"part": "blackbox", "size": "1.000"}),
         ("POST", "runs/{run}/curve/", {"points": [{"size": "1.000", "dev_error": 0.1}]}),
         ("PATCH", "runs/{run}/errors/", {"errors": {"train": {"error": 0, "examples": "1.000"}}}),
         ("PATCH", "runs/{run}/figures/", {"figures": {"ms": "1,000"}}),
@@ -64,3 +69,11 @@ def test_a_learning_curves_sizes_are_read_as_counts(owner, sheet):
     owner.http.post(f"runs/{sheet.run}/curve/", files={"file": table}).raise_for_status()
     points = owner.computed(f"runs/{sheet.run}/diagnosis/")["curve"]["points"]
     assert [each["size"] for each in points] == [1000, 10_000, 1_000_000]
+
+
+def test_no_form_has_a_number_field():
+    """Chromium drops the comma from such a field, so a typed 1,5 is sent as 15."""
+    sources = [*Path("templates").rglob("*.html"), *Path("static/js").rglob("*.js")]
+    number_field = re.compile(r'\btype(=|: )"number"')
+    assert sources
+    assert [str(each) for each in sources if number_field.search(each.read_text("utf-8"))] == []
