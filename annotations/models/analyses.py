@@ -23,7 +23,7 @@ class Analysis(models.Model):
         DATA_CHECKS = "data_checks"
 
     # Raise it when any kind's figures change shape, and stored ones are computed again.
-    LAYOUT = 1
+    LAYOUT = 2
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="analyses", db_index=False)
     kind = models.CharField(max_length=16, choices=Kind)

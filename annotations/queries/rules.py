@@ -16,7 +16,7 @@ from annotations.models import Category, Sheet, Split
 from annotations.queries.conditions import can_test, meeting
 from annotations.queries.stage_results import right_if_perfect
 from annotations.stats.attribution import UNKNOWN, search_at_fault, stage_at_fault
-from annotations.store.tables import sheet_table
+from annotations.store.tables import SheetTable, sheet_table
 
 Rule = Mapping[str, Any]
 # For each position: 1, 0, or UNKNOWN where the rule cannot tell.
@@ -57,14 +57,16 @@ def answers_to(rule: Rule, group: str, split: Split, kind: str) -> Answers | Non
     key = json.dumps([group, rule], sort_keys=True)
     if key not in table.answers:
         if group:
-            answers = _blamed(table.table, split, group, rule)[:, rule["place"]]
+            answers = _blamed(table, split, group, rule)[:, rule["place"]]
         else:
             answers = meeting(rule["conditions"], split, kind).astype(np.int8)
         table.answers[key] = answers if (answers != UNKNOWN).any() else None
     return table.answers[key]
 
 
-def _blamed(rows: pa.Table, split: Split, group: str, rule: Rule) -> Answers:
+def _blamed(table: SheetTable, split: Split, group: str, rule: Rule) -> Answers:
+    rows = table.table
+
     def column(name: str) -> pa.Array:
         if name not in split.inputs:
             return pa.repeat("", len(rows))
@@ -77,7 +79,7 @@ def _blamed(rows: pa.Table, split: Split, group: str, rule: Rule) -> Answers:
         reference, returned = (sign * _scores(column(name)) for name in rule["columns"])
         return search_at_fault(reference, returned)
     return stage_at_fault(
-        np.column_stack([right_if_perfect(name, rows, split) for name in rule["columns"]])
+        np.column_stack([right_if_perfect(name, table, split) for name in rule["columns"]])
     )
 
 

@@ -19,10 +19,12 @@ CHECKED_ROWS = 2000
 SHOWN_VALUES = 3
 
 
-def right_if_perfect(name: str, rows: pa.Table, split: Split) -> NDArray[np.float64]:
+def right_if_perfect(name: str, table: tables.SheetTable, split: Split) -> NDArray[np.float64]:
     """1 or 0, and NaN where the cell is empty or the column holds no results."""
+    positions = np.arange(len(table.table))
     if name not in split.inputs or why_no_results(name, split):
-        return np.full(len(rows), np.nan)
+        return np.full(len(positions), np.nan)
+    rows = table.take(positions, ["label", "prediction", INPUT_PREFIX + name])
     results = plain(rows[INPUT_PREFIX + name], name in split.typed_inputs)
     if split.rule["stated"]:
         return np.where(_is_one_of(results, [*YES, *NO]), _is_one_of(results, [*YES]), np.nan)
