@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import Any
 
+import numpy as np
 from django.db.models import Q
 
 from annotations.actions.analyses import request_analysis
@@ -17,6 +18,9 @@ from annotations.queries.reports import sample_of
 from annotations.queries.rules import answers_to, ruled
 from annotations.stats.report import Sample, Setting, choice_report, controls_report, errors_report
 from annotations.stats.shares import ROWS_WITHOUT_NEWS
+
+# As many positions as fit in a link to the sheet.
+LISTED_ROWS = 200
 
 
 def request_report(sheet: Sheet) -> Job:
@@ -100,7 +104,8 @@ def _groups(
             has_rule = any(category in ruled(sheet) for category, *_ in columns)
             figures = asdict(choice_report(sample, replace(setting, categories=columns), has_rule))
             kept = ("provisional", "sample", "reviewed", "categories", "lead")
-            yield {"group": group} | {name: figures[name] for name in kept}
+            unassigned = np.flatnonzero(~sample.tags.ticked.any(axis=1))[:LISTED_ROWS].tolist()
+            yield {"group": group, "unassigned": unassigned} | {key: figures[key] for key in kept}
 
 
 def _in_the_metric(split: Split, sample: Sample, ids: list[int]) -> dict[str, Any] | None:

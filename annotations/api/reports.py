@@ -116,6 +116,9 @@ class GroupShape(Shape):
     provisional = serializers.BooleanField()
     sample = serializers.IntegerField()
     reviewed = serializers.IntegerField(help_text="Sample rows that have one of its categories")
+    unassigned = serializers.ListField(
+        child=serializers.IntegerField(), help_text="Positions of the first 200 that have none"
+    )
     categories = CategoryFigures(many=True)
     lead = LeadShape(allow_null=True)
 

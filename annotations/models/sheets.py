@@ -85,7 +85,7 @@ class Report(models.Model):
     """`basis` sums the revisions of the split's sheets, since controls change the figures too."""
 
     # Raise it when the figures change shape, and stored reports are computed again.
-    LAYOUT = 2
+    LAYOUT = 3
 
     sheet = models.OneToOneField(Sheet, models.CASCADE, related_name="report")
     revision = models.PositiveBigIntegerField()
