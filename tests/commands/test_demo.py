@@ -15,6 +15,8 @@ def test_the_demo_has_a_finished_sheet_and_one_to_tag(eyeball):
     assert rest.http.get(to_tag.rows()[0]["thumbnail"]).headers["Content-Type"] == "image/png"
     diagnoses = [rest.computed(f"runs/{run}/diagnosis/") for run in range(1, len(others) + 3)]
     assert diagnoses[0]["curve"]["fit"]
+    shifted = {each["column"] for each in diagnoses[0]["shifts"]["results"]}
+    assert {"image brightness", "image sharpness"} <= shifted
     assert diagnoses[0]["shares"]["results"][0]["difference"]["low"] > 0
     assert {name for each in diagnoses for name, part in each["framing"].items() if part} == {
         "imbalance", "neutral", "labels", "residuals",

@@ -20,7 +20,6 @@ export function showColumns(state) {
     });
     shown.addEventListener("change", () => columns.show(id, shown.checked));
     const width = make("input", {
-      className: "width",
       inputMode: "numeric",
       pattern: "[0-9]+",
       title: "A whole number of pixels",
