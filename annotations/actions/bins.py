@@ -83,6 +83,7 @@ def _free_the_fraction(project_id: int) -> None:
     """A file imported by mistake should not fix it, unless that keeps a blackbox sealed."""
     devs = splits_kept_by(project_id).filter(name="dev")
     binding = Q(run__project=project_id) | Q(open_examples__lt=F("examples"))
+    binding |= Q(open_errors__lt=F("errors"))
     if not anything_tagged(project_id) and not devs.filter(binding).exists():
         Project.objects.filter(id=project_id).update(eyeball_fraction=None)
 

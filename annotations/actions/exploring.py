@@ -31,8 +31,10 @@ from annotations.store import tables
 
 
 def explore(dev: Split) -> dict[str, Any]:
-    rows = tables.open_rows(dev.folder, ["label", "prediction", "confidence", "wrong", "position"])
     found: dict[str, Any] = {"confusions": None, "slices": [], "searched": [], "left_out": []}
+    if not dev.open_examples:
+        return found
+    rows = tables.open_rows(dev.folder, ["label", "prediction", "confidence", "wrong", "position"])
     if dev.task == "classification" and dev.open_errors:
         both = values_of("", pa.chunked_array([*rows["label"].chunks, *rows["prediction"].chunks]))
         order = np.argsort(np.array(both.levels, object))
@@ -45,7 +47,7 @@ def explore(dev: Split) -> dict[str, Any]:
             "classes": [names[at] for at in counted["classes"]],
             "class_count": len(names),
         }
-    if not dev.errors_only and dev.open_examples:
+    if not dev.errors_only:
         columns, left_out = _input_columns(dev, rows)
         columns += filter(None, map(_column, _own_features(dev, rows)))
         found["slices"] = [asdict(each) for each in find_slices(columns, np.asarray(rows["wrong"]))]

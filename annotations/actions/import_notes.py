@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from annotations.actions.import_parts import origins_in
 from annotations.actions.import_reading import ReadModel
+from annotations.actions.sealing import Sides
 from annotations.formats.classes import Judged
 from annotations.formats.table import storable
 from annotations.formats.tasks import Flags
@@ -56,6 +57,19 @@ def import_notes(
         ),
     ]
     return [storable(str(note)) for note in notes if note]
+
+
+def seal_notes(name: str, sides: Sides) -> Iterator[str]:
+    """What became of the examples of one split that the project had sealed before."""
+    if kept := int(sides.kept_sealed.sum()):
+        yield (
+            f"In {name}, {kept:,} {'example stays' if kept == 1 else 'examples stay'} sealed, as "
+            f"the project has {'it' if kept == 1 else 'them'} in blackbox or test. Sealed examples "
+            "count in the error rate, but are not shown."
+        )
+    if opened := int(sides.unsealed.sum()):
+        were = "example that was sealed is" if opened == 1 else "examples that were sealed are"
+        yield f"In {name}, {opened:,} {were} now open, by an owner's choice."
 
 
 def _class_notes(judged: Judged, shown: Flags) -> Iterator[str]:

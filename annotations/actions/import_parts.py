@@ -13,10 +13,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from annotations.actions.import_media import MediaPack
-from annotations.formats.identity import identifying_texts, shared_inputs
 from annotations.formats.media import MediaSource, origin_of
 from annotations.formats.predictions import Predictions
-from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.tasks import Flags
 from annotations.stats import splitting
 from annotations.store import files, media, sealed, tables
@@ -43,42 +41,10 @@ def digest_of(predictions: Predictions, rows: Flags) -> str:
     return f"{total % 2**64:016x}"
 
 
-def eyeball_rows(
-    predictions: Predictions, salt: str, fraction: float, stated_in: str | None
-) -> Flags:
-    """The hash decides, unless this file does, or the earlier one stored in `stated_in` did."""
-    ids = predictions.ids
-    chosen = np.ones(len(ids), bool)
-    if fraction < 1:
-        for at in range(0, len(ids), HASHED_AT_ONCE):
-            part = splitting.in_eyeball(_objects(ids, at), salt, fraction)
-            chosen[at : at + HASHED_AT_ONCE] = part
-    if stated_in:
-        for kind in tables.KINDS:
-            seen = [batch["example"] for batch in tables.batches(stated_in, kind, ["example"])]
-            chosen |= np.asarray(pc.is_in(ids, pa.chunked_array(seen, pa.string())))
-        chosen &= ~np.asarray(pc.is_in(ids, sealed.example_ids(stated_in)))
-    for side, rows in predictions.stated.items():
-        chosen[rows] = side == "eyeball"
-    return chosen
-
-
 def has_any_of(predictions: Predictions, folder: str) -> bool:
     """Whether the file has an id of that split's open examples."""
     known = tables.open_rows(folder, ["example"])["example"]
     return bool(pc.any(pc.is_in(predictions.ids, known)).as_py())
-
-
-def count_sealed(predictions: Predictions, folder: str, inputs: list[str]) -> int:
-    """How many of the file's rows that sealed split has, by id and by their main text."""
-    head = next(predictions.batches())[1].slice(0, 2000)
-    found = 0
-    for name in identifying_texts(pa.table(head), shared_inputs(predictions.inputs, inputs))[:1]:
-        texts = predictions.table.column(name)
-        stored = pa.concat_tables(sealed.batches(folder, ["example", INPUT_PREFIX + name]))
-        ours = texts.take(pc.index_in(stored["example"], predictions.ids))
-        found = pc.sum(pc.equal(ours, stored[INPUT_PREFIX + name])).as_py() or 0
-    return found
 
 
 def origins_in(predictions: Predictions, rows: Flags) -> list[str]:

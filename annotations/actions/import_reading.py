@@ -1,21 +1,21 @@
 """Read a file as one or more models' predictions, with the choices that its project made before."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from django.db.models import QuerySet
-
 from annotations.actions.import_parts import digest_of
-from annotations.errors import Refused
+from annotations.actions.split_hashes import hash_file_examples
+from annotations.formats.example_hashes import ExampleHashes
 from annotations.formats.options import ImportOptions, lasting_choices, reusable_choices
 from annotations.formats.predictions import Predictions, read_predictions
 from annotations.formats.reading import read_table
 from annotations.formats.several_models import models_in
 from annotations.formats.table import Table
-from annotations.models import Project, Split
+from annotations.models import Project
 from annotations.store import files
 
 
@@ -29,6 +29,8 @@ class ReadModel:
     options: ImportOptions
     reused: dict[str, Any]
     choices: dict[str, Any]
+    # Computed on first use, as a project with nothing sealed needs none.
+    hashes: Callable[[], ExampleHashes]
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,10 @@ def open_file(path: Path, options: ImportOptions, fingerprint: str = "") -> Iter
         yield OpenFile(read_table(path, scratch, options.sheet), fingerprint, scratch)
 
 
-def read_models(table: Table, options: ImportOptions, project: Project | None) -> list[ReadModel]:
+def read_models(
+    table: Table, options: ImportOptions, project: Project | None, media: Path | None = None
+) -> list[ReadModel]:
+    media = table.embedded[1] if table.embedded else media
     earlier = project.import_choices.get("options", {}) if project else {}
     reused = reusable_choices(options, earlier, table.names)
     options = replace(options, **reused)
@@ -53,23 +58,8 @@ def read_models(table: Table, options: ImportOptions, project: Project | None) -
     for model in models_in(table, options):
         predictions = read_predictions(model.table, model.options)
         digests = {name: digest_of(predictions, rows) for name, rows in predictions.splits.items()}
-        read.append(ReadModel(model.name, predictions, digests, model.options, reused, choices))
+        hashes = cache(partial(hash_file_examples, predictions, media))
+        read.append(
+            ReadModel(model.name, predictions, digests, model.options, reused, choices, hashes)
+        )
     return read
-
-
-def read_for_any(
-    table: Table, options: ImportOptions, projects: QuerySet[Project]
-) -> list[ReadModel]:
-    """Reuse a project's choices if the file has its columns, and proves to be its examples."""
-    for project in projects:
-        if (
-            project.import_choices.get("columns") == table.names
-            and project.import_choices["options"]
-        ):
-            with suppress(Refused):
-                read = read_models(table, options, project)
-                if Split.objects.filter(
-                    run__project=project, digest__in=read[0].digests.values()
-                ).exists():
-                    return read
-    return read_models(table, options, None)

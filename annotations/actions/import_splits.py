@@ -9,29 +9,31 @@ import numpy as np
 
 from annotations.actions import import_parts
 from annotations.actions.carrying import carry_into
+from annotations.actions.events import log_event
 from annotations.actions.import_marks import import_marks
-from annotations.actions.import_notes import import_notes
+from annotations.actions.import_notes import import_notes, seal_notes
 from annotations.actions.import_parts import SplitPlan
 from annotations.actions.import_reading import OpenFile, ReadModel
 from annotations.actions.revisions import announce_runs_changed
 from annotations.actions.runs import anything_tagged, set_denominator, set_figures
+from annotations.actions.sealing import Sides, choose_sides, sealing_splits
 from annotations.actions.sheets import create_sheet
+from annotations.actions.split_hashes import hashed_split
 from annotations.errors import Refused
+from annotations.formats.matching import labels_agree, match_examples
 from annotations.formats.media import open_media
-from annotations.formats.options import ImportOptions
 from annotations.formats.predictions import Predictions
 from annotations.formats.table import storable
-from annotations.models import Project, Run, Sheet, Split
+from annotations.models import Project, Run, Sheet, Split, User
 from annotations.models.projects import NAME_LENGTH
-from annotations.queries.projects import splits_kept_by
 from annotations.stats.splitting import eyeball_fraction
 from annotations.store import files
 
 SHARE_SPENT_READING = 0.4
 
 
-class FractionChanged(Exception):
-    """Another import fixed the project's eyeball fraction first. Stage the file again."""
+class SealChanged(Exception):
+    """The project's eyeball fraction or sealed examples changed meanwhile. Stage the file again."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Staged:
     plans: list[SplitPlan]
     fraction_before: float | None
     fraction_after: float | None
+    # The project's splits that the file was checked against.
+    earlier: list[Split]
 
 
 @contextmanager
@@ -58,10 +62,12 @@ def stage(
     if media and not predictions.columns.media:
         raise Refused("Media came with the file, but no column holds paths of images or sounds.")
     media = file.table.embedded[1] if file.table.embedded else media
-    splits = [_new_split(read, project, name, file.fingerprint) for name in predictions.splits]
-    dev = next((split for split in splits if split.name == "dev"), None)
-    fraction = _fraction(read.options, project, dev)
-    plans = [_plan(predictions, project, split, fraction) for split in splits]
+    splits = [_new_split(read, name, file.fingerprint) for name in predictions.splits]
+    fraction, earlier = fraction_for(read, project), sealing_splits(project)
+    sides = choose_sides(read, project, earlier, fraction)
+    for split in splits:
+        _check_split(read, split, sides[split.name], project)
+    plans = [SplitPlan(s.folder, predictions.splits[s.name], sides[s.name].open) for s in splits]
     progress(SHARE_SPENT_READING)
     try:
         with open_media(media) if media else nullcontext() as source:
@@ -77,11 +83,14 @@ def stage(
         for split, plan in zip(splits, plans, strict=True):
             split.open_examples = int(plan.open.sum())
             split.open_errors = int((plan.open & predictions.judged.wrong).sum())
-            split.notes = notes
+            split.eyeball_fraction = (fraction or 1) if split.name == "dev" else None
+            split.kept_sealed = int(sides[split.name].kept_sealed.sum())
+            split.unsealed = int(sides[split.name].unsealed.sum())
+            split.notes = [*seal_notes(split.name, sides[split.name]), *notes]
             split.media_origins = import_parts.origins_in(predictions, plan.open)
             if not media and not split.media_origins:
                 split.media_column = split.media_kind = ""
-        yield Staged(read, splits, plans, project.eyeball_fraction, fraction)
+        yield Staged(read, splits, plans, project.eyeball_fraction, fraction, earlier)
     except BaseException:
         for split in splits:
             # Ctrl+C can also arrive just after the commit.
@@ -90,15 +99,27 @@ def stage(
         raise
 
 
-def attach(staged: Staged, run: Run) -> None:
+def check_seal_unchanged(staged: list[Staged], project: Project) -> None:
+    """Call it inside `writing`, before any of them is attached."""
+    now = set(sealing_splits(project))
+    if any(now - set(each.earlier) for each in staged):
+        raise SealChanged
+
+
+def attach(staged: Staged, run: Run, owner: User) -> None:
     """Call it inside `writing`."""
     project = Project.objects.filter(id=run.project_id)
     if any(split.name == "dev" for split in staged.splits):
         if project.get().eyeball_fraction != staged.fraction_before:
-            raise FractionChanged
+            raise SealChanged
         project.update(eyeball_fraction=staged.fraction_after)
     if figures := staged.read.options.figures:
         set_figures(run, figures)
+    if opened := sum(split.unsealed for split in staged.splits):
+        examples = "example" if opened == 1 else "examples"
+        log_event(
+            run.project_id, owner, f"opened {opened:,} sealed {examples} by importing {run.name}"
+        )
     for split, plan in zip(staged.splits, staged.plans, strict=True):
         if run.splits.filter(name=split.name).exists():
             raise Refused(
@@ -119,7 +140,7 @@ def attach(staged: Staged, run: Run) -> None:
             carry_into(sheet)
 
 
-def _new_split(read: ReadModel, project: Project, name: str, fingerprint: str) -> Split:
+def _new_split(read: ReadModel, name: str, fingerprint: str) -> Split:
     predictions, options = read.predictions, read.options
     columns, judged, rows = predictions.columns, predictions.judged, predictions.splits[name]
     examples, errors = int(rows.sum()), int((rows & judged.wrong).sum())
@@ -153,17 +174,14 @@ def _new_split(read: ReadModel, project: Project, name: str, fingerprint: str) -
             "The dev-size and error-rate options are for a file of errors only, but the model is "
             f"right on {examples - errors:,} rows of this one. Leave the option out."
         )
-    if project.pk:
-        assumed = not (options.split or columns.split)
-        _check_against_earlier(split, project, assumed)
-        if assumed:
-            _check_no_test_examples(predictions, split, project)
-            _check_some_examples_known(predictions, split, project)
     return split
 
 
-def _check_against_earlier(split: Split, project: Project, assumed: bool) -> None:
-    """`assumed` says that the file is taken for dev only because nobody said otherwise."""
+def _check_split(read: ReadModel, split: Split, sides: Sides, project: Project) -> None:
+    if project.pk is None:
+        return
+    # The file is taken for dev only because nobody said otherwise.
+    assumed = not (read.options.split or read.predictions.columns.split)
     earlier = Split.objects.filter(run__project=project)
     known_as = set(earlier.filter(digest=split.digest).values_list("name", flat=True))
     if assumed and known_as and split.name not in known_as:
@@ -171,25 +189,42 @@ def _check_against_earlier(split: Split, project: Project, assumed: bool) -> Non
             f"These ids and labels are the project's {min(known_as)} examples, not its dev ones. "
             "Say which split the file holds with the split option, and name its run."
         )
-    numbered = earlier.filter(name=split.name, numbered_rows=True)
-    if split.numbered_rows and numbered.exclude(digest=split.digest).exists():
+    numbered = earlier.filter(name=split.name, numbered_rows=True).order_by("id").last()
+    if split.numbered_rows and numbered and not _same_order(read, split, numbered, project):
         raise Refused(
-            "This file has no id column, and its labels are not those of the project's earlier "
-            "run in the same order, so its rows cannot be matched. Add an id column, or import "
-            "it into a new project."
+            "This file has no id column, and its rows are not those of the project's earlier run "
+            "in the same order, so they cannot be matched. Add an id column to both files."
         )
+    if sides.unrecognisable:
+        raise Refused(
+            "This project has a blackbox, and Eyeball cannot tell which of these errors are in "
+            "it: the file has neither the ids nor the inputs of the project's dev examples. Add "
+            "either to the file or, to show its rows anyway, set the unseal option to blackbox."
+        )
+    if assumed and sides.from_test.any():
+        raise Refused(
+            f"{sides.from_test.sum():,} of these examples are in the project's test split, and "
+            "would count in dev's error. Leave them out or, if that is what you want, set the "
+            "split option to dev."
+        )
+    if assumed:
+        _check_some_examples_known(read.predictions, split, project)
 
 
-def _check_no_test_examples(predictions: Predictions, split: Split, project: Project) -> None:
-    earlier = splits_kept_by(project.id)
-    test = earlier.filter(name="test").last()
-    if test is None or earlier.filter(name="dev", digest=split.digest).exists():
-        return
-    if found := import_parts.count_sealed(predictions, test.folder, test.inputs):
-        raise Refused(
-            f"{found:,} of these examples are in the project's test split, and in dev they would "
-            "be shown. Leave them out or, if that is what you want, set the split option to dev."
-        )
+def _same_order(read: ReadModel, split: Split, earlier: Split, project: Project) -> bool:
+    """Whether each row number stands for the same example, though a few labels were corrected."""
+    if split.digest == earlier.digest:
+        return True
+    old = hashed_split(earlier, project.salt)
+    new = read.hashes().only(read.predictions.splits[split.name])
+    match = match_examples(old.examples, old.open, new)
+    found = match.rows >= 0
+    return bool(
+        len(new) == len(old.examples)
+        and found.mean() > 0.5
+        and (match.rows == match.same_id)[found].all()
+        and labels_agree(old.examples, new, match.rows)
+    )
 
 
 def _check_some_examples_known(predictions: Predictions, split: Split, project: Project) -> None:
@@ -205,31 +240,17 @@ def _check_some_examples_known(predictions: Predictions, split: Split, project: 
         )
 
 
-def _fraction(options: ImportOptions, project: Project, dev: Split | None) -> float | None:
-    fixed = project.eyeball_fraction
-    if dev is None or dev.errors_only:
+def fraction_for(read: ReadModel, project: Project) -> float | None:
+    """The project's eyeball fraction once it has this file. A file of errors only sets none."""
+    fixed, options = project.eyeball_fraction, read.options
+    dev = read.predictions.splits.get("dev")
+    if dev is None or (wrong := read.predictions.judged.wrong[dev]).all():
         return fixed
     if options.eyeball is None:
-        return fixed or eyeball_fraction(dev.errors)
+        return fixed or eyeball_fraction(int(wrong.sum()))
     if fixed and options.eyeball < fixed and anything_tagged(project.id):
         raise Refused(
             f"People have tagged this project's eyeball part, which is {fixed:.4g} of dev, so it "
             "can only grow. Leave out the eyeball option, or give a larger fraction."
         )
     return options.eyeball
-
-
-def _plan(
-    predictions: Predictions, project: Project, split: Split, fraction: float | None
-) -> SplitPlan:
-    rows = predictions.splits[split.name]
-    if split.name == "test":
-        return SplitPlan(split.folder, rows, np.zeros_like(rows))
-    if split.name != "dev":
-        return SplitPlan(split.folder, rows, rows)
-    # No fraction yet means a file of errors only. In a project with a blackbox, that stays sealed.
-    stating = splits_kept_by(project.pk or 0).filter(states_sides=True).last()
-    eyeball = import_parts.eyeball_rows(
-        predictions, project.salt, fraction or 1, stating.folder if stating else None
-    )
-    return SplitPlan(split.folder, rows, rows & eyeball)

@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from annotations import access
+from annotations.actions.import_projects import project_sharing_examples, read_for_any
 from annotations.actions.import_reading import (
     OpenFile,
     ReadModel,
     open_file,
-    read_for_any,
     read_models,
 )
-from annotations.actions.import_splits import FractionChanged, attach, stage
+from annotations.actions.import_splits import SealChanged, attach, check_seal_unchanged, stage
 from annotations.actions.jobs import finish_job, record_progress
 from annotations.actions.locks import writing
 from annotations.actions.names import clean_name, unused_name
@@ -23,7 +23,7 @@ from annotations.actions.uploads import fingerprint_of, run_for
 from annotations.errors import Refused
 from annotations.formats.options import ImportOptions
 from annotations.models import Job, Project, Role, Run, User
-from annotations.queries.projects import project_named, project_with_examples
+from annotations.queries.projects import project_named
 from annotations.queries.runs import latest_run, run_imported_from
 from annotations.store import files
 
@@ -64,8 +64,9 @@ def import_upload(job: Job) -> None:
         has_media = files.exists(f"{folder}/media")
         media = stack.enter_context(files.on_disk(f"{folder}/media")) if has_media else None
         file = stack.enter_context(open_file(path, options, job.arguments["fingerprint"]))
-        models = read_models(file.table, options, job.project)
+        models = read_models(file.table, options, job.project, media)
         _add(
+            _owner_of(job),
             file,
             models,
             partial(Project.objects.get, id=job.project_id),
@@ -74,6 +75,12 @@ def import_upload(job: Job) -> None:
             partial(record_progress, job),
         )
     files.delete_folder(folder)
+
+
+def _owner_of(job: Job) -> User:
+    """A job that version 0.1.0 queued names nobody, and is put down to the first owner."""
+    owners = job.project.memberships.filter(role=Role.OWNER).order_by("id")
+    return User.objects.get(id=job.arguments.get("owner") or owners[0].user_id)
 
 
 def import_path(
@@ -116,17 +123,19 @@ def import_path(
                 file.table,
                 options,
                 named.project if named and not project_name else candidates.first(),
+                media or path.parent,
             )
         else:
-            models = read_for_any(file.table, options, projects)
+            models = read_for_any(file.table, options, user, media or path.parent)
         if media is None and models[0].predictions.columns.media:
             media = path.parent
         find_project = partial(_project_for, user, models[0], path, project_name, run_name)
-        runs = _add(file, models, find_project, take_runs, media, progress)
+        runs = _add(user, file, models, find_project, take_runs, media, progress)
     return Imported(runs, new_project=runs[0].project_id not in known)
 
 
 def _add(
+    owner: User,
     file: OpenFile,
     models: list[ReadModel],
     find_project: Callable[[], Project],
@@ -137,7 +146,7 @@ def _add(
     """Store every model's files, then make them all runs in one transaction."""
     while True:
         project = find_project()
-        with suppress(FractionChanged), ExitStack() as stack:
+        with suppress(SealChanged), ExitStack() as stack:
             staged = []
             fraction = project.eyeball_fraction
             for model in models:
@@ -145,9 +154,10 @@ def _add(
                 project.eyeball_fraction = staged[-1].fraction_after
             project.eyeball_fraction = fraction
             with writing(project.pk):
+                check_seal_unchanged(staged, project)
                 runs = take_runs(project)
                 for each, run in zip(staged, runs, strict=True):
-                    attach(each, run)
+                    attach(each, run, owner)
                 Project.objects.filter(id=project.id).update(import_choices=models[0].choices)
                 return runs
 
@@ -170,7 +180,7 @@ def _project_for(
 ) -> Project:
     """The named project, or the one that the file belongs with, or a new one, not yet saved."""
     projects = access.projects_of(user)
-    found = project_named(user, name) if name else project_with_examples(user, read.digests)
+    found = project_named(user, name) if name else project_sharing_examples(user, read)
     if found is None and run_name and not name:
         # Another split of a run shares no example with it, only the run's name.
         run = latest_run(projects, run_name)

@@ -4,12 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from annotations.actions.import_notes import import_notes
+from annotations.actions.import_notes import import_notes, seal_notes
 from annotations.actions.import_reading import ReadModel, open_file, read_models
+from annotations.actions.import_splits import fraction_for
 from annotations.actions.locks import writing
+from annotations.actions.sealing import choose_sides, sealing_splits, seals_examples
 from annotations.errors import Refused
 from annotations.formats.options import ImportOptions
-from annotations.formats.table import storable
+from annotations.formats.table import Table, storable
+from annotations.formats.tasks import Flags
 from annotations.models import Job
 from annotations.store import files
 
@@ -33,14 +36,16 @@ def preview_upload(job: Job) -> None:
             files.on_disk(f"{job.arguments['folder']}/file") as path,
             open_file(path, options) as file,
         ):
-            _, first = next(file.table.batches(file.table.names))
-            cells = [column[:SHOWN_ROWS].to_pylist() for column in first.values()]
             result["columns"] = file.table.names
-            result["rows"] = [
-                [storable((cell or "")[:SHOWN_CHARACTERS]) for cell in row]
-                for row in zip(*cells, strict=True)
-            ]
-            models = read_models(file.table, options, job.project)
+            project, earlier = job.project, sealing_splits(job.project)
+            # Until the file is understood, nothing says which of its rows are sealed.
+            if not any(map(seals_examples, earlier)):
+                result["rows"] = _first_rows(file.table, np.ones(file.table.rows, bool))
+            models = read_models(file.table, options, project)
+            sides = choose_sides(models[0], project, earlier, fraction_for(models[0], project))
+            sealed = np.any([each.kept_sealed | each.unsealed for each in sides.values()], axis=0)
+            if not sealed.any() or len(sealed) == file.table.rows:
+                result["rows"] = _first_rows(file.table, ~np.resize(sealed, file.table.rows))
             result |= {
                 "roles": _roles(models)
                 | {
@@ -49,14 +54,30 @@ def preview_upload(job: Job) -> None:
                     if name not in models[0].predictions.table.names
                 },
                 "models": [_counts(model) for model in models],
-                "notes": import_notes(
-                    models[0], np.ones(models[0].predictions.table.rows, bool), {}
-                ),
+                "notes": [
+                    *(note for name in sides for note in seal_notes(name, sides[name])),
+                    *import_notes(models[0], ~sealed, {}),
+                ],
             }
     except Refused as refusal:
         result["question"] = storable(str(refusal))
     with writing(job.project_id):
         Job.objects.filter(id=job.id).update(result=result)
+
+
+def _first_rows(table: Table, shown: Flags) -> list[list[str]]:
+    rows: list[list[str]] = []
+    for size, columns in table.batches(table.names):
+        here, shown = np.split(shown, [size])
+        wanted = np.flatnonzero(here)[: SHOWN_ROWS - len(rows)]
+        cells = [column.take(wanted).to_pylist() for column in columns.values()]
+        rows += [
+            [storable((cell or "")[:SHOWN_CHARACTERS]) for cell in row]
+            for row in zip(*cells, strict=True)
+        ]
+        if len(rows) == SHOWN_ROWS:
+            break
+    return rows
 
 
 def _roles(models: list[ReadModel]) -> dict[str, str]:

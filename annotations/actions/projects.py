@@ -64,7 +64,8 @@ def grow_eyeball(project: Project, owner: User, fraction: float) -> None:
         project.refresh_from_db(fields=["eyeball_fraction"])
         if Split.objects.filter(run__project=project, states_sides=True).exists():
             raise Refused(
-                "This project's files say which examples are eyeball, so move them there."
+                "This project's files say which examples are eyeball. Move them there, and import "
+                "the file with the unseal option set to blackbox."
             )
         if not (project.eyeball_fraction or 1) < fraction <= 1:
             raise Refused(

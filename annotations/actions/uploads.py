@@ -15,7 +15,7 @@ from annotations.actions.names import clean_name, unused_name
 from annotations.errors import Refused
 from annotations.formats.options import ImportOptions
 from annotations.formats.table import storable
-from annotations.models import Job, Project, Run
+from annotations.models import Job, Project, Run, User
 from annotations.queries.runs import run_imported_from
 from annotations.store import files
 
@@ -32,6 +32,7 @@ def request_preview(project: Project, source: Source, options: ImportOptions) ->
 
 def request_import(
     project: Project,
+    owner: User,
     source: Source,
     media: "UploadedFile[bytes] | None",
     name: str | None,
@@ -53,6 +54,7 @@ def request_import(
     arguments = {
         "folder": folder,
         "name": name,
+        "owner": owner.id,
         "options": asdict(options),
         "fingerprint": fingerprint,
     }

@@ -81,7 +81,7 @@ class Runs(UploadView):
         project = access.get_project(self.user, pk, Role.OWNER)
         body, source = self.upload()
         job = uploads.request_import(
-            project, source, body.get("media"), body.get("name"), parse_options(body)
+            project, self.user, source, body.get("media"), body.get("name"), parse_options(body)
         )
         return Response({"id": job.run_id, "job": job.id}, 202)
 

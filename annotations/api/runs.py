@@ -33,6 +33,8 @@ class RunShape(Shape):
     figures = serializers.DictField(child=serializers.FloatField())
     labels = serializers.ChoiceField(["imported", "corrected"])
     errors_only = serializers.BooleanField()
+    kept_sealed = serializers.IntegerField(help_text="Sealed by earlier imports, and still sealed")
+    unsealed = serializers.IntegerField(help_text="Sealed by earlier imports, and opened by this")
     test_revealed = serializers.BooleanField()
     notes = serializers.ListField(child=Text())
 

@@ -137,6 +137,13 @@ class ImportOptions:
             "Part of dev that people may look at: a fraction, or all", _fraction_or_all
         ),
     )
+    unseal: str | None = field(
+        default=None,
+        metadata=_about(
+            "Open the file's examples that the project has sealed: blackbox, test or all",
+            _one_of("blackbox", "test", "all"),
+        ),
+    )
     dev_size: int | None = field(
         default=None, metadata=_about("For a file of errors only: examples in dev", _size)
     )

@@ -99,6 +99,8 @@ def _describe(run: Run, splits: list[Split]) -> dict[str, Any]:
         "splits": figures,
         "figures": run.figures,
         "errors_only": any(split.errors_only for split in splits if split.name == "dev"),
+        "kept_sealed": sum(split.kept_sealed for split in splits),
+        "unsealed": sum(split.unsealed for split in splits),
         "test_revealed": revealed,
         "notes": list(dict.fromkeys(note for split in splits for note in split.notes)),
     }

@@ -15,14 +15,14 @@ def eyeball_fraction(errors: int) -> float:
     return min(0.5, WANTED_EYEBALL_ERRORS / errors)
 
 
-def in_eyeball(ids: NDArray[np.object_], salt: str, fraction: float) -> NDArray[np.bool_]:
-    """Whether each id's SipHash under the 16-character salt, scaled to [0, 1), is below fraction.
+def draws(ids: NDArray[np.object_], salt: str) -> NDArray[np.float64]:
+    """Each id's SipHash under the 16-character salt, scaled to [0, 1).
 
-    It depends on nothing else, so an example keeps its side across runs and row orders, and a
-    larger fraction only adds examples.
+    An example is eyeball if this is below the fraction. It depends on nothing else, so an example
+    keeps its side across runs and row orders, and a larger fraction only adds examples.
     """
     hashes = pd.util.hash_array(ids, hash_key=salt, categorize=False)
-    return np.asarray((hashes >> np.uint64(11)) / 2.0**53 < fraction)
+    return np.asarray((hashes >> np.uint64(11)) / 2.0**53)
 
 
 def random_order(size: int, seed: int) -> NDArray[np.int64]:

@@ -4,6 +4,7 @@ KINDS = ("errors", "correct")
 MEDIA_PACK = "media.pack"
 SEALED_TABLE = "sealed/examples.parquet"
 SEALED_MEDIA_PACK = "sealed/media.pack"
+SEALED_HASHES = "sealed/hashes-1.parquet"
 DERIVED = "derived"
 THUMBNAILS = "thumbnails"
 

@@ -22,7 +22,9 @@ def test_an_import_joins_the_project_that_it_belongs_with(eyeball):
     assert imported("v1.csv", files.predictions()).startswith("Already imported as run “v1”")
     train = imported("train.csv", files.predictions(90, 2), "--run", "v1", "--split", "train")
     assert train == "Imported run “v1” in the existing project “work”."
-    assert "new project “work 2”" in imported("other.csv", files.predictions(31, 4))
+    assert "existing project “work”" in imported("more.csv", files.predictions(31, 4))
+    other = files.predictions(text=lambda n: f"A letter to the bank, number {n}", id=str)
+    assert "new project “work 2”" in imported("other.csv", other)
 
 
 def test_commands_and_rest_agree(eyeball):

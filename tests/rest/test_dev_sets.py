@@ -10,7 +10,7 @@ def described(owner, project, *splits, **options):
 def test_unlike_class_mixes_and_inputs_in_train_are_flagged(owner, project):
     dev = files.examples(300, 30)
     train = [row | {"text": f" {row['text'].upper()}"} for row in files.examples(400, 0)[295:]]
-    test = [row for row in files.examples(600, 0) if row["label"] != "cat"]
+    test = [row for row in files.examples(1200, 0)[600:] if row["label"] != "cat"]
     found = described(owner, project, ("dev", dev), ("train", train), ("test", test))
     assert (found["overlap"]["count"], found["overlap"]["listed"][0]) == (5, "ex-00295")
     assert (found["class_mix"]["differs"], round(found["class_mix"]["shift"], 2)) == (True, 0.33)

@@ -1,10 +1,14 @@
 import numpy as np
 import pytest
 
-from annotations.stats.splitting import eyeball_fraction, in_eyeball
+from annotations.stats.splitting import draws, eyeball_fraction
 
 IDS = np.array([f"id-{n}" for n in range(20_000)], object)
 SALT = "0123456789abcdef"
+
+
+def in_eyeball(ids, salt, fraction):
+    return draws(ids, salt) < fraction
 
 
 @pytest.mark.parametrize(

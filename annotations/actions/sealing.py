@@ -1,0 +1,238 @@
+"""Which rows of an imported file people may see. This is the only place that decides it.
+
+- Test is sealed.
+- In dev, an example has a draw from 0 to 1, and is eyeball if that is below the project's fraction.
+  A new example's draw is the hash of its id. A known one keeps its side under any id.
+- Whatever is in the project's test split or blackbox stays sealed, in whichever split it comes.
+- Only an owner opens any, with a larger eyeball fraction or with the `unseal` option.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotations.actions.import_reading import ReadModel
+from annotations.actions.split_hashes import HashedSplit, draws_of, hashed_split
+from annotations.formats.example_hashes import ExampleHashes
+from annotations.formats.matching import match_examples
+from annotations.formats.tasks import Flags
+from annotations.models import Project, Split
+from annotations.queries.projects import splits_kept_by
+
+Draws = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Sides:
+    """Flags for the rows of the file, about one of its splits."""
+
+    open: Flags
+    # The rows that the project had sealed before are one or the other.
+    kept_sealed: Flags
+    unsealed: Flags
+    # Rows that test has under the same id, and that were never in dev.
+    from_test: Flags
+    # A file of errors that has neither the ids nor the inputs of dev, so any row may be blackbox.
+    unrecognisable: bool
+
+
+@dataclass(frozen=True)
+class _Source:
+    """A dev or test split, with the eyeball fraction that it was stored with."""
+
+    name: str
+    load: Callable[[], HashedSplit]
+    fraction: float | None = None
+    errors_only: bool = False
+    states_sides: bool = False
+
+
+def sealing_splits(project: Project) -> list[Split]:
+    """The splits that have a say, oldest first. An import starts again if they change under it."""
+    return list(splits_kept_by(project.pk or 0).filter(name__in=["dev", "test"]).order_by("id"))
+
+
+def seals_examples(split: Split) -> bool:
+    return split.open_examples < (split.errors if split.errors_only else split.examples or 0)
+
+
+def choose_sides(
+    read: ReadModel, project: Project, earlier: list[Split], fraction: float | None
+) -> dict[str, Sides]:
+    """By split name. `fraction` is None while the project has had only files of errors."""
+    predictions = read.predictions
+    sources = (
+        [_stored(split, project.salt) for split in earlier]
+        if any(map(seals_examples, earlier))
+        else []
+    )
+    sides = {}
+    # Each split of the file is also checked against those before it.
+    for name in sorted(predictions.splits, key=lambda name: (name != "test", name != "dev")):
+        rows = predictions.splits[name]
+        known = _Known(int(rows.sum()))
+        if name != "test" and sources:
+            known.learn(read.hashes().only(rows), name, sources)
+        if name == "dev":
+            draws = draws_of(predictions.ids.filter(rows), project.salt)
+            fixed = any(source.states_sides for source in sources)
+            shown = _dev_sides(read, known, draws, fraction or 1, fixed)
+        else:
+            draws = np.zeros(rows.sum())
+            shown = ~known.staying_sealed(read.options.unseal) & (name != "test")
+        before = known.staying_sealed(None)
+        sides[name] = Sides(
+            open=_among(rows, shown),
+            kept_sealed=_among(rows, before & ~shown),
+            unsealed=_among(rows, before & shown),
+            from_test=_among(rows, known.test & known.test_id & ~known.dev.seen),
+            unrecognisable=name == "dev" and _unrecognisable(read, known),
+        )
+        if name in ("dev", "test") and not shown.all():
+            sources.append(_Source(name, _in_file(read, rows, shown, draws), fraction or 1))
+    return sides
+
+
+def _dev_sides(
+    read: ReadModel, known: "_Known", draws: Draws, fraction: float, fixed: bool
+) -> Flags:
+    """`fixed` says that the project's files have stated the sides, so no fraction moves them."""
+    predictions, unseal = read.predictions, read.options.unseal
+    rows = predictions.splits["dev"]
+    dev = known.dev
+    shown: Flags = np.where(dev.seen, dev.draws, draws) < fraction
+    if fixed:
+        shown = np.where(dev.seen, dev.eyeball, shown)
+    if unseal in ("blackbox", "all"):
+        shown |= dev.blackbox | predictions.judged.wrong[rows].all()
+    if "eyeball" in predictions.stated:
+        shown |= predictions.stated["eyeball"][rows] & ~dev.blackbox
+    if "blackbox" in predictions.stated:
+        shown &= ~predictions.stated["blackbox"][rows]
+    if unseal not in ("test", "all"):
+        shown &= ~known.test
+    return shown
+
+
+def _unrecognisable(read: ReadModel, known: "_Known") -> bool:
+    predictions = read.predictions
+    return bool(
+        known.has_blackbox
+        and predictions.judged.wrong[predictions.splits["dev"]].all()
+        and read.options.unseal not in ("blackbox", "all")
+        and not known.by_inputs
+        and known.recognised.mean() < 0.5
+    )
+
+
+class _DevSides:
+    """Where earlier dev splits put each row. The draw is NaN for a row that none of them has."""
+
+    def __init__(self, rows: int) -> None:
+        self.draws, self.eyeball = np.full(rows, np.nan), np.zeros(rows, bool)
+
+    @property
+    def seen(self) -> Flags:
+        return ~np.isnan(self.draws)
+
+    @property
+    def blackbox(self) -> Flags:
+        return self.seen & ~self.eyeball
+
+    def take(self, source: _Source, split: HashedSplit, rows: NDArray[np.intp]) -> None:
+        """The latest whole dev split has the last word, as it followed all those before it.
+
+        Opening errors alone would leave a blackbox with too few of them, so that does not last.
+        Nor does what version 0.1.0, whose splits have no fraction, opened under another id.
+        """
+        draws = _draws_that_fit(split, source.fraction)[rows]
+        reliable = (source.fraction is not None or source.states_sides) | (draws == self.draws)
+        taken = (rows >= 0) & ((reliable & (not source.errors_only)) | ~self.seen)
+        self.draws[taken], self.eyeball[taken] = draws[taken], split.open[rows[taken]]
+
+    def fill_from(self, other: "_DevSides") -> None:
+        unseen = ~self.seen
+        self.draws[unseen], self.eyeball[unseen] = other.draws[unseen], other.eyeball[unseen]
+
+
+class _Known:
+    """What the project's splits say about each row of one split of the file."""
+
+    def __init__(self, rows: int) -> None:
+        self.dev = _DevSides(rows)
+        self.recognised, self.test, self.test_id = np.zeros((3, rows), bool)
+        self.by_inputs = self.has_blackbox = False
+
+    def staying_sealed(self, unseal: str | None) -> Flags:
+        blackbox = self.dev.blackbox & (unseal not in ("blackbox", "all"))
+        return blackbox | (self.test & (unseal not in ("test", "all")))
+
+    def learn(self, examples: ExampleHashes, name: str, sources: list[_Source]) -> None:
+        by_id = _DevSides(len(examples))
+        for source, split in _without_repeats(sources):
+            match = match_examples(split.examples, split.open, examples)
+            found = match.rows >= 0
+            self.recognised |= found
+            if source.name == "test":
+                # What people had already seen in eyeball is no secret.
+                self.test |= found & ~self.dev.eyeball
+                self.test_id |= found & (match.rows == match.same_id)
+                continue
+            self.by_inputs |= match.by_inputs
+            self.has_blackbox |= not split.open.all()
+            if source.fraction is not None and not source.errors_only:
+                # A test example is open in such a split only if an owner opened it.
+                self.test &= ~(found & split.open[match.rows])
+            self.dev.take(source, split, np.where(self.test, -1, match.rows))
+            by_id.take(source, split, np.where(self.test, -1, match.same_id))
+        if name == "dev":
+            # Within dev, an id keeps its side unless its row is known to be another example.
+            self.dev.fill_from(by_id)
+
+
+def _draws_that_fit(split: HashedSplit, fraction: float | None) -> Draws:
+    """An example that did not get its side from its id has its draw moved, evenly, to that side."""
+    if fraction is None:
+        return split.draws
+    draws, below = split.draws, split.draws < fraction
+    moved = draws.copy()
+    up, down = below & ~split.open, ~below & split.open
+    moved[up] = fraction + draws[up] / fraction * (1 - fraction)
+    moved[down] = (draws[down] - fraction) / (1 - fraction) * fraction
+    return moved
+
+
+def _without_repeats(sources: list[_Source]) -> Iterator[tuple[_Source, HashedSplit]]:
+    """Most runs have the same examples on the same sides as the one before."""
+    last: dict[str, object] = {}
+    for source in sources:
+        split = source.load()
+        examples = split.examples
+        content = examples.labels + examples.media + examples.all_inputs + split.open
+        checksum = int((examples.exact_ids * (2 * content + 1)).sum())
+        state = (checksum, [*examples.columns], source.fraction, source.errors_only)
+        if last.get(source.name) != state:
+            last[source.name] = state
+            yield source, split
+
+
+def _stored(split: Split, salt: str) -> _Source:
+    return _Source(
+        split.name,
+        lambda: hashed_split(split, salt),
+        split.eyeball_fraction,
+        split.errors_only,
+        split.states_sides,
+    )
+
+
+def _in_file(read: ReadModel, rows: Flags, shown: Flags, draws: Draws) -> Callable[[], HashedSplit]:
+    return lambda: HashedSplit(read.hashes().only(rows), shown, draws)
+
+
+def _among(rows: Flags, flags: Flags) -> Flags:
+    spread = np.zeros_like(rows)
+    spread[rows] = flags
+    return spread
