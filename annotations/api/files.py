@@ -16,9 +16,11 @@ from annotations.api.base import Shape, Text, View, Waiting
 from annotations.api.rows import Filter, row_filter
 from annotations.formats.exports import Export
 from annotations.formats.writing import WRITERS, writer_for
-from annotations.models import Role
-from annotations.queries.exports import export_run, export_sheet
+from annotations.models import Role, Sheet
+from annotations.queries.exports import export_run, export_sheet, listed_rows
 from annotations.queries.media import media_of
+from annotations.queries.selection import select
+from annotations.store.tables import Positions
 
 FILE = {(200, "*/*"): OpenApiTypes.BINARY, 202: Waiting}
 SUFFIX = OpenApiParameter("suffix", str, "path", enum=list(WRITERS))
@@ -26,6 +28,10 @@ SUFFIX = OpenApiParameter("suffix", str, "path", enum=list(WRITERS))
 
 class Download(Shape):
     bom = serializers.BooleanField(required=False, help_text="Mark a CSV as UTF-8, for Excel")
+
+
+class ChosenRows(Shape):
+    positions = serializers.ListField(child=serializers.IntegerField(min_value=0))
 
 
 class MediaQuery(Shape):
@@ -46,7 +52,16 @@ class SheetExport(ExportView):
     @extend_schema(parameters=[SUFFIX, Filter, Download], responses=FILE)
     def get(self, request: Request, pk: int, suffix: str) -> StreamingHttpResponse:
         sheet = access.get_sheet(self.user, pk, Role.VIEWER)
-        export = export_sheet(sheet, self.user, row_filter(self.query(Filter)), suffix)
+        return self._rows(sheet, select(sheet, self.user, row_filter(self.query(Filter))), suffix)
+
+    @extend_schema(parameters=[SUFFIX, Download], request=ChosenRows, responses=FILE)
+    def post(self, request: Request, pk: int, suffix: str) -> StreamingHttpResponse:
+        """Export the rows at these positions, in this order. It changes nothing."""
+        sheet = access.get_sheet(self.user, pk, Role.VIEWER)
+        return self._rows(sheet, listed_rows(sheet, self.body(ChosenRows)["positions"]), suffix)
+
+    def _rows(self, sheet: Sheet, positions: Positions, suffix: str) -> StreamingHttpResponse:
+        export = export_sheet(sheet, self.user, positions, suffix)
         return self.download(export, f"{sheet.split.run.name}-{sheet.kind}", suffix)
 
 

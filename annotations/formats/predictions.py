@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annotations.errors import Refused
+from annotations.formats import export_state
 from annotations.formats.classes import Judged
 from annotations.formats.columns import Columns, recognise_columns
 from annotations.formats.exports import is_our_export
@@ -50,6 +51,7 @@ class Predictions:
             roles.split,
             roles.comments,
             *roles.tags,
+            export_state.COLUMN if is_our_export(self.table.names) else None,
         }
         return [name for name in self.table.names if name not in used or name == roles.media]
 

@@ -11,10 +11,12 @@ import xlsxwriter
 from PIL import Image
 
 from annotations.errors import Refused
+from annotations.formats import export_state
 from annotations.formats.exports import Export, built_on_disk
 
 MAX_ROWS = 50_000
 MAX_CELL = 32_767
+CUT_OFF = "… [cut off]"
 PICTURED_ROWS = 1000
 PICTURE_SIDE = 56
 ROWS_FOR_WIDTHS = 100
@@ -49,7 +51,13 @@ def _write_rows(book: Any, export: Export) -> None:
     longest = {n: max((len(str(record[n] or "")) for record in head), default=0) for n in names}
     for column, name in enumerate(names):
         sheet.write_string(0, column, name, bold)
-        sheet.set_column(column, column, min(50, max(11, longest[name] + 2)))
+        sheet.set_column(
+            column,
+            column,
+            min(50, max(11, longest[name] + 2)),
+            None,
+            {"hidden": name == export_state.COLUMN},
+        )
     id_pixels = 7 * min(longest["id"], 30) + 12
     if export.thumbnail:
         sheet.set_column_pixels(0, 0, id_pixels + PICTURE_SIDE + 6)
@@ -85,7 +93,7 @@ def _cell(value: Any, typed: bool) -> Any:
         return value
     if typed and value and value[0] in "-0123456789" and len(value) < 16:
         return orjson.loads(value)
-    return value if len(value) <= MAX_CELL else f"{value[: MAX_CELL - 12]}… [cut off]"
+    return value if len(value) <= MAX_CELL else f"{value[: MAX_CELL - 12]}{CUT_OFF}"
 
 
 def _add_picture(sheet: Any, row: int, content: bytes, x_offset: int) -> None:

@@ -1,6 +1,6 @@
 """A sheet or a run as one table: the imported columns, then what people added."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
@@ -11,6 +11,8 @@ import pyarrow.compute as pc
 from django.conf import settings
 
 from annotations.errors import NotFound, Refused
+from annotations.formats import export_state
+from annotations.formats.export_state import ExportState, line_hashes, short_hash
 from annotations.formats.exports import Export
 from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Run, Sheet, User
@@ -19,7 +21,6 @@ from annotations.queries.marks import Marks, all_marks, table_of
 from annotations.queries.media import media_of
 from annotations.queries.opinions import owes_opinions
 from annotations.queries.reports import stored_report
-from annotations.queries.selection import RowFilter, select
 from annotations.queries.sheets import categories_on
 from annotations.store import tables
 
@@ -35,16 +36,23 @@ ADDED = {
     "comments": pa.string(),
     "reviewed": pa.int8(),
     "in_sample": pa.int8(),
+    export_state.COLUMN: pa.string(),
 }
 
 
-def export_sheet(sheet: Sheet, reader: User, wanted: RowFilter, suffix: str) -> Export:
-    layout, positions = _Layout(sheet, reader), select(sheet, reader, wanted)
+def export_sheet(sheet: Sheet, reader: User, positions: tables.Positions, suffix: str) -> Export:
+    layout = _Layout(sheet, reader)
     stored = table_of(sheet).batches(positions)
     export = Export(
         layout.batches(sheet, stored), layout.typed, len(positions), settings.FILE_UPLOAD_TEMP_DIR
     )
     return _for_workbook(export, sheet, reader) if suffix == "xlsx" else export
+
+
+def listed_rows(sheet: Sheet, positions: Sequence[int]) -> tables.Positions:
+    if max(positions, default=-1) >= sheet.size or len(set(positions)) < len(positions):
+        raise Refused(f"Give each position once, and only positions below {sheet.size}.")
+    return np.array(positions, np.int64)
 
 
 def export_run(run: Run, reader: User) -> Export:
@@ -64,6 +72,15 @@ def export_run(run: Run, reader: User) -> Export:
 
 def category_columns(sheet: Sheet) -> dict[int, str]:
     return _column_names(sheet)[1]
+
+
+def read_only_columns(sheet: Sheet) -> set[str]:
+    return {*IMPORTED, *_column_names(sheet)[0].values(), "in_sample"}
+
+
+def sheet_hash(sheet: Sheet) -> str:
+    """Unlike its id, this tells it from the sheets of other installations."""
+    return short_hash(f"{sheet.split.folder}:{sheet.kind}")
 
 
 def _column_names(sheet: Sheet) -> tuple[dict[str, str], dict[int, str]]:
@@ -110,33 +127,50 @@ class _Layout:
     def __init__(self, sheet: Sheet, reader: User) -> None:
         self._reader = reader
         self._inputs, self._categories = _column_names(sheet)
+        self._column_hashes = {of: short_hash(name) for of, name in self._categories.items()}
         self.typed = frozenset(self._inputs[name] for name in sheet.split.typed_inputs)
 
     def batches(self, sheet: Sheet | None, stored: Iterable[pa.Table]) -> Iterator[pa.Table]:
         """Reads the database at once, so that a slow download holds no connection."""
         marks = all_marks(sheet, self._reader, sheet.size) if sheet else {}
         types = dict.fromkeys(self._categories.values(), pa.int8()) | ADDED
-        # The last row stands for every row that nobody has touched.
-        added = pa.Table.from_pylist(
-            [self._added(found) for found in [*marks.values(), Marks()]], pa.schema(types)
-        )
+        # The last row stands for every row that nobody has touched. Rules make many rows alike.
+        rows, source = [*marks.values(), Marks()], sheet_hash(sheet) if sheet else ""
+        distinct = {id(found): found for found in rows}
+        cells = {key: self._added(found, source) for key, found in distinct.items()}
+        added = pa.Table.from_pylist([cells[id(found)] for found in rows], pa.schema(types))
         touched = pa.array(np.fromiter(marks, np.int64))
 
         def joined(batch: pa.Table) -> pa.Table:
             people = added.take(pc.index_in(batch["position"], touched).fill_null(len(marks)))
             in_sample = pc.less(batch["position"], sheet.sample if sheet else 0).cast(pa.int8())
+            position = batch["position"].cast(pa.string())
+            state = pc.binary_join_element_wise(people[export_state.COLUMN], position, "")
             return pa.table(
                 {name: batch[column] for name, column in IMPORTED.items()}
                 | {name: batch[INPUT_PREFIX + column] for column, name in self._inputs.items()}
                 | {name: people[name] for name in types}
-                | {"in_sample": in_sample}
+                | {"in_sample": in_sample, export_state.COLUMN: state}
             )
 
         return map(joined, stored)
 
-    def _added(self, marks: Marks) -> dict[str, object]:
-        answers = {name: marks.answer(category) for category, name in self._categories.items()}
-        return {name: None if yes is None else int(yes) for name, yes in answers.items()} | {
+    def _added(self, marks: Marks, source: str) -> dict[str, object]:
+        answers = {category: marks.answer(category) for category in self._categories}
+        state = ExportState(
+            source,
+            marks.reviewed,
+            short_hash(marks.verdict),
+            short_hash(marks.corrected_label),
+            line_hashes(comment["text"] for comment in marks.comments),
+            self._column_hashes,
+            answers,
+        )
+        ticks = {
+            self._categories[of]: None if yes is None else int(yes) for of, yes in answers.items()
+        }
+        return ticks | {
+            export_state.COLUMN: state.written(),
             "verdict": marks.verdict,
             "corrected_label": marks.corrected_label,
             "comments": "\n".join(comment["text"] for comment in marks.comments) or None,

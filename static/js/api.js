@@ -41,24 +41,37 @@ export function csrfToken() {
  * @returns {Promise<any>}
  */
 export async function api(path, body, method = body ? "POST" : "GET", keepalive = false) {
-  const response = await fetch(apiUrl(path), {
-    method,
-    keepalive,
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  const response = await send(path, body, { method, keepalive, signal });
+  const answer = await response?.json().catch(() => null);
+  if (response?.ok && answer) return answer;
+  throw failure(response, answer);
+}
+
+/** Post a request whose answer is a file, which may take any time. @param {string} path @param {object} body */
+export async function apiFile(path, body) {
+  const response = await send(path, body, { method: "POST" });
+  const header = response?.headers.get("Content-Disposition") ?? "";
+  const [, plain, encoded] = /filename="(.+)"|filename\*=utf-8''(.+)/.exec(header) ?? [];
+  if (!response?.ok || !(plain || encoded))
+    throw failure(response, await response?.json().catch(() => null));
+  return { content: await response.blob(), name: plain ?? decodeURIComponent(encoded) };
+}
+
+/** @param {string} path @param {object | undefined} body @param {RequestInit} options */
+const send = (path, body, options) =>
+  fetch(apiUrl(path), {
+    ...options,
     headers: {
       "X-CSRFToken": csrfToken(),
       ...(body instanceof FormData ? {} : { "Content-Type": "application/json" }),
     },
     body: body instanceof FormData ? body : JSON.stringify(body),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch(() => null);
-  const answer = await response?.json().catch(() => null);
-  if (response?.ok && answer) return answer;
-  throw new ApiError(
-    response?.status ?? 0,
-    answer?.detail,
-    response?.headers.has("Eyeball-Refusal"),
-  );
-}
+
+/** @param {Response | null} response @param {{detail?: string} | null} answer */
+const failure = (response, answer) =>
+  new ApiError(response?.status ?? 0, answer?.detail, response?.headers.has("Eyeball-Refusal"));
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : `${error}`);

@@ -107,7 +107,7 @@ def test_autoplay_stops(sounds, open_sheet, stop):
     expect(player).to_have_js_property("paused", False)
     if stop == "the player":
         player.evaluate(
-            "audio => new Promise(done => { audio.addEventListener('pause', done); audio.pause(); })"
+            "audio => new Promise(r => { audio.addEventListener('pause', r); audio.pause(); })"
         )
     elif stop == "the checkbox":
         grid.page.get_by_label("Play each row").uncheck()

@@ -62,3 +62,13 @@ def test_any_ids_and_texts_come_back_as_they_went_in(owner):
         assert {row["id"]: row["text"] for row in lines(sheet.export("jsonl"))} == written
 
     check()
+
+
+def test_chosen_rows_are_exported_in_their_order(sheet):
+    def export(positions):
+        return sheet.rest.http.post(f"{sheet.path}export.jsonl", json={"positions": positions})
+
+    ids = sheet.ids()
+    assert [row["id"] for row in lines(export([7, 0, 3]).content)] == [ids[7], ids[0], ids[3]]
+    assert (export([]).status_code, export([]).content) == (200, b"")
+    assert [export(bad).status_code for bad in ([10], [-1], [1, 1], [2**70], "1")] == [400] * 5

@@ -42,7 +42,7 @@ def test_ids_labels_and_comments_survive_export_and_import(owner, suffix):
         assert facts(again) == {
             key: (label, [comment]) for key, (label, comment) in written.items()
         }
-        assert sheet.differences(exported).json() == {"changes": []}
+        assert sheet.differences(exported).json()["changes"] == []
 
     check()
 
@@ -79,7 +79,7 @@ def test_the_workbook_looks_like_the_sheet_and_comes_back_edited(owner):
     ]
     assert sheet.figures(blurry)["count"] == 4
     sheet.edit(*(each["edit"] for each in changes))
-    assert sheet.differences(edited.getvalue()).json() == {"changes": []}
+    assert sheet.differences(edited.getvalue()).json()["changes"] == []
 
 
 def test_ids_that_a_spreadsheet_mangled_are_refused(owner):

@@ -6,18 +6,20 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import busy_project
+from tests.support import busy_project, files
 
 FORMATS = sorted(file.parent for file in Path(__file__).parent.glob("*/answers.json"))
 
 
 def leaves(answer, path=""):
-    """A later version may add fields, but no item to a list."""
+    """A later version may add fields and columns, but no item to a list."""
     if isinstance(answer, dict | list):
         if isinstance(answer, list):
             yield f"{path}#", len(answer)
         for key, inner in answer.items() if isinstance(answer, dict) else enumerate(answer):
             yield from leaves(inner, f"{path}.{key}")
+    elif path.endswith(".csv"):
+        yield from leaves(files.from_csv(answer.encode()), f"{path}:rows")
     else:
         yield path, answer
 

@@ -150,5 +150,8 @@ URLS = {
     "api:changes": ("sheet", {"GET": "viewer"}),
     "api:report": ("sheet", {"GET": "viewer"}),
     "api:media": ("sheet", {"GET": ("viewer", {"example": "open-0"})}),
-    "api:export": ("sheet_file", {"GET": ("viewer", {"scope": "all"})}),
+    "api:export": (
+        "sheet_file",
+        {"GET": ("viewer", {"scope": "all"}), "POST": ("viewer", {"positions": [0]})},
+    ),
 }

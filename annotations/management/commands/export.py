@@ -20,7 +20,7 @@ class Command(EyeballCommand):
         from annotations.actions.reports import compute_reports
         from annotations.formats.writing import writer_for
         from annotations.queries.exports import export_sheet
-        from annotations.queries.selection import RowFilter
+        from annotations.queries.selection import RowFilter, select
 
         file: Path | None = options["file"]
         suffix = options["format"] or (file.suffix[1:].lower() if file else "csv")
@@ -28,7 +28,8 @@ class Command(EyeballCommand):
         sheet, wanted = chosen_sheet(options), RowFilter(scope=options["scope"])
         if suffix == "xlsx":
             compute_reports(sheet.split)
-        chunks = write(export_sheet(sheet, first_account(), wanted, suffix))
+        reader = first_account()
+        chunks = write(export_sheet(sheet, reader, select(sheet, reader, wanted), suffix))
         if file is None:
             sys.stdout.buffer.writelines(chunks)
             return

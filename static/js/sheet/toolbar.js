@@ -1,9 +1,9 @@
 /** The toolbar: scope, search, the filters in force, progress and export. */
 
-import { apiUrl } from "../api.js";
 import { button, byId, fill, find, make } from "../dom.js";
 import { count } from "../format.js";
 import { isComposing } from "./comment-box.js";
+import { offerExports } from "./exporting.js";
 import { attempt } from "./messages.js";
 import { repaintOn } from "./signal.js";
 import { inTurn } from "./turns.js";
@@ -17,6 +17,7 @@ export function showToolbar(state, backToRows) {
   byId("scope-sample").onclick = () => attempt(() => view.change({ scope: null }).then(backToRows));
   byId("scope-all").onclick = () => attempt(() => view.change({ scope: "all" }).then(backToRows));
   runSearch(view, backToRows);
+  offerExports(state);
 
   repaintOn([view.changed, store.sheetChanged], () => {
     const { sample, size, kind } = store.sheet;
@@ -27,10 +28,6 @@ export function showToolbar(state, backToRows) {
       .getElementById("draw")
       ?.toggleAttribute("hidden", sample >= size || store.sheet.hand_picked);
     fill(byId("filters"), ...filterChips(state, backToRows));
-    for (const format of ["xlsx", "csv", "jsonl", "parquet"]) {
-      const link = find(`[data-export=${format}]`, HTMLAnchorElement);
-      link.href = apiUrl(`${store.path}export.${format}?bom=true&${view.filter}`);
-    }
   });
 
   repaintOn([store.reportChanged, store.sheetChanged], () => {
