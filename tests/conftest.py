@@ -1,6 +1,7 @@
 """The same cast everywhere: an owner, an annotator, a viewer and an outsider."""
 
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
@@ -13,6 +14,8 @@ from hypothesis import settings as hypothesis
 from annotations.actions import accounts
 from annotations.models import Job
 from annotations.queries import rates
+from annotations.queries.jobs import lane_lock
+from annotations.store.liveness import shared_locks
 from annotations.tasks.workers import run_waiting
 from tests.support import services
 from tests.support.rest import Rest
@@ -128,3 +131,12 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("The real data sets are not beside this checkout")
     return folder
+
+
+@pytest.fixture
+def ready_workers(transactional_db):
+    """Health checks pass as if workers were running. The test still runs the jobs itself."""
+    with ExitStack() as held:
+        for lane in Job.LANES:
+            held.enter_context(shared_locks().holding(lane_lock(lane)))
+        yield
