@@ -72,8 +72,8 @@ def describe_corrected_run(run: Run) -> dict[str, Any] | None:
             split.examples = split.stated_error_rate = None
     described: dict[str, Any] = _describe(run, splits) | {"labels": "corrected"}
     for split in splits:
-        # There a prediction can be right without equalling its label, which rescoring cannot see.
-        if split.task in ("regression", "text") and split.corrected.get("applied"):
+        # The file said which rows are wrong, so its predictions cannot be judged by a new label.
+        if split.rule["stated"] and split.corrected.get("applied"):
             for name in ("dev", "eyeball", "blackbox") if split.name == "dev" else (split.name,):
                 described["splits"][name] |= {"errors": None, "error_rate": None}
     return described

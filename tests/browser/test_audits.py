@@ -38,8 +38,9 @@ def test_an_owner_approves_a_correction_and_confirms_a_new_class(labels_page):
     page.get_by_role("button", name="Approve as a new class").click()
     expect(page.get_by_text("Approved by admin")).to_have_count(3)
     page.get_by_role("link", name="ex-00006").click()
-    expect(page.locator(".ag-row[row-index]")).to_have_count(1)
-    expect(page.locator(".ag-row").first).to_contain_text("number 00006")
+    expect(page.get_by_role("gridcell", name="A photo from the zoo")).to_have_text(
+        "A photo from the zoo, number 00006"
+    )
 
 
 def test_an_audit_shows_ticked_columns_and_asks_about_a_new_class(labels_page):

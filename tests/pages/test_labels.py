@@ -12,7 +12,7 @@ def test_each_proposal_shows_its_example_wherever_it_was_made(sheet, owner, proj
     for shown, example in ((sheet, "ex-00000"), (controls, "ex-00021")):
         row = shown.row(example)
         assert row["inputs"]["text"] in page
-        assert f"predicted {row['prediction']}" in page
+        assert f"Predicted: {row['prediction']}" in page
         assert f"/sheets/{shown.id}/?scope=all&amp;position={row['position']}" in page
 
 
