@@ -128,9 +128,12 @@ def check_size(rows: int, columns: int) -> None:
         raise Refused(f"The file has more than {MAX_COLUMNS:,} columns. Leave some out.")
 
 
+def expansion_limit(packed: int) -> int:
+    return min(MAX_EXPANDED_BYTES, max(ANY_EXPANSION_BYTES, MAX_EXPANSION_RATIO * packed))
+
+
 def check_expansion(packed: int, unpacked: int) -> None:
-    limit = min(MAX_EXPANDED_BYTES, max(ANY_EXPANSION_BYTES, MAX_EXPANSION_RATIO * packed))
-    if unpacked > limit:
+    if unpacked > (limit := expansion_limit(packed)):
         raise Refused(f"The file unpacks to over {limit // 2**20:,} MB, far more than its size.")
 
 

@@ -1,39 +1,34 @@
 """xlsx, xls and ods."""
 
-import re
 import zipfile
-from itertools import islice
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
+from xml.parsers.expat import ExpatError
 
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from annotations.errors import Refused
-from annotations.formats.table import (
-    HEADER_SEARCH_ROWS,
-    Table,
-    check_expansion,
-    distinct_names,
-    header_index,
-)
+from annotations.formats.batches import BATCH_BYTES
+from annotations.formats.table import HEADER_SEARCH_ROWS, Table, distinct_names, header_index
+from annotations.formats.workbook_size import CELL_BYTES, check_workbook_size
 
-# A workbook is held in memory whole, with its empty cells.
-MAX_CELLS = 50_000_000
-BATCH_CELLS = 300_000
-EXTENT = re.compile(rb'<dimension ref="(?:[A-Z]+\d+:)?([A-Z]+)(\d+)"')
 # The name of the tab that our own exports add.
 FINDINGS_TAB = "Findings"
+NumberedRow = tuple[int, list[str]]
 
 
 def read_workbook(path: Path, scratch: Path, wanted: str | None) -> Table:
     try:
         if zipfile.is_zipfile(path):
-            _check_limits(path)
+            check_workbook_size(path)
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         sheet = _load(book, _choose(book, wanted))
-    except (CalamineError, zipfile.BadZipFile):
+    except (CalamineError, ExpatError, zipfile.BadZipFile, zlib.error):
         raise Refused(
             "The file is a zip archive or a damaged workbook. If it holds images, give it as the "
             "media."
@@ -48,15 +43,26 @@ def read_workbook(path: Path, scratch: Path, wanted: str | None) -> Table:
     )
     head = list(islice(filled, HEADER_SEARCH_ROWS))
     at = header_index([cells for _, cells in head])
-    names, batch = distinct_names(head[at][1]), head[at + 1 :]
+    names = distinct_names(head[at][1])
     numbers: list[int] = []
     table = Table(scratch, lambda row: f"row {numbers[row]}")
-    while batch := batch + list(islice(filled, BATCH_CELLS // len(names))):
+    for batch in _batches(chain(head[at + 1 :], filled)):
         numbers += [number for number, _ in batch]
         columns = zip(*(cells for _, cells in batch), strict=True)
         table.append(pa.record_batch([pa.array(column, pa.string()) for column in columns], names))
-        batch = []
     return table
+
+
+def _batches(rows: Iterable[NumberedRow]) -> Iterator[list[NumberedRow]]:
+    batch, size = [], 0
+    for number, cells in rows:
+        batch.append((number, cells))
+        size += CELL_BYTES * len(cells) + sum(map(len, cells))
+        if size >= BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
@@ -81,23 +87,6 @@ def _choose(book: CalamineWorkbook, wanted: str | None) -> str:
     if wanted not in names:
         raise Refused(f"The sheet option names “{wanted}”, but the sheets are: {', '.join(names)}.")
     return wanted
-
-
-def _check_limits(path: Path) -> None:
-    with zipfile.ZipFile(path) as archive:
-        check_expansion(path.stat().st_size, sum(member.file_size for member in archive.infolist()))
-        for name in (name for name in archive.namelist() if name.startswith("xl/worksheets/")):
-            with archive.open(name) as member:
-                extent = EXTENT.search(member.read(4096))
-            if extent:
-                width = sum(
-                    26**place * (letter - 64) for place, letter in enumerate(extent[1][::-1])
-                )
-                if width * int(extent[2]) > MAX_CELLS:
-                    raise Refused(
-                        f"A sheet reaches to cell {extent[1].decode()}{extent[2].decode()}, which "
-                        f"is over {MAX_CELLS:,} cells. Delete stray cells, or save it as CSV."
-                    )
 
 
 def _text(cell: Any) -> str:

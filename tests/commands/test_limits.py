@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import openpyxl
+import pandas as pd
 import pytest
 
 from tests.support import files
@@ -21,6 +22,11 @@ def stray_cell():
     book.active["A1"], book.active["XFD1048576"] = "label", "x"
     book.save(output)
     return output.getvalue()
+
+
+def long_predictions():
+    frame = pd.DataFrame({"label": "a", "prediction": pd.Categorical(["word " * 20_000] * 3000)})
+    return frame.to_parquet()
 
 
 def capped(eyeball, content, *options):
@@ -50,6 +56,8 @@ PAST_A_LIMIT = {
     "more than 32 levels": lambda: b'{"label": "a", "x": ' + b'{"x": ' * 40 + b"1" + b"}" * 41,
     "nested too deeply": lambda: b"[" * 100_000,
     "over 50,000,000 cells": stray_cell,
+    "row 900,001 and column 100": lambda: files.repeated_ods(rows=900_000, columns=100),
+    "“prediction” holds over 250 MB": long_predictions,
 }
 
 

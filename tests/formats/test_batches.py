@@ -2,12 +2,15 @@
 
 import json
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
+from annotations.errors import Refused
 from annotations.formats.exports import Export, write_parquet
 from annotations.formats.reading import read_table
+from tests.support import files
 
 MOST_BATCH_BYTES = 9 * 2**20
 PROMPTS = ["short"] * 10 + ["word " * 10_000] * 600
@@ -50,3 +53,35 @@ def test_a_parquet_export_gives_a_column_one_type_over_all_batches(tmp_path, cel
     content = b"".join(write_parquet(Export(batches, frozenset(["value"]), len(cells), tmp_path)))
     assert pq.read_table(pa.BufferReader(content))["value"].to_pylist() == expected
     assert list(tmp_path.iterdir()) == []
+
+
+def xlsx_with_one_text(rows):
+    frame = pd.DataFrame({"label": "a", "prompt": ["word " * 6000] * rows})
+    return files.saved(frame, "to_excel", index=False, engine="xlsxwriter")
+
+
+@pytest.mark.parametrize(
+    "workbook",
+    [lambda: xlsx_with_one_text(1000), lambda: files.repeated_ods(1000, 2, "word " * 3000)],
+)
+def test_a_workbook_that_repeats_a_text_is_read_in_small_batches(tmp_path, workbook):
+    (tmp_path / "file").write_bytes(workbook())
+    table = read_table(tmp_path / "file", tmp_path)
+    assert table.rows == 1000
+    for _, columns in table.batches(table.names):
+        assert sum(column.nbytes for column in columns.values()) < MOST_BATCH_BYTES
+
+
+@pytest.mark.parametrize(
+    "workbook",
+    [
+        lambda: xlsx_with_one_text(4000),
+        lambda: files.repeated_ods(50_000, 100),
+        lambda: files.repeated_ods(2000, 2, "word " * 6000),
+        lambda: files.repeated_ods(2000, 2, 'a<text:s text:c="30000"/>'),
+    ],
+)
+def test_a_small_workbook_that_stands_for_a_huge_one_is_refused(tmp_path, workbook):
+    (tmp_path / "file").write_bytes(workbook())
+    with pytest.raises(Refused, match="over 100 MB, far more than its size"):
+        read_table(tmp_path / "file", tmp_path)
