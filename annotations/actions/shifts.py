@@ -50,7 +50,9 @@ def find_shifts(train: Split, dev: Split) -> dict[str, Any]:
 
 
 def _sample(split: Split, columns: list[str]) -> pa.Table:
-    return tables.open_sample(split.folder, split.open_examples, SAMPLED_ROWS, 0, columns)
+    return tables.open_sample(
+        split.folder, split.open_examples, SAMPLED_ROWS, 0, columns, whole=False
+    )
 
 
 def _columns(train: Split, dev: Split) -> list[Joined]:

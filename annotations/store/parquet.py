@@ -16,7 +16,8 @@ from annotations.formats.batches import BATCH_BYTES, CELL_BYTES, batch_slices
 class Reader:
     def __init__(self, file: IO[bytes]) -> None:
         self._file = pq.ParquetFile(file, pre_buffer=False)
-        self.names: list[str] = self._file.schema_arrow.names
+        self.schema: pa.Schema = self._file.schema_arrow
+        self.names: list[str] = self.schema.names
 
     def read(self, columns: Sequence[str] | None = None) -> pa.Table:
         return self._file.read(columns, use_threads=False)

@@ -130,6 +130,12 @@ def batches(folder: str, kind: str, columns: Sequence[str] | None = None) -> Ite
         yield from Reader(file).batches(columns)
 
 
+def schema_of(folder: str) -> pa.Schema:
+    """Every table of a split has the same columns."""
+    with open_file(table_key(folder, "errors")) as file:
+        return Reader(file).schema
+
+
 def open_rows(folder: str, columns: Sequence[str]) -> pa.Table:
     """The errors and then the correct examples, with stand-ins for long inputs."""
     return pa.concat_tables(
@@ -138,16 +144,21 @@ def open_rows(folder: str, columns: Sequence[str]) -> pa.Table:
 
 
 def open_sample(
-    folder: str, rows: int, size: int, seed: int, columns: Sequence[str] | None = None
+    folder: str,
+    rows: int,
+    size: int,
+    seed: int,
+    columns: Sequence[str] | None = None,
+    whole: bool = True,
 ) -> pa.Table:
-    """A random `size` of those `rows`, without holding the rest."""
+    """A random `size` of those `rows`. Unless `whole`, long inputs come as stand-ins."""
     chosen = np.zeros(rows, bool)
     chosen[np.random.default_rng(seed).choice(rows, min(size, rows), replace=False)] = True
     parts = []
     for kind in KINDS:
         for batch in batches(folder, kind, columns):
             here, chosen = np.split(chosen, [len(batch)])
-            parts.append(batch.filter(here))
+            parts.append(batch.filter(here) if whole else with_short_inputs(batch.filter(here)))
     return pa.concat_tables(parts)
 
 
