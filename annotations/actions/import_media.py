@@ -6,9 +6,9 @@ import pyarrow as pa
 
 from annotations.formats.images import is_turned
 from annotations.formats.media import MediaSource, Unreadable, origin_of
-from annotations.formats.predictions import Predictions
 from annotations.formats.table import INPUT_PREFIX
 
+NOT_SHOWN = "Not shown, as the file"
 TURNED = "Turned upright by its EXIF data, though the model may have seen it unturned"
 
 
@@ -17,19 +17,20 @@ class MediaPack:
 
     def __init__(
         self,
-        predictions: Predictions,
+        column: str,
+        kind: str,
         source: MediaSource,
         write: Callable[[bytes], int],
         problems: dict[str, list[str]],
         count_rows: Callable[[int], None],
     ) -> None:
-        self._columns, self._source, self._write = predictions.columns, source, write
+        self._column, self._kind, self._source, self._write = column, kind, source, write
         self._problems, self._count_rows = problems, count_rows
         self._places: dict[str, tuple[int, int]] = {"": (0, 0)}
         self._size = 0
 
     def add(self, batch: pa.RecordBatch) -> pa.RecordBatch:
-        paths = batch[f"{INPUT_PREFIX}{self._columns.media}"].fill_null("").to_pylist()
+        paths = batch[INPUT_PREFIX + self._column].fill_null("").to_pylist()
         for path in paths:
             if path not in self._places:
                 self._places[path] = (self._size, self._copy(path))
@@ -46,9 +47,9 @@ class MediaPack:
             return 0
         try:
             content = self._source.read(path)
-            if self._columns.media_kind == "image" and is_turned(content):
+            if self._kind == "image" and is_turned(content):
                 self._problems[TURNED].append(path)
         except Unreadable as reason:
-            self._problems[f"Not shown, as the file {reason}"].append(path)
+            self._problems[f"{NOT_SHOWN} {reason}"].append(path)
             return 0
         return self._write(content)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pyarrow.compute as pc
 
+from annotations.actions.import_media import NOT_SHOWN, TURNED
 from annotations.actions.import_parts import origins_in
 from annotations.actions.import_reading import ReadModel
 from annotations.actions.sealing import Sides
@@ -12,6 +13,7 @@ from annotations.formats.table import storable
 from annotations.formats.tasks import Flags
 
 EXAMPLES_IN_A_NOTE = 5
+NO_MEDIA = "No files came for"
 
 
 def import_notes(
@@ -50,13 +52,19 @@ def import_notes(
         columns.media
         and media_remarks is None
         and not origins
-        and f"No files came for “{columns.media}”. A new import with media would show them.",
-        *(
-            f"{remark}: {_some(paths, len(paths))}."
-            for remark, paths in (media_remarks or {}).items()
-        ),
+        and f"{NO_MEDIA} “{columns.media}”. An owner can add them on the run's page.",
+        *_media_notes(media_remarks or {}),
     ]
     return [storable(str(note)) for note in notes if note]
+
+
+def with_new_media_notes(notes: list[str], remarks: dict[str, list[str]]) -> list[str]:
+    kept = [note for note in notes if not note.startswith((NO_MEDIA, NOT_SHOWN, TURNED))]
+    return [*kept, *map(storable, _media_notes(remarks))]
+
+
+def _media_notes(remarks: dict[str, list[str]]) -> list[str]:
+    return [f"{remark}: {_some(paths, len(paths))}." for remark, paths in remarks.items()]
 
 
 def seal_notes(name: str, sides: Sides) -> Iterator[str]:

@@ -84,7 +84,8 @@ def write_parts(
             if source is None:
                 return None
             file = stack.enter_context(path_for(key).open("wb"))
-            return MediaPack(predictions, source, file.write, problems, count_rows)
+            column, kind = predictions.columns.media or "", predictions.columns.media_kind or ""
+            return MediaPack(column, kind, source, file.write, problems, count_rows)
 
         parts = []
         for plan in plans:
@@ -108,6 +109,13 @@ def write_parts(
     return problems
 
 
+def table_writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
+    """No input goes in a dictionary, so that `store.parquet` can tell its size from the file."""
+    return pq.ParquetWriter(
+        path, schema, use_dictionary=["label", "prediction"], write_statistics=False
+    )
+
+
 class _Part:
     """One Parquet file. `position` gives its rows a random order that no other run shares."""
 
@@ -123,13 +131,7 @@ class _Part:
         if self._pack:
             kept = self._pack.add(kept)
         if self._writer is None:
-            writer = pq.ParquetWriter(
-                self._path,
-                kept.schema,
-                use_dictionary=["label", "prediction"],
-                write_statistics=False,
-            )
-            self._writer = self._stack.enter_context(writer)
+            self._writer = self._stack.enter_context(table_writer(self._path, kept.schema))
         if kept.num_rows:
             self._writer.write(kept)
         return int(kept.num_rows)

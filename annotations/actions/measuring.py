@@ -33,7 +33,7 @@ def measure_media(split: Split) -> dict[str, Any]:
         tables.save(tables.measures_key(split.folder, kind), pa.table(list(values.T), names))
     split.measured = True
     with writing(split.run.project_id):
-        Split.objects.filter(id=split.id).update(measured=True)
+        Split.objects.filter(id=split.id, folder=split.folder).update(measured=True)
         if Category.objects.filter(
             project=split.run.project_id, group="", rule__isnull=False
         ).exists():

@@ -14,6 +14,7 @@ from annotations.formats.options import ImportOptions
 from annotations.formats.table import Table, storable
 from annotations.formats.tasks import Flags
 from annotations.models import Job
+from annotations.queries.imports import taken_run_names
 from annotations.store import files
 
 SHOWN_ROWS = 6
@@ -30,6 +31,7 @@ def preview_upload(job: Job) -> None:
         "models": [],
         "notes": [],
         "question": None,
+        "taken_names": {},
     }
     try:
         with (
@@ -59,6 +61,8 @@ def preview_upload(job: Job) -> None:
                     *import_notes(models[0], ~sealed, {}),
                 ],
             }
+            taken = taken_run_names(job.project_id, {each.name: each.digests for each in models})
+            result |= {"taken_names": taken, "question": taken.get(job.arguments.get("name"))}
     except Refused as refusal:
         result["question"] = storable(str(refusal))
     with writing(job.project_id):

@@ -6,7 +6,8 @@ from annotations.actions.locks import writing
 from annotations.actions.names import clean_name
 from annotations.actions.revisions import announce, check_open
 from annotations.errors import Refused
-from annotations.models import Reveal, Row, Run, Split, User
+from annotations.formats.options import parse_options
+from annotations.models import Job, Reveal, Row, Run, Split, User
 from annotations.queries.projects import splits_kept_by
 
 MAX_FIGURES = 50
@@ -14,6 +15,40 @@ MAX_FIGURES = 50
 
 def anything_tagged(project_id: int) -> bool:
     return Row.objects.filter(sheet__split__in=splits_kept_by(project_id)).exists()
+
+
+def rename_run(run: Run, user: User, name: str) -> None:
+    name = clean_name(name, "run")
+    with writing(run.project_id):
+        run.refresh_from_db(fields=["name"])
+        if name == run.name:
+            return
+        if not run.splits.exists():
+            raise Refused("The run is still being imported. Rename it when that has finished.")
+        if Run.objects.filter(project=run.project_id, name=name).exists():
+            raise Refused(f"This project already has a run named “{name}”.")
+        carried = Row.objects.filter(sheet__split__in=splits_kept_by(run.project_id))
+        carried.filter(carried_from=run.name).update(carried_from=name)
+        log_event(run.project_id, user, f"renamed the run {run.name} to {name}")
+        run.name = name
+        run.save(update_fields=["name"])
+
+
+def change_run(run: Run, user: User, changes: Mapping[str, str]) -> None:
+    """Its name, the size of its dev set, or both. If one is refused, neither changes."""
+    with writing(run.project_id):
+        if "name" in changes:
+            rename_run(run, user, changes["name"])
+        if changes.keys() != {"name"}:
+            state_dev_size(run, user, changes)
+
+
+def dismiss_failed_import(job: Job) -> None:
+    """The job stays, for a script that asks about it."""
+    if (job.kind, job.state) != (Job.Kind.IMPORT, Job.State.FAILED):
+        raise Refused("Only an import that failed can be dismissed.")
+    with writing(job.project_id):
+        Job.objects.filter(id=job.id).update(arguments=job.arguments | {"dismissed": True})
 
 
 def reveal_test(run: Run, user: User) -> None:
@@ -43,14 +78,20 @@ def set_figures(run: Run, figures: Mapping[str, float | None], replace: bool = F
         run.save(update_fields=["figures"])
 
 
-def state_dev_size(run: Run, user: User, size: int | None, error_rate: float | None) -> None:
-    """Give a file of errors only the denominator that it lacks."""
+def state_dev_size(run: Run, user: User, typed: Mapping[str, object]) -> None:
+    """Give a file of errors only the denominator that it lacks.
+
+    Of `dev_size` and `error_rate`, one that is left out stays as it is, and an empty one goes.
+    """
+    stated = parse_options(typed)
     with writing(run.project_id):
         dev = run.splits.filter(name="dev", errors_only=True).first()
         if dev is None:
             raise Refused("This run's dev file has its correct examples too, so its size is known.")
         for sheet in dev.sheets.all():
             check_open(sheet)
+        size = stated.dev_size if "dev_size" in typed else dev.examples
+        error_rate = stated.error_rate if "error_rate" in typed else dev.stated_error_rate
         if size is None and error_rate is None:
             raise Refused("Give the size of dev, or its error rate.")
         set_denominator(dev, size, error_rate)

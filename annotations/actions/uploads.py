@@ -12,10 +12,11 @@ from django.core.files.uploadedfile import UploadedFile
 from annotations.actions.jobs import queue_for_project, queue_import
 from annotations.actions.locks import writing
 from annotations.actions.names import clean_name, unused_name
+from annotations.actions.revisions import check_open
 from annotations.errors import Refused
 from annotations.formats.options import ImportOptions
 from annotations.formats.table import storable
-from annotations.models import Job, Project, Run, User
+from annotations.models import Job, Project, Run, Sheet, User
 from annotations.queries.runs import run_imported_from
 from annotations.store import files
 
@@ -23,9 +24,12 @@ from annotations.store import files
 Source: TypeAlias = "UploadedFile[bytes] | Job"
 
 
-def request_preview(project: Project, source: Source, options: ImportOptions) -> Job:
+def request_preview(
+    project: Project, source: Source, name: str | None, options: ImportOptions
+) -> Job:
+    name = clean_name(name, "run") if name else None
     folder, filename = _stored(project, source)
-    arguments = {"folder": folder, "filename": filename, "options": asdict(options)}
+    arguments = {"folder": folder, "filename": filename, "name": name, "options": asdict(options)}
     with writing(project.id):
         return queue_for_project(project.id, Job.Kind.PREVIEW, arguments)
 
@@ -53,6 +57,7 @@ def request_import(
         _save(folder, "media", media)
     arguments = {
         "folder": folder,
+        "filename": filename,
         "name": name,
         "owner": owner.id,
         "options": asdict(options),
@@ -70,6 +75,21 @@ def request_import(
         )
     files.delete_folder(folder)
     return job
+
+
+def request_media(run: Run, media: "UploadedFile[bytes]", split: str | None) -> Job:
+    """Queue the import of media into a run that exists. See `run_media`."""
+    splits = run.splits.filter(name=split) if split else run.splits.all()
+    if not splits.exists():
+        raise Refused(f"The run “{run.name}” has no {split or 'imported'} split.")
+    for sheet in Sheet.objects.filter(split__in=splits):
+        check_open(sheet)
+    folder = files.new_folder("uploads")
+    _save(folder, "media", media)
+    filename = storable(media.name or "")
+    arguments = {"folder": folder, "filename": filename, "media_of": run.id, "split": split}
+    with writing(run.project_id):
+        return queue_import(run, arguments)
 
 
 def _stored(project: Project, source: Source) -> tuple[str, str]:

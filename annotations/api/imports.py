@@ -92,9 +92,8 @@ class Previews(UploadView):
         """Read a file as an import would. The finished job has the `result`."""
         project = access.get_project(self.user, pk, Role.OWNER)
         body, source = self.upload()
-        return Response(
-            {"job": uploads.request_preview(project, source, parse_options(body)).id}, 202
-        )
+        job = uploads.request_preview(project, source, body.get("name"), parse_options(body))
+        return Response({"job": job.id}, 202)
 
 
 class EditedSheet(View):

@@ -7,7 +7,6 @@ from annotations import access
 from annotations.actions import bins, runs
 from annotations.actions.corrections import request_rescoring
 from annotations.api.base import Shape, Text, View, estimate
-from annotations.formats.options import parse_options
 from annotations.models import Job, Role
 from annotations.queries.jobs import describe_job
 from annotations.queries.runs import describe_corrected_run, describe_run
@@ -43,7 +42,8 @@ class WhichLabels(Shape):
     labels = serializers.ChoiceField(["imported", "corrected"], default="imported")
 
 
-class Denominator(Shape):
+class RunChanges(Shape):
+    name = Text(required=False)
     dev_size = Text(required=False)
     error_rate = Text(required=False)
 
@@ -68,12 +68,11 @@ class RunDetail(View):
             return Response(corrected)
         return Response({"id": run.id, "job": request_rescoring(run.project_id).id}, 202)
 
-    @extend_schema(request=Denominator, responses=RunShape)
+    @extend_schema(request=RunChanges, responses=RunShape)
     def patch(self, request: Request, pk: int) -> Response:
-        """Give the dev size or the error rate of a file of errors only."""
+        """Rename the run, or give the dev size or error rate of a file of errors only."""
         run = access.get_run(self.user, pk, Role.OWNER)
-        stated = parse_options(self.body(Denominator))
-        runs.state_dev_size(run, self.user, stated.dev_size, stated.error_rate)
+        runs.change_run(run, self.user, self.body(RunChanges))
         return Response(describe_run(run))
 
     @extend_schema(responses={204: None})

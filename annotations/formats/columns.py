@@ -152,8 +152,14 @@ def guess_column(names: list[str], role: str) -> str | None:
 def _media_column(
     table: Table, head: dict[str, list[str]], skipped: set[str | None]
 ) -> tuple[str | None, str | None]:
-    """The column that mostly holds paths of images or sounds; of several, not a bare id."""
     names = [table.embedded[0]] if table.embedded else [n for n in table.names if n not in skipped]
+    return media_column_among(names, head)
+
+
+def media_column_among(
+    names: list[str], head: dict[str, list[str]]
+) -> tuple[str | None, str | None]:
+    """The column that mostly holds paths of images or sounds, and which. Of several, not an id."""
     for name in sorted(names, key=lambda name: _plain(name) == "id"):
         pictured = bool(re.search("image|img|photo|picture", name, re.IGNORECASE))
         kinds = [

@@ -27,6 +27,12 @@ def named_texts(inputs: dict[str, object], longest: int) -> str:
 
 
 @register.filter
+def typed_percent(share: float | None) -> str:
+    """As a person would type it, and without rounding, so that saving a form changes nothing."""
+    return "" if share is None else f"{100 * share:.12g}%"
+
+
+@register.filter
 def browser_storage(user: User) -> str:
     """The start of every name under which a browser keeps this person's unsent edits."""
     return f"{settings.SESSION_COOKIE_NAME}:{user.id}:"

@@ -13,7 +13,7 @@ from django.shortcuts import render
 from annotations.errors import OUT_OF_SPACE, is_out_of_space
 from annotations.queries.rates import client_address, is_too_often
 
-UPLOADS = ("api:runs", "api:previews", "api:differences")
+UPLOADS = ("api:runs", "api:previews", "api:run-media", "api:differences")
 SIGNED_OUT_FORMS = ("sign-in", "join", "forgot-password", "reset-password", "admin:login")
 FORMS_A_MINUTE = 60
 logger = logging.getLogger("eyeball.requests")

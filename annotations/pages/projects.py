@@ -4,10 +4,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET, require_POST
 
 from annotations import access
-from annotations.actions import bins, projects
+from annotations.actions import bins, projects, runs
 from annotations.formats.options import COLUMN_OPTIONS, DESCRIPTIONS, SPLITS, TASKS
 from annotations.models import Role
 from annotations.pages.base import project_page, user_of
+from annotations.queries.imports import failed_imports
 from annotations.queries.jobs import unfinished_imports
 from annotations.queries.projects import describe_deleted
 from annotations.queries.review import portfolio
@@ -42,6 +43,19 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
             *map(describe_deleted, access.deleted_of(user_of(request)).filter(bin_of=project))
         ],
         importing=unfinished_imports(project.id),
+        failed=failed_imports(project.id),
+    )
+
+
+@require_POST
+def dismiss_import(request: HttpRequest, pk: int) -> HttpResponse:
+    job = access.get_job(user_of(request), pk)
+    access.get_project(user_of(request), job.project_id, Role.OWNER)
+    runs.dismiss_failed_import(job)
+    return (
+        redirect("run", job.run_id)
+        if "on_run" in request.POST and job.run_id
+        else redirect("project", job.project_id)
     )
 
 

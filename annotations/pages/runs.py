@@ -5,9 +5,10 @@ from django.views.decorators.http import require_GET, require_POST
 
 from annotations import access
 from annotations.actions import bins, runs
-from annotations.formats.options import parse_options
 from annotations.models import Role
 from annotations.pages.base import project_page, user_of
+from annotations.queries.imports import failed_imports
+from annotations.queries.jobs import unfinished_imports
 from annotations.queries.runs import describe_run, main_sheet
 
 
@@ -21,6 +22,9 @@ def summary(request: HttpRequest, pk: int) -> HttpResponse:
         run,
         described=describe_run(run),
         reveals=run.project.reveals.count(),
+        splits=list(run.splits.all()),
+        importing=[job for job in unfinished_imports(run.project_id) if job.run_id == run.id],
+        failed=[job for job in failed_imports(run.project_id) if job.run_id == run.id],
     )
 
 
@@ -39,10 +43,17 @@ def reveal(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def state_dev_size(request: HttpRequest, pk: int) -> HttpResponse:
     run = access.get_run(user_of(request), pk, Role.OWNER)
-    stated = parse_options(request.POST)
-    runs.state_dev_size(run, user_of(request), stated.dev_size, stated.error_rate)
+    runs.state_dev_size(run, user_of(request), request.POST)
     sheet = main_sheet(run)
     return redirect("findings", sheet.id) if sheet else redirect("run", pk)
+
+
+@require_POST
+def rename(request: HttpRequest, pk: int) -> HttpResponse:
+    run = access.get_run(user_of(request), pk, Role.OWNER)
+    runs.rename_run(run, user_of(request), request.POST.get("name", ""))
+    messages.success(request, f"The run is now named “{run.name}”.")
+    return redirect("run", pk)
 
 
 @require_POST

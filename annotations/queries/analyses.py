@@ -63,7 +63,7 @@ def basis_of(wanted: Wanted) -> str:
         case Kind.COMPARISON | Kind.LEADERBOARD:
             runs = Run.objects.filter(project=wanted.project, splits__name="dev")
             runs = runs.filter(splits__in=wanted.splits) if wanted.splits else runs
-            parts += [*objective, *runs.values_list("id", "figures", "splits__examples")]
+            parts += [*objective, *runs.values_list("id", "name", "figures", "splits__examples")]
             parts += _state_of_labels(wanted.project)
         case Kind.LOSSES:
             sheets = Sheet.objects.filter(split=wanted.splits[0], kind=Sheet.Kind.ERRORS)

@@ -16,6 +16,7 @@ from annotations.actions.imports import import_upload
 from annotations.actions.previews import preview_upload
 from annotations.actions.reports import compute_reports
 from annotations.actions.rescoring import rescore
+from annotations.actions.run_media import import_media_upload
 from annotations.actions.thumbnails import prepare_thumbnails
 from annotations.dispatch import task_name
 from annotations.errors import OUT_OF_SPACE, EyeballError, is_out_of_space
@@ -74,7 +75,10 @@ def _work_and_record(job: Job, work: Callable[[Job], None]) -> None:
 
 @job_task(Job.Kind.IMPORT)
 def import_predictions(job: Job) -> None:
-    import_upload(job)
+    if "media_of" in job.arguments:
+        import_media_upload(job)
+    else:
+        import_upload(job)
 
 
 @job_task(Job.Kind.PREVIEW)

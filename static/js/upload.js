@@ -1,16 +1,23 @@
 /** The import page: preview the file, again whenever a choice changes, and then import it. */
 
-import { ApiError, api, apiUrl, csrfToken, messageOf, pause, ROOT } from "./api.js";
+import { api, messageOf, pause, ROOT } from "./api.js";
 import { byId, find } from "./dom.js";
 import { showPreview } from "./preview.js";
+import { sendFiles } from "./send-files.js";
 
 const form = find("#upload", HTMLFormElement);
 const progress = find("#progress", HTMLProgressElement);
 const submit = find("#import", HTMLButtonElement);
+const runName = find("[name=name]", HTMLInputElement, form);
 const NO_WORKER = "No worker is running. Start one with “eyeball worker”, and this will go on.";
 /** The preview job that has the chosen file, which need not be sent again. */
 let uploaded = 0;
 let turn = 0;
+/**
+ * The preview of the present choices. Null while one is awaited, or the import runs.
+ * @type {{question: string | null, taken_names: Record<string, string>} | null}
+ */
+let previewed = null;
 
 /** @param {string} message @param {boolean} [bad] */
 function say(message, bad = false) {
@@ -30,33 +37,20 @@ function ask(message) {
 /** @param {"previews" | "runs"} path @returns {Promise<number>} the job */
 function send(path) {
   const body = new FormData();
-  const left = [uploaded && "file", path === "previews" && "media"];
+  const left = [uploaded && "file", ...(path === "previews" ? ["media", "name"] : [])];
   for (const [name, value] of new FormData(form)) {
     if ((value instanceof File ? value.name : value) && !left.includes(name))
       body.append(name, value);
   }
   if (uploaded) body.append("preview", `${uploaded}`);
   say("Uploading…");
-  // fetch cannot report an upload's progress.
-  const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
-  request.open("POST", apiUrl(`projects/${form.dataset.project}/${path}/`));
-  request.setRequestHeader("X-CSRFToken", csrfToken());
-  request.upload.onprogress = ({ loaded, total }) => {
-    progress.value = loaded / total;
-  };
-  return new Promise((resolve, reject) => {
-    request.onloadend = () => {
-      const unsent = "The upload failed. Check that Eyeball is running, and choose the file again.";
-      if (request.status === 202) resolve(request.response.job);
-      else reject(new ApiError(request.status, request.response?.detail ?? unsent));
-    };
-    request.send(body);
-  });
+  return sendFiles(`projects/${form.dataset.project}/${path}/`, body, progress);
 }
 
 /** @param {"previews" | "runs"} path @returns {Promise<any>} the finished job, unless it failed or is outdated */
 async function run(path) {
   const mine = ++turn;
+  previewed = null;
   [submit.disabled, progress.hidden] = [true, false];
   try {
     const id = await send(path);
@@ -82,11 +76,23 @@ form.addEventListener("change", async ({ target }) => {
   if (name === "name" || name === "media" || !find("[name=file]", HTMLInputElement).value) return;
   const preview = (await run("previews"))?.result;
   if (!preview) return;
+  previewed = preview;
   showPreview(preview);
   if (preview.question) ask(preview.question);
-  else say("");
-  submit.disabled = Boolean(preview.question);
+  submit.disabled = true;
+  checkName();
 });
+
+/** The preview lists the taken names, so that typing one needs no new preview. */
+function checkName() {
+  if (!previewed || previewed.question) return;
+  const name = runName.value.trim().replace(/\s+/g, " ").normalize("NFC");
+  const reason = new Map(Object.entries(previewed.taken_names)).get(name) ?? "";
+  say(reason, true);
+  submit.disabled = Boolean(reason);
+}
+
+runName.addEventListener("input", checkName);
 
 form.addEventListener("keydown", (event) => {
   // Enter in an option asks for a new preview, not for the import.

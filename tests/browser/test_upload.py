@@ -95,3 +95,28 @@ def test_the_browser_loads_a_url_only_once_an_owner_allows_its_host(admin, open_
         sheet.export("xlsx")
         host.shutdown()
     assert all("Chrome" in agent for agent in asked)
+
+
+def test_a_taken_name_is_caught_and_media_is_added_on_the_runs_page(admin, signed_in):
+    content = files.predictions(image=lambda n: f"{n}.png")
+    run = admin.run(content, name="v1")
+    page = signed_in(f"/projects/{run['project']}/import/?run=v1")
+    choose(page, "file", "v2.csv", content)
+    expect(page.locator("#outcome")).to_contain_text("“v1” already has a dev split")
+    expect(page.get_by_role("button", name="Import")).to_be_disabled()
+    page.get_by_label("Run name").fill("v2")
+    expect(page.locator("#outcome")).to_be_hidden()
+    page.get_by_role("button", name="Import").click()
+
+    expect(page.locator("h1")).to_have_text("v2")
+    choose(page, "media", "photos.zip", files.zipped({"other.png": files.image()}))
+    page.get_by_role("button", name="Add media").click()
+    expect(page.locator("main")).to_contain_text("The zip has none of the files")
+    choose(
+        page, "media", "photos.zip", files.zipped({f"{n}.png": files.image() for n in range(30)})
+    )
+    page.get_by_role("button", name="Add media").dblclick()
+    expect(page.locator("main")).not_to_contain_text("No files came")
+    expect(page.locator("main")).not_to_contain_text("was not imported")
+    page.get_by_role("link", name="Open the sheet").click()
+    expect(page.locator("img.thumbnail").first).to_have_js_property("naturalWidth", 28)

@@ -95,6 +95,7 @@ def world(owner, annotator, viewer, outsider, project):
         "sheet": [sheet.id],
         "category": [category],
         "job": [Job.objects.get(run=sheet.run).id],
+        "failed_import": [owner.upload(project, b"no table").json()["job"]],
         "run_file": [sheet.run, "csv"],
         "sheet_file": [sheet.id, "jsonl"],
         "sheet_page": [sheet.id, "html"],
@@ -137,6 +138,8 @@ def ask(person, method, url, body):
     if body in ("upload", "edited"):
         content = files.predictions() if body == "upload" else b"id,Blurry\nopen-0,0\n"
         body, options = {"file": SimpleUploadedFile("new.csv", content)}, {}
+    if body == "media":
+        body, options = {"media": SimpleUploadedFile("media.zip", files.zipped({}))}, {}
     with transaction.atomic():
         if person:
             client.force_login(person.user)
@@ -175,7 +178,7 @@ def test_the_admin_is_for_staff_and_shows_no_example(world, person):
     assert ask(staff, "GET", f"/sheets/{world.sheet.id}/", {})[0] == 404
 
 
-def test_every_url_in_every_role(world):
+def test_every_url_in_every_role(world, ready_workers):
     saw_open_rows = set()
     for name, (target, methods) in URLS.items():
         url = reverse(name, args=world.arguments[target])
