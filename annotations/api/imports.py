@@ -17,8 +17,6 @@ from annotations.formats.options import DESCRIPTIONS, parse_options
 from annotations.models import Role
 from annotations.queries.runs import describe_run, runs_of
 
-MAX_EDITED_BYTES = 100 * 2**20
-
 
 class Upload(Shape):
     file = serializers.FileField(required=False, allow_empty_file=True)
@@ -40,22 +38,6 @@ class Upload(Shape):
 
 class Previewing(Shape):
     job = serializers.IntegerField()
-
-
-class EditedExport(Shape):
-    file = serializers.FileField(allow_empty_file=True)
-
-
-class ChangeShape(Shape):
-    position = serializers.IntegerField()
-    column = Text()
-    before = Text()
-    after = Text()
-    edit = serializers.DictField(help_text="To send to edits/")
-
-
-class Differences(Shape):
-    changes = ChangeShape(many=True)
 
 
 class UploadView(View):
@@ -94,18 +76,3 @@ class Previews(UploadView):
         body, source = self.upload()
         job = uploads.request_preview(project, source, body.get("name"), parse_options(body))
         return Response({"job": job.id}, 202)
-
-
-class EditedSheet(View):
-    parser_classes = [MultiPartParser]
-
-    @extend_schema(request=EditedExport, responses=Differences)
-    def post(self, request: Request, pk: int) -> Response:
-        """Compare an edited export with the sheet. It changes nothing."""
-        from annotations.queries.round_trip import changes_in
-
-        sheet = access.get_sheet(self.user, pk, Role.ANNOTATOR)
-        file = self.body(EditedExport)["file"]
-        if file.size > MAX_EDITED_BYTES:
-            raise Refused(f"An edited export can have {MAX_EDITED_BYTES // 2**20} MB.")
-        return Response({"changes": changes_in(sheet, self.user, file)})
