@@ -46,6 +46,7 @@ def test_a_signed_off_sheet_stays_as_it_was_whatever_happens_around_it(sheet, ow
 
 def test_a_sign_off_needs_a_note_and_no_opinion_owed(sheet, owner, annotator):
     assert owner.http.post(f"{sheet.path}sign-off/", json={"note": " "}).status_code == 400
+    sheet.review(sheet.ids())
     owner.post(f"{sheet.path}opinions/", username="annotator", share=0.5)
     assert "still owed" in owner.http.post(f"{sheet.path}sign-off/", json={"note": "Go"}).text
 
