@@ -122,3 +122,16 @@ def test_empty_and_failed_states_say_what_to_do(admin, sheet, signed_in):
     expect(page.locator("#nothing")).to_contain_text("Check that Eyeball is running")
     page.unroute_all()
     SheetPage(page)
+
+
+def test_no_page_scrolls_sideways_on_a_phone(demo, browse):
+    page = browse(demo.sign_in_link(), viewport={"width": 390, "height": 800})
+    too_wide = {}
+    for path in [*PAGES, "sheets/1/"]:
+        page.goto(f"{demo.address}/{path}")
+        expect(page.locator("#await-job")).to_have_count(0)
+        if path == "sheets/1/":
+            SheetPage(page)
+        if (width := page.evaluate("document.documentElement.scrollWidth")) > 390:
+            too_wide[path] = width
+    assert too_wide == {}
