@@ -79,8 +79,11 @@ def _at_fault(group: Figures) -> str:
     if not group["sample"]:
         return "There is no sample of errors to put down to a part."
     if group["provisional"]:
+        left = group["sample"] - group["reviewed"]
+        lacking = "a stage" if group["group"] == "stage" else "a choice of search or scoring"
         return (
-            f"{group['reviewed']} of {group['sample']} sampled errors are put down to one so far."
+            f"{left:,} of the {group['sample']:,} sampled errors still need{'s' * (left == 1)} "
+            f"{lacking}. Choose one for each in the sheet, to learn which is most at fault."
         )
     first, contenders = group["categories"][0], group["lead"]["contenders"]
     if first["by_rule"] and first["share"]["low"] > group["categories"][1]["share"]["high"]:

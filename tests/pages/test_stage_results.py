@@ -52,6 +52,26 @@ def test_boxes_in_a_later_run_blame_no_stage(owner, project, define, visit):
     assert ", 4, 20, 31]”" in visit(owner).get(f"/runs/{sheet.run}/diagnose/").text
 
 
+def test_the_page_leads_to_the_errors_that_still_need_a_stage(owner, project, define, visit):
+    def after(n):
+        return "" if n % 7 == 0 else files.CLASSES[(n + n % 2) % 3]
+
+    sheet = owner.sheet(files.predictions(42, 14, after=after), project)
+    detect = define(STAGES).json()["stages"][0]["id"]
+    sheet.report()
+    owner.computed(f"runs/{sheet.run}/diagnosis/")
+    page = visit(owner).get(f"/runs/{sheet.run}/diagnose/").text
+    assert "0 of 0" not in page
+    assert "2 of the 14 sampled errors still need a stage" in page
+    empty = ["ex-00000", "ex-00007"]
+    first, second = sorted(sheet.row(each)["position"] for each in empty)
+    assert f'?position={first}&amp;position={second}"' in page
+
+    sheet.tag(empty, detect)
+    sheet.report()
+    assert "8 of 14" in visit(owner).get(f"/runs/{sheet.run}/diagnose/").text
+
+
 def test_a_stage_that_another_needs_can_be_renamed(sheet, define):
     detect, classify = define([{"name": "Detect"}, STAGES[1]]).json()["stages"]
     renamed = define([detect | {"name": "Locate"}, classify]).raise_for_status().json()["stages"]
