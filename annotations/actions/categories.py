@@ -1,5 +1,6 @@
 from typing import Any
 
+from annotations.actions.events import log_event
 from annotations.actions.locks import writing
 from annotations.actions.names import clean_name
 from annotations.actions.revisions import announce
@@ -37,7 +38,12 @@ def update_category(category: Category, author: User, **fields: Any) -> Category
         for field, value in fields.items():
             setattr(category, field, value)
         save_category(category, author)
+        if category.name != kept["name"]:
+            renamed = f"renamed the category “{kept['name']}” to “{category.name}”"
+            log_event(category.project_id, author, renamed)
         if category.archived != was_archived:
+            verb = "archived" if category.archived else "brought back"
+            log_event(category.project_id, author, f"{verb} the category “{category.name}”")
             _log_cells(category, author)
             if category.rule:
                 announce(

@@ -1,10 +1,12 @@
 """What a lead looks over: every project at a glance, and the work inside one."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Count, Max, Q, QuerySet
+from django.db.models.functions import TruncDate
 
+from annotations.formats.figures import count
 from annotations.models import (
     Change,
     Event,
@@ -24,13 +26,17 @@ from annotations.queries.runs import describe_run, newest_runs
 from annotations.stats.pace import seconds_per_row
 
 RECENT = 15
-RECENT_CHANGES = 300
-ACTIVITY_WORDS = {
-    "reviewed": "reviewed",
-    "category": "tagged",
-    "verdict": "judged the label of",
-    "comment": "commented on",
-    "settled": "settled",
+# What a person did to a row, and the changes in the log that say so.
+ACTIVITIES = {
+    "reviewed": Q(after__reviewed=True),
+    "took back the review of": Q(after__reviewed=False, before__reviewed=True),
+    "tagged": Q(after__value=True),
+    "removed a tag from": Q(before__value=True),
+    "rechecked": Q(after__value=False, before__value=None),
+    "judged the label of": Q(after__has_key="verdict"),
+    "commented on": Q(after__has_key="comment"),
+    "gave a second opinion on": Q(after__opinion="given"),
+    "settled": Q(after__settled=True),
 }
 
 
@@ -68,44 +74,55 @@ def portfolio(projects: QuerySet[Project], reader: User) -> list[dict[str, Any]]
 
 
 def members_work(sheet: Sheet) -> list[dict[str, Any]]:
-    """Each member's reviews, on this run and in the whole project."""
+    """Each person's standing reviews, on this run and in the whole project, even if they left."""
     reviews = Row.objects.filter(
-        sheet__project=sheet.project_id, reviewed=True, reviewed_at__isnull=False
+        sheet__project=sheet.project_id,
+        reviewed=True,
+        reviewed_by__isnull=False,
+        reviewed_at__isnull=False,
     )
-    done = defaultdict(list)
-    for user, split, time in reviews.values_list("reviewed_by", "sheet__split", "reviewed_at"):
-        done[user].append((split, time))
+    members = [member.user.username for member in members_of(sheet.project_id)]
+    times, here = defaultdict(list), Counter[tuple[str, str]]()
+    for name, split, kind, time in reviews.values_list(
+        "reviewed_by__username", "sheet__split", "sheet__kind", "reviewed_at"
+    ):
+        times[name].append(time)
+        here[name, kind] += split == sheet.split_id
     return [
         {
-            "username": member.user.username,
-            "here": sum(split == sheet.split_id for split, _ in done[member.user_id]),
-            "in_all": len(done[member.user_id]),
-            "last": max((time for _, time in done[member.user_id] if time), default=None),
-            "pace": seconds_per_row([time.timestamp() for _, time in done[member.user_id] if time]),
+            "username": name,
+            "has_left": name not in members,
+            "errors": here[name, Sheet.Kind.ERRORS],
+            "controls": here[name, Sheet.Kind.CORRECT],
+            "in_all": len(times[name]),
+            "last": max((time for time in times[name] if time), default=None),
+            "pace": seconds_per_row([time.timestamp() for time in times[name] if time]),
         }
-        for member in members_of(sheet.project_id)
+        for name in [*members, *sorted(times.keys() - members)]
     ]
 
 
 def recent_activity(sheet: Sheet) -> list[dict[str, Any]]:
-    """Owners' decisions, and this sheet's edits with a person's run of them on one line."""
+    """The project's decisions, and a line for each person's day on this sheet or its controls."""
+    log = Change.objects.filter(sheet__split=sheet.split_id, row__isnull=False)
+    # A change with "by" comes from a merge or the like, and is nobody's tagging.
+    days = log.exclude(after__has_key="by").values_list(
+        "author__username", "sheet__kind", TruncDate("created_at")
+    )
+    counts = {
+        f"rows_{n}": Count("row", distinct=True, filter=changes)
+        for n, changes in enumerate(ACTIVITIES.values())
+    }
+    newest = days.annotate(time=Max("created_at"), **counts).order_by("-time")[:RECENT]
     lines: list[dict[str, Any]] = []
-    log = Change.objects.filter(sheet=sheet, row__isnull=False).order_by("-revision", "-id")
-    for who, time, row, after in log.values_list("author__username", "created_at", "row", "after")[
-        :RECENT_CHANGES
-    ]:
-        if "by" in after:
-            # A merge or the like, which is nobody's tagging.
-            continue
-        if not lines or lines[-1]["who"] != who:
-            lines.append({"who": who, "time": time, "rows": defaultdict(set)})
-        for key in ACTIVITY_WORDS.keys() & after.keys():
-            lines[-1]["rows"][key].add(row)
-    for line in lines:
-        counts = [(words, len(line["rows"][key])) for key, words in ACTIVITY_WORDS.items()]
-        line["what"] = ", ".join(
-            f"{words} {n} row{'' if n == 1 else 's'}" for words, n in counts if n
+    for who, kind, _, time, *rows in newest:
+        what = ", ".join(
+            f"{words} {count(n)} row{'' if n == 1 else 's'}"
+            for words, n in zip(ACTIVITIES, rows, strict=True)
+            if n
         )
+        where = " among the correct examples" if what and kind == Sheet.Kind.CORRECT else ""
+        lines.append({"who": who, "time": time, "what": what + where})
     events = Event.objects.filter(project=sheet.project_id).order_by("-id")[:RECENT]
     lines += [
         {"who": who, "time": time, "what": what}

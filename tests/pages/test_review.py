@@ -3,7 +3,9 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.html import strip_tags
 
-from annotations.models import Job, Row, User
+from annotations.actions.projects import remove_member
+from annotations.models import Job, Project, Row, User
+from tests.support import files
 
 
 def text(response):
@@ -62,3 +64,50 @@ def test_staff_can_deactivate_an_account_and_run_a_failed_job_again(
         ("import", "failed"),
         ("report", "queued"),
     }
+
+
+def test_the_dashboard_counts_all_of_each_persons_work(visit, owner, annotator, project):
+    sheet = owner.sheet(files.predictions(400, 100), project)
+    theirs, ids = sheet.as_seen_by(annotator), sheet.ids()
+    categories = [sheet.category(name) for name in ("Blurry", "Dark", "Small")]
+    for who, rows in ((sheet, ids[:30]), (theirs, ids[30:])):
+        who.review(rows)
+        for category in categories:
+            who.tag(rows, category)
+    sheet.edit(*({"example": each, "reviewed": False} for each in ids[:5]))
+    sheet.tag(ids[:2], categories[0], value=False)
+    controls = theirs.controls()
+    controls.review(controls.ids()[:7])
+
+    def page():
+        sheet.report()
+        return text(visit(owner).get(f"/sheets/{sheet.id}/review/"))
+
+    assert (
+        "owner reviewed 30 rows, took back the review of 5 rows, tagged 30 rows, "
+        "removed a tag from 2 rows"
+    ) in page()
+    assert "annotator reviewed 70 rows, tagged 70 rows" in page()
+    assert "annotator reviewed 7 rows among the correct examples" in page()
+    assert "7 of 100 correct examples" in page()
+
+
+def test_a_removed_members_work_stays_in_people(visit, sheet, owner, annotator, project):
+    theirs = sheet.as_seen_by(annotator)
+    theirs.review(sheet.ids()[:8])
+    theirs.controls().review(theirs.controls().ids()[:3])
+    remove_member(Project.objects.get(id=project), annotator.user)
+    page = text(visit(owner).get(f"/sheets/{sheet.id}/review/"))
+    assert "annotator No longer a member 8 3 11" in page
+
+
+def test_changes_to_categories_are_in_the_activity(visit, sheet, owner):
+    blurry, dark, small = (sheet.category(name) for name in ("Blurry", "Dark", "Small"))
+    sheet.tag(sheet.ids()[:2], blurry)
+    owner.post(f"categories/{blurry}/merge/", into=dark)
+    owner.patch(f"categories/{small}/", name="Tiny")
+    owner.patch(f"categories/{small}/", archived=True)
+    page = text(visit(owner).get(f"/sheets/{sheet.id}/review/"))
+    assert "owner merged the category “Blurry” into “Dark”" in page
+    assert "owner renamed the category “Small” to “Tiny”" in page
+    assert "owner archived the category “Tiny”" in page
