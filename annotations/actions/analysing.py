@@ -1,6 +1,7 @@
 """Compute an analysis. Only a worker or a command runs this, as it reads sealed examples."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -15,6 +16,7 @@ from annotations.actions.profiling import profile_run
 from annotations.actions.ranking_runs import rank_runs
 from annotations.actions.revisions import announce
 from annotations.actions.scoring import losses_of
+from annotations.actions.sign_off import complete_diagnosis
 from annotations.errors import Refused
 from annotations.models import Sheet, Split
 from annotations.queries.analyses import Kind, NotYet, Wanted, basis_of
@@ -52,6 +54,10 @@ def analyse(wanted: Wanted) -> None:
         if wanted.kind == Kind.LOSSES:
             sheets = Sheet.objects.filter(split__in=wanted.splits, kind=Sheet.Kind.ERRORS)
             announce(list(sheets), None, {"metric": True})
+        if wanted.kind == Kind.PROFILE:
+            # The run may have changed meanwhile. The next profile then completes it.
+            with suppress(NotYet):
+                complete_diagnosis(wanted.splits[0])
 
 
 def without_a_worker(read: Callable[[], Answer]) -> Answer:

@@ -8,15 +8,15 @@ from rest_framework.response import Response
 
 from annotations import access
 from annotations.actions import sign_off
-from annotations.actions.reports import request_report
-from annotations.api.base import Shape, Text, View, waiting_for
+from annotations.actions.handoff import report_file
+from annotations.api.base import Shape, Text, View
 from annotations.api.files import FILE
 from annotations.api.reports import JointShape
 from annotations.api.rows import ids
 from annotations.api.sheets import SheetShape
 from annotations.models import Role
-from annotations.queries.handoff import CONTENT_TYPES, render_report
-from annotations.queries.reports import stored_report, what_if
+from annotations.queries.handoff import CONTENT_TYPES, filename
+from annotations.queries.reports import what_if
 from annotations.queries.sheets import describe_sheet
 
 
@@ -43,13 +43,11 @@ class Handoff(View):
         responses=FILE,
     )
     def get(self, request: Request, pk: int, suffix: str) -> HttpResponse:
-        """The report as a file. 202 while it is stale, so that an old one is never handed on."""
+        """The current report as a file. 202 until a worker has first diagnosed the run."""
         sheet = access.get_sheet(self.user, pk, Role.VIEWER)
-        report = stored_report(sheet, self.user)
-        if report.stale or report.figures is None:
-            return waiting_for(request_report(sheet))
-        content = render_report(sheet, self.user, report.figures, suffix)
-        headers = {"Content-Disposition": content_disposition_header(True, f"findings.{suffix}")}
+        content = report_file(sheet, self.user, suffix)
+        name = f"{filename(sheet)}.{suffix}"
+        headers = {"Content-Disposition": content_disposition_header(True, name)}
         return HttpResponse(content, CONTENT_TYPES[suffix], headers=headers)
 
 
@@ -58,7 +56,7 @@ class SignOff(View):
     def post(self, request: Request, pk: int) -> Response:
         """Freeze the sheet and its controls, with their report and a note of the decision."""
         sheet = access.get_sheet(self.user, pk, Role.OWNER)
-        sign_off.sign_off(sheet, self.user, self.body(Decision)["note"])
+        sign_off.sign_off(sheet, self.user, self.body(Decision)["note"], even_if_unfinished=True)
         return Response(describe_sheet(sheet))
 
     @extend_schema(responses={204: None})

@@ -23,7 +23,7 @@ from annotations.queries.explorations import (
 from annotations.queries.opinions import owes_opinions
 from annotations.queries.runs import dev_of
 from annotations.queries.selection import RowFilter, select
-from annotations.queries.sheets import describe_rows, glimpse
+from annotations.queries.sheets import categories_on, describe_rows, glimpse
 from annotations.queries.suggested_orders import suspicions
 from annotations.stats.slices import FEWEST_ROWS
 
@@ -57,6 +57,7 @@ def explore(request: HttpRequest, pk: int) -> HttpResponse:
         run,
         dev=dev,
         slices=slices,
+        in_findings={each["id"] for each in categories_on(sheet)},
         giveaways=giveaways,
         left_out=list(left_out.items()),
         too_few=not slices["results"] and dev.open_examples < 2 * FEWEST_ROWS,
@@ -82,11 +83,13 @@ def answer(request: HttpRequest, pk: int) -> HttpResponse:
         if not found:
             raise Refused("The slices have changed. Look at them again.")
         name = suggestions.accept_slice(sheet.project, user, found[0]["conditions"]).name
-        messages.success(
-            request,
-            f"“{name}” is a category now, in this run and later ones. Press E in the sheet to "
-            "rename it.",
+        where = (
+            ", for the project's other runs. This run is signed off, so it appears here only once "
+            "the sheet is reopened."
+            if sheet.signed_off
+            else ", in this run and later ones. Press E in the sheet to rename it."
         )
+        messages.success(request, f"“{name}” is a category now{where}")
     elif "dismiss" in form or "restore" in form:
         suggestions.dismiss_proposal(sheet, form.getlist("example"), "dismiss" in form)
     elif "category" in form:

@@ -4,14 +4,12 @@ from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST
 
 from annotations import access
-from annotations.actions.analyses import request_analysis
 from annotations.actions.reports import request_report
 from annotations.actions.sheets import open_sheet
-from annotations.models import Job, Role, Sheet
+from annotations.models import Role, Sheet
 from annotations.pages.base import project_page, user_of
-from annotations.queries.analyses import NotYet
-from annotations.queries.diagnoses import profile_of
 from annotations.queries.findings import findings_of
+from annotations.queries.handoff import filename
 from annotations.queries.reports import stored_report
 from annotations.queries.sheets import sibling_of
 
@@ -29,7 +27,8 @@ def findings(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "sheet": sheet,
         "controls": sibling,
-        "ready": _can_hand_on(sheet) and not report.stale,
+        "stale": report.stale,
+        "filename": filename(sheet),
     }
     if report.figures:
         by_effort = request.GET.get("rank") == "effort"
@@ -43,11 +42,3 @@ def findings(request: HttpRequest, pk: int) -> HttpResponse:
 def open_controls(request: HttpRequest, pk: int) -> HttpResponse:
     split = access.get_sheet(user_of(request), pk, Role.ANNOTATOR).split
     return redirect("sheet", open_sheet(split.run, Sheet.Kind.CORRECT, split.name).id)
-
-
-def _can_hand_on(sheet: Sheet) -> bool:
-    """The report to hand on holds the diagnosis, which a worker prepares."""
-    try:
-        return sheet.split.name != "dev" or bool(profile_of(sheet.split))
-    except NotYet as missing:
-        return request_analysis(missing.wanted).state == Job.State.FAILED

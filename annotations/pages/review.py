@@ -4,6 +4,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from annotations import access
 from annotations.actions import sign_off
+from annotations.errors import Refused
 from annotations.models import Role
 from annotations.pages.base import project_page, user_of
 from annotations.queries import review
@@ -39,6 +40,22 @@ def decide(request: HttpRequest, pk: int) -> HttpResponse:
     sheet = access.get_sheet(user_of(request), pk, Role.OWNER)
     if "reopen" in request.POST:
         sign_off.reopen(sheet, user_of(request))
-    else:
-        sign_off.sign_off(sheet, user_of(request), request.POST.get("note", "")[:5000])
+        return redirect("review", pk)
+    note = request.POST.get("note", "")[:5000]
+    try:
+        sign_off.sign_off(
+            sheet, user_of(request), note, even_if_unfinished="unfinished" in request.POST
+        )
+    except Refused as why:
+        # A page of its own, and no redirect, so that the note is not lost.
+        return project_page(
+            request,
+            "review/sign_off.html",
+            sheet.project,
+            sheet.split.run,
+            sheet=sheet,
+            note=note,
+            reason=str(why),
+            unfinished=isinstance(why, sign_off.Unfinished),
+        )
     return redirect("review", pk)

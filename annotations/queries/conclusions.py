@@ -49,6 +49,17 @@ def leading(report: Figures) -> list[str]:
     return [each["name"] for each in _contenders(report, found)]
 
 
+def unfinished_work(report: Figures) -> str:
+    """What is left to do on the sample and its controls; empty if nothing is."""
+    if report["reviewed"] < report["sample"]:
+        return f"Only {report['reviewed']} of {report['sample']} sampled errors are reviewed."
+    if report["provisional"]:
+        return "Some sampled errors still need a recheck for a newer category."
+    if (controls := report["controls"]) and controls["reviewed"] and not controls["complete"]:
+        return "The sample of correct examples is not fully checked."
+    return ""
+
+
 def best_per_day(report: Figures, sheet_size: int) -> str:
     """Empty unless there are efforts to compare."""
     found = report["lead_per_day"]

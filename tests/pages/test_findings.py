@@ -1,4 +1,5 @@
 import re
+from urllib.parse import unquote
 
 import pytest
 from django.utils.html import strip_tags
@@ -207,3 +208,26 @@ def test_findings_says_how_many_corrections_were_rejected(sheet, owner, findings
     assert "the model was right 0.0%" in findings(sheet)
     assert "An owner rejected 3 corrections" in findings(sheet)
     assert "An owner rejected 3 corrections" in owner.when_ready(f"{sheet.path}report.md").text
+
+
+def test_the_report_file_is_current_and_named_after_its_project_and_run(owner):
+    sheet = owner.sheet(project=owner.project("Zoo/Ünï “pets”"), name="v1: a\\b")
+    owner.when_ready(f"{sheet.path}report.md")
+    sheet.review(sheet.ids()[:3])
+    file = owner.http.get(f"{sheet.path}report.md")
+    assert (file.status_code, "3 of 10 sampled errors are reviewed" in file.text) == (200, True)
+    assert unquote(file.headers["Content-Disposition"]).endswith("Zoo-Ünï-pets-v1-a-b-findings.md")
+
+
+def test_the_files_have_definitions_ideas_and_effort(sheet, owner):
+    idea = "Sharpen | deblur. " + "Then retrain. " * 12 + "The end."
+    blurry = sheet.category("Blurry", definition="Smeared\n# edges", idea=idea, effort_days=2)
+    sheet.tag(sheet.ids()[:6], blurry)
+    sheet.review(sheet.ids())
+    markdown, html = (
+        owner.when_ready(f"{sheet.path}report.{each}").text for each in ("md", "html")
+    )
+    assert "- **Blurry:** Smeared # edges" in markdown.replace("\\", "")
+    assert "  - Fix idea: Sharpen \\| deblur" in markdown
+    assert "  - Effort: 2 days, for at most 10.0 points a day" in markdown
+    assert all("The end" in each for each in (markdown, html))

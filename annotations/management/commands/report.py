@@ -21,9 +21,9 @@ class Command(EyeballCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from annotations.actions.analysing import without_a_worker
+        from annotations.actions.handoff import report_file
         from annotations.actions.reports import compute_reports
         from annotations.queries.findings import findings_of
-        from annotations.queries.handoff import render_report
         from annotations.queries.metric_ceilings import losses_for
         from annotations.queries.reports import stored_report
 
@@ -37,7 +37,7 @@ class Command(EyeballCommand):
         elif options["format"] == "table":
             _print(findings_of(sheet, user, report, ""))
         else:
-            text = without_a_worker(lambda: render_report(sheet, user, report, options["format"]))
+            text = without_a_worker(lambda: report_file(sheet, user, options["format"]))
             sys.stdout.buffer.write(text.encode())
 
 

@@ -1,0 +1,15 @@
+"""Bring a report up to date, and render it as a file."""
+
+from annotations.actions.reports import compute_reports
+from annotations.actions.sign_off import complete_diagnosis
+from annotations.models import Sheet, User
+from annotations.queries.handoff import render_report
+from annotations.queries.reports import stored_report
+
+
+def report_file(sheet: Sheet, reader: User, suffix: str) -> str:
+    """Stale figures are computed here: while a team tags, a worker's would never be current."""
+    if stored_report(sheet, reader).stale:
+        compute_reports(sheet.split)
+    complete_diagnosis(sheet.split_id)
+    return render_report(sheet, reader, stored_report(sheet, reader).figures or {}, suffix)
