@@ -26,7 +26,7 @@ def test_the_dashboard_shows_each_members_work(visit, sheet, owner, annotator):
     for expected in (
         "Reviewed8 of 10",
         "Corrections to approve1",
-        "annotator 8 8 12.0",
+        "annotator 8 0 8 12.0",
         "Not running",
     ):
         assert expected in page
