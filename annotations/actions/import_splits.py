@@ -18,7 +18,7 @@ from annotations.actions.revisions import announce_runs_changed
 from annotations.actions.runs import anything_tagged, set_denominator, set_figures
 from annotations.actions.sealing import Sides, choose_sides, sealing_splits
 from annotations.actions.sheets import create_sheet
-from annotations.actions.split_hashes import hashed_split
+from annotations.actions.split_hashes import hashed_split, save_hashes
 from annotations.errors import Refused
 from annotations.formats.matching import labels_agree, match_examples
 from annotations.formats.media import open_media
@@ -81,6 +81,8 @@ def stage(
         shown = np.any([plan.open for plan in plans], axis=0)
         notes = import_notes(read, shown, problems if media else None)
         for split, plan in zip(splits, plans, strict=True):
+            if hashed := sides[split.name].hashed:
+                save_hashes(split.folder, hashed)
             split.open_examples = int(plan.open.sum())
             split.open_errors = int((plan.open & predictions.judged.wrong).sum())
             split.eyeball_fraction = (fraction or 1) if split.name == "dev" else None

@@ -36,6 +36,8 @@ class Sides:
     from_test: Flags
     # A file of errors that has neither the ids nor the inputs of dev, so any row may be blackbox.
     unrecognisable: bool
+    # The hashes of dev, if they were needed, to store so that the next import has them.
+    hashed: HashedSplit | None
 
 
 @dataclass(frozen=True)
@@ -83,15 +85,17 @@ def choose_sides(
             draws = np.zeros(rows.sum())
             shown = ~known.staying_sealed(read.options.unseal) & (name != "test")
         before = known.staying_sealed(None)
+        load = _in_file(read, rows, shown, draws)
         sides[name] = Sides(
             open=_among(rows, shown),
             kept_sealed=_among(rows, before & ~shown),
             unsealed=_among(rows, before & shown),
             from_test=_among(rows, known.test & known.test_id & ~known.dev.seen),
             unrecognisable=name == "dev" and _unrecognisable(read, known),
+            hashed=load() if name == "dev" and sources else None,
         )
         if name in ("dev", "test") and not shown.all():
-            sources.append(_Source(name, _in_file(read, rows, shown, draws), fraction or 1))
+            sources.append(_Source(name, load, fraction or 1))
     return sides
 
 
@@ -135,7 +139,7 @@ class _DevSides:
 
     @property
     def seen(self) -> Flags:
-        return ~np.isnan(self.draws)
+        return np.asarray(~np.isnan(self.draws))
 
     @property
     def blackbox(self) -> Flags:

@@ -61,18 +61,26 @@ def draws_of(ids: pa.Array | pa.ChunkedArray, salt: str) -> NDArray[np.float64]:
 
 def hashed_split(split: Split, salt: str) -> HashedSplit:
     """Computed when first needed, and then kept beside the sealed examples."""
-    key = f"{split.folder}/{layout.SEALED_HASHES}"
-    if files.exists(key):
-        with sealed.open_any(key) as file:
-            table = Reader(file).read()
-    else:
-        tables.save(key, table := _hash_stored(split, salt))
+    if not files.exists(key := _key(split.folder)):
+        save_hashes(split.folder, hashed := _hash_stored(split, salt))
+        return hashed
+    with sealed.open_any(key) as file:
+        table = Reader(file).read()
     return HashedSplit(
         ExampleHashes.from_table(table), table["open"].to_numpy(), table["draws"].to_numpy()
     )
 
 
-def _hash_stored(split: Split, salt: str) -> pa.Table:
+def save_hashes(folder: str, hashed: HashedSplit) -> None:
+    table = hashed.examples.to_table().append_column("open", pa.array(hashed.open))
+    tables.save(_key(folder), table.append_column("draws", pa.array(hashed.draws)))
+
+
+def _key(folder: str) -> str:
+    return f"{folder}/{layout.SEALED_HASHES}"
+
+
+def _hash_stored(split: Split, salt: str) -> HashedSplit:
     draws = np.concatenate(
         [draws_of(batch["example"], salt) for _, batch in whole_batches(split, ["example"])]
     )
@@ -81,7 +89,6 @@ def _hash_stored(split: Split, salt: str) -> pa.Table:
         contents = np.fromiter(map(hash_file, media_files(split)), np.uint64)
     columns = ["example", "label", *(INPUT_PREFIX + name for name in split.inputs)]
     batches = (batch for _, batch in whole_batches(split, columns))
-    table = hash_examples(batches, split.inputs, split.media_column, contents).to_table()
+    examples = hash_examples(batches, split.inputs, split.media_column, contents)
     # The open examples are read first.
-    is_open = np.arange(len(draws)) < split.open_examples
-    return table.append_column("open", pa.array(is_open)).append_column("draws", pa.array(draws))
+    return HashedSplit(examples, np.arange(len(draws)) < split.open_examples, draws)

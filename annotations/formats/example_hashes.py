@@ -136,13 +136,7 @@ def hash_cells(cells: pa.Array) -> Hashes:
     small = np.abs(numbers) < MAX_ROUNDED
     numbers = np.where(small, (numbers * small).astype(np.float32), numbers) + 0.0
     hashes[numeric] = pd.util.hash_array(numbers) | np.uint64(1)
-    texts = [
-        text.translate(_ASCII_LOWER, _ASCII_SPACES)
-        if text.isascii()
-        else "".join(unicodedata.normalize("NFKC", text.decode()).casefold().split()).encode()
-        for text in values.filter(~numeric).cast(pa.binary()).to_numpy(False)
-    ]
-    hashes[~numeric] = _hash_bytes(np.array(texts, object))
+    hashes[~numeric] = _hash_bytes(_plain_texts(values.filter(~numeric)))
     return hashes.take(np.asarray(encoded.indices))
 
 
@@ -150,6 +144,20 @@ def combinable(column: str, hashes: Hashes) -> Hashes:
     """A form to add up over columns, in which a value counts differently in each column."""
     mixed = pd.util.hash_array(hashes ^ np.uint64(hash_file(column.casefold().encode())))
     return np.where(hashes == EMPTY, EMPTY, mixed)
+
+
+def _plain_texts(texts: pa.Array) -> NDArray[np.object_]:
+    """In lower case and without spaces. ASCII is done in one piece, which is much faster."""
+    # No UTF-8 text holds the byte FF.
+    whole = pc.binary_join(
+        pa.ListArray.from_arrays([0, len(texts)], texts.cast(pa.binary())), b"\xff"
+    )
+    parts = whole[0].as_py().translate(_ASCII_LOWER, _ASCII_SPACES).split(b"\xff")
+    plain = np.array(parts[: len(texts)], object)
+    other = ~np.asarray(pc.string_is_ascii(texts))
+    for at, text in zip(np.flatnonzero(other), texts.filter(other).to_pylist(), strict=True):
+        plain[at] = "".join(unicodedata.normalize("NFKC", text).casefold().split()).encode()
+    return plain
 
 
 def _hash_bytes(values: NDArray[np.object_]) -> Hashes:
