@@ -197,8 +197,9 @@ def test_no_sequence_of_imports_shows_a_sealed_example(owner, viewer, project, i
 
     runs = viewer.get(f"projects/{project}/runs/")["results"]
     assert len(runs) > 3
+    newest = next(run for run in runs if run["splits"].get("eyeball", {}).get("errors"))
     seen = set()
-    for url, answer in story.everything_about(next(run for run in runs if run["sheet"])):
+    for url, answer in story.everything_about(newest):
         assert not marked(answer) & story.sealed, (url, story.steps)
         seen |= marked(answer)
     assert seen or inputs in ("images", "nothing")

@@ -94,6 +94,11 @@ def test_test_examples_stay_sealed_under_another_split_name(load, split):
     assert (run["kept_sealed"], run["splits"][split]["errors"]) == (40, 80)
 
 
+def test_a_dev_split_with_no_open_example_can_be_explored(owner, load):
+    load(examples(), split="test")
+    assert owner.computed(f"runs/{load(examples(), split='dev')['id']}/slices/")["count"] == 0
+
+
 def test_the_splits_of_one_file_are_checked_against_each_other(owner, project):
     test = [row | {"split": "test"} for row in examples(10)]
     train = [row | {"split": "train"} for row in renamed(examples(30))]
