@@ -52,12 +52,12 @@ def withdraw_request(sheet: Sheet, owner: User, person: User) -> None:
 
 
 def note_sightings(sheet: Sheet, user: User, positions: Collection[int]) -> None:
-    """The marks of these rows have been on the user's screen. Call it inside `writing`."""
+    """The marks of these rows have been on the user's screen."""
     rows = sheet.rows.filter(position__in=positions).exclude(id__in=withheld_rows(sheet, user))
-    Sighting.objects.bulk_create(
-        [Sighting(user=user, example_id=each) for each in rows.values_list("example", flat=True)],
-        ignore_conflicts=True,
-    )
+    with writing(sheet.project_id):
+        examples = rows.values_list("example", flat=True)
+        sightings = [Sighting(user=user, example_id=each) for each in examples]
+        Sighting.objects.bulk_create(sightings, ignore_conflicts=True)
 
 
 def _log_everywhere(

@@ -4,6 +4,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations import access
+from annotations.actions.opinions import note_sightings
 from annotations.actions.presence import be_present
 from annotations.api.base import Shape, Text, View
 from annotations.api.rows import ids
@@ -26,7 +27,13 @@ class PersonShape(Shape):
 
 
 class Place(Shape):
-    position = serializers.IntegerField(min_value=0, max_value=2**31 - 1, allow_null=True)
+    position = serializers.IntegerField(
+        min_value=0,
+        max_value=2**31 - 1,
+        allow_null=True,
+        required=False,
+        help_text="Null to leave. Without it, only `shown` is read",
+    )
     column = Text(max_length=300, default="")
     wants = positions(MAX_WANTED, "The rows that you would tag next")
     keeps = positions(MAX_WANTED, "Rows with edits that are not saved yet, to keep as well")
@@ -44,4 +51,7 @@ class Present(View):
         place = self.body(Place)
         role = Role.ANNOTATOR if place["wants"] or place["keeps"] else Role.VIEWER
         sheet = access.get_sheet(self.user, pk, role)
+        if "position" not in place:
+            note_sightings(sheet, self.user, place["shown"])
+            return Response({"holds": []})
         return Response({"holds": be_present(sheet, self.user, **place)})

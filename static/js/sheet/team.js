@@ -99,7 +99,17 @@ export class Team {
   /** @param {number[]} positions rows whose marks are on screen */
   noteShown(positions) {
     this.#shown.push(...positions);
-    this.#send();
+    // Without a position, so that it cannot bring back someone who leaves while it is on its way.
+    const shown = positions.slice(0, SHOWN_PER_REQUEST);
+    api(this.#path, { shown }).then(
+      () => this.#heard(shown),
+      () => {},
+    );
+  }
+
+  /** Those that are left go with the next request. @param {number[]} shown */
+  #heard(shown) {
+    this.#shown = this.#shown.filter((position) => !shown.includes(position));
   }
 
   /** Resolves when the server has leased us the next rows, or cannot be reached. */
@@ -127,7 +137,7 @@ export class Team {
     await null;
     try {
       for (let place = this.#whereWeAre(); place; place = this.#whereWeAre()) {
-        if (JSON.stringify(place) === this.#said && !this.#shown.length) break;
+        if (JSON.stringify(place) === this.#said) break;
         await this.#ask(place);
         if (this.#failed) break;
       }
@@ -148,7 +158,7 @@ export class Team {
     if (!answer) return this.#cutOff();
     if (this.#failed) this.#turns.until = Date.now() + CATCH_UP_MS;
     this.#failed = false;
-    this.#shown.splice(0, shown.length);
+    this.#heard(shown);
     [this.#leased, this.#leasedAt] = [answer.holds, askedAt];
     const last = place.wants.indexOf(answer.holds.at(-1));
     const considered = answer.holds.length < LEASED_ROWS ? place.wants : place.wants.slice(0, last);
