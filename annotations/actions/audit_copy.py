@@ -6,7 +6,8 @@ import pyarrow.compute as pc
 from annotations.actions.locks import writing
 from annotations.errors import Refused
 from annotations.formats.media import audio_type
-from annotations.formats.table import INPUT_PREFIX, storable
+from annotations.formats.storable import storable
+from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Audit, AuditItem
 from annotations.queries.audits import job_of
 from annotations.queries.blind_columns import columns_to_show

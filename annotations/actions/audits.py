@@ -8,7 +8,7 @@ from annotations.actions.jobs import queue_for_project
 from annotations.actions.locks import writing
 from annotations.actions.verdicts import checked_correction
 from annotations.errors import Refused
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.models import Audit, AuditItem, Correction, Job, Run, User, Verdict
 from annotations.queries.audits import job_of
 from annotations.queries.blind_columns import columns_to_show

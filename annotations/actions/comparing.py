@@ -11,7 +11,7 @@ from annotations.actions.scoring import standing, with_corrections
 from annotations.actions.whole_splits import read_answers
 from annotations.errors import Refused
 from annotations.formats.pairing import Answers, Integers, Overlay, overlay, padded
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.models import Split
 from annotations.queries.error_rates import is_overfitted
 from annotations.queries.objectives import aim_of

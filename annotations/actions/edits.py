@@ -22,7 +22,7 @@ from annotations.actions.revisions import check_open
 from annotations.actions.rows import commit_across_sheets, commit_row_changes, touch_rows, upsert
 from annotations.actions.verdicts import checked_correction
 from annotations.errors import Forbidden, Refused
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.models import (
     Category,
     Cell,

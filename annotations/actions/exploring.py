@@ -20,7 +20,8 @@ from annotations.formats.features import (
 from annotations.formats.identity import names_a_score
 from annotations.formats.measures import MEASURES
 from annotations.formats.rejudging import floats_of
-from annotations.formats.table import INPUT_PREFIX, storable
+from annotations.formats.storable import storable
+from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Split
 from annotations.queries.explorations import LeftOut, sliceable_inputs
 from annotations.stats import leaks

@@ -9,7 +9,7 @@ from annotations.actions.import_parts import origins_in
 from annotations.actions.import_reading import ReadModel
 from annotations.actions.sealing import Sides
 from annotations.formats.classes import Judged
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.formats.tasks import Flags
 
 EXAMPLES_IN_A_NOTE = 5

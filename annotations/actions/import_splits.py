@@ -23,7 +23,7 @@ from annotations.errors import Refused
 from annotations.formats.matching import labels_agree, match_examples
 from annotations.formats.media import open_media
 from annotations.formats.predictions import Predictions
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.models import Project, Run, Sheet, Split, User
 from annotations.models.projects import NAME_LENGTH
 from annotations.stats.splitting import eyeball_fraction

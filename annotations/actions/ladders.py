@@ -11,7 +11,7 @@ from annotations.errors import Refused
 from annotations.formats.classes import class_namer
 from annotations.formats.curves import MAX_POINTS, read_curve
 from annotations.formats.options import SPLITS
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.models import Project, Run
 from annotations.queries.runs import devs_of
 from annotations.queries.sheets import class_names_of

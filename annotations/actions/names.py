@@ -5,7 +5,7 @@ from collections.abc import Container
 from itertools import chain, count
 
 from annotations.errors import Refused
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.models.projects import NAME_LENGTH
 
 

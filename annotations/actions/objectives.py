@@ -9,7 +9,7 @@ from annotations.actions.locks import writing
 from annotations.actions.revisions import announce_runs_changed
 from annotations.errors import Refused
 from annotations.formats.classes import class_namer
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.models import Objective, Project, Split, User
 from annotations.queries.objectives import NAMES, Aim, Limit, aim_of, in_words
 from annotations.queries.runs import devs_of

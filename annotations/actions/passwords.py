@@ -10,7 +10,7 @@ from django.core.mail import send_mail
 from annotations.actions.accounts import revoke_access
 from annotations.actions.events import log_event
 from annotations.actions.locks import writing
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.models import Project, User
 from annotations.queries.accounts import reset_path
 from annotations.queries.rates import is_too_often

@@ -11,7 +11,8 @@ from annotations.actions.locks import writing
 from annotations.actions.sealing import choose_sides, sealing_splits, seals_examples
 from annotations.errors import Refused
 from annotations.formats.options import ImportOptions
-from annotations.formats.table import Table, storable
+from annotations.formats.storable import storable
+from annotations.formats.table import Table
 from annotations.formats.tasks import Flags
 from annotations.models import Job
 from annotations.queries.imports import taken_run_names

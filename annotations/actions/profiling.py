@@ -15,7 +15,8 @@ from annotations.formats.features import plain
 from annotations.formats.multilabel import PER_LABEL, UNKNOWN
 from annotations.formats.rejudging import floats_of
 from annotations.formats.scores import PER_CLASS
-from annotations.formats.table import INPUT_PREFIX, storable
+from annotations.formats.storable import storable
+from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Split
 from annotations.stats import framing
 from annotations.stats.metrics import Classes

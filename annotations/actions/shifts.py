@@ -24,7 +24,8 @@ from annotations.formats.figures import amount
 from annotations.formats.identity import shared_inputs
 from annotations.formats.measures import MEASURES, measure
 from annotations.formats.rejudging import respelled
-from annotations.formats.table import INPUT_PREFIX, storable
+from annotations.formats.storable import storable
+from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Split
 from annotations.queries.pipelines import model_columns
 from annotations.stats import shifts

@@ -10,7 +10,7 @@ from annotations.actions.locks import writing
 from annotations.actions.reports import compute_reports
 from annotations.actions.revisions import announce, check_open
 from annotations.errors import Refused
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.models import Job, Opinion, Report, Sheet, SignOff, User
 from annotations.queries.analyses import NotYet
 from annotations.queries.conclusions import unfinished_work

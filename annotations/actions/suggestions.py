@@ -13,7 +13,7 @@ from annotations.actions.revisions import announce
 from annotations.errors import Refused
 from annotations.formats.columns import guess_column
 from annotations.formats.dates import moment_of
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.models import Category, Project, Sheet, User
 from annotations.models.projects import NAME_LENGTH
 from annotations.queries.conditions import OPS, Conditions, can_order, in_words, source_of

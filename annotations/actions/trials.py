@@ -10,7 +10,8 @@ from annotations.actions.events import log_event
 from annotations.actions.locks import writing
 from annotations.errors import Refused
 from annotations.formats.media import audio_type
-from annotations.formats.table import INPUT_PREFIX, storable
+from annotations.formats.storable import storable
+from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Change, Run, Split, Trial, TrialAnswer, User
 from annotations.queries.blind_columns import columns_to_show
 from annotations.queries.labels import label_parser

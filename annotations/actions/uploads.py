@@ -15,7 +15,7 @@ from annotations.actions.names import clean_name, unused_name
 from annotations.actions.revisions import check_open
 from annotations.errors import Refused
 from annotations.formats.options import ImportOptions
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.models import Job, Project, Run, Sheet, User
 from annotations.queries.runs import run_imported_from
 from annotations.store import files

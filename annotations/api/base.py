@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotations.actions.analyses import request_analysis
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.models import Job, User
 from annotations.queries.analyses import NotYet
 from annotations.queries.jobs import worker_is_alive

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from annotations.errors import Refused
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 TRUTH_VALUES = {"true": Decimal(1), "false": Decimal(0)}

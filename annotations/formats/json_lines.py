@@ -11,7 +11,8 @@ import pyarrow as pa
 
 from annotations.errors import Refused
 from annotations.formats.encoding import numbered_lines
-from annotations.formats.table import Table, check_size, storable
+from annotations.formats.storable import storable
+from annotations.formats.table import Table, check_size
 
 BATCH_CHARACTERS = 4 * 2**20
 MAX_DEPTH = 32

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from annotations.errors import Refused
 from annotations.formats.batches import batch_slices, row_bytes
+from annotations.formats.storable import storable
 
 # In stored tables, it keeps the users' columns apart from ours.
 INPUT_PREFIX = "input:"
@@ -148,11 +149,6 @@ def header_index(rows: Sequence[Sequence[str]]) -> int:
         for at, cells in enumerate(rows)
         if filled[at] > usual / 2 and len(cells) >= min(usual, 3)
     )
-
-
-def storable(text: str) -> str:
-    """PostgreSQL holds neither NUL nor half a surrogate pair, so no database is given them."""
-    return text.encode(errors="replace").decode().replace("\0", "\ufffd")
 
 
 def distinct_names(header: Sequence[str]) -> list[str]:

@@ -10,7 +10,7 @@ from annotations.errors import Refused
 from annotations.formats.classes import class_namer
 from annotations.formats.lists import items_of
 from annotations.formats.rejudging import Rule, rejudge, respelled
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.formats.typed_numbers import parse_number
 
 TASKS_WITH_CLASSES = ("classification", "multilabel")

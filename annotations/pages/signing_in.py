@@ -21,7 +21,7 @@ from django.views.decorators.http import require_http_methods
 from annotations import access
 from annotations.actions import accounts, projects
 from annotations.errors import NotFound, Refused
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.models import Invitation, User
 from annotations.pages.accounts import new_password
 from annotations.pages.base import user_of

@@ -7,7 +7,7 @@ from django.utils.http import urlsafe_base64_encode
 from knox.models import AuthToken
 
 from annotations.errors import Refused
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.models import Membership, Project, Role, User
 
 

@@ -2,7 +2,7 @@
 
 from annotations.errors import Refused
 from annotations.models import Category, Sheet, User
-from annotations.queries.opinions import check_figures_allowed
+from annotations.queries.opinions import check_owes_nothing
 from annotations.queries.reports import sample_of
 from annotations.stats.merging import merged_tags
 from annotations.stats.shares import Tags
@@ -32,7 +32,7 @@ def merge_preview(
         raise Refused(f"Sheet {sheet.id} is not in the project of “{source.name}”.")
     if sheet.signed_off:
         raise Refused("The sheet is signed off, so a merge does not change its figures.")
-    check_figures_allowed(sheet, reader)
+    check_owes_nothing(sheet.project_id, reader)
     tags = sample_of(sheet, [source.id, target.id]).tags
     return {
         "before": _counts(tags, column=1),

@@ -47,10 +47,6 @@ def check_owes_nothing(project_id: int, reader: User) -> None:
         raise OpinionsOwed(owed["sheet"], owed["run"])
 
 
-def check_figures_allowed(sheet: Sheet, reader: User) -> None:
-    check_owes_nothing(sheet.project_id, reader)
-
-
 def rows_to_ask_about(sheet: Sheet, person: User | None) -> list[Row]:
     """The reviewed sample rows whose example the person has not marked, seen or been asked about.
 

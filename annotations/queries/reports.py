@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from annotations.errors import Refused
 from annotations.models import Report, Sheet, User, Verdict
 from annotations.queries.marks import Marks, all_marks, vindicated_positions
-from annotations.queries.opinions import check_figures_allowed
+from annotations.queries.opinions import check_owes_nothing
 from annotations.queries.rules import ruled
 from annotations.queries.sheets import categories_on
 from annotations.stats.attribution import UNKNOWN
@@ -31,7 +31,7 @@ class StoredReport:
 
 
 def stored_report(sheet: Sheet, reader: User) -> StoredReport:
-    check_figures_allowed(sheet, reader)
+    check_owes_nothing(sheet.project_id, reader)
     if sheet.signed_off:
         age = {"revision": sheet.revision, "basis": sheet.revision, "stale": False}
         return StoredReport(age | sheet.sign_off.figures, stale=False)

@@ -12,7 +12,8 @@ from annotations.formats import export_state
 from annotations.formats.export_state import ExportState, read_state, short_hash
 from annotations.formats.old_sheet import totals_rows
 from annotations.formats.reading import read_table
-from annotations.formats.table import Table, storable
+from annotations.formats.storable import storable
+from annotations.formats.table import Table
 from annotations.models import Category, Change, Sheet, User
 from annotations.queries.exports import category_columns, read_only_columns, sheet_hash
 from annotations.queries.marks import Marks, all_marks, table_of, withheld_rows

@@ -11,7 +11,8 @@ from annotations.formats.features import is_empty, plain
 from annotations.formats.lists import items_of
 from annotations.formats.marking import NO, YES
 from annotations.formats.rejudging import floats_of, rejudge, respelled
-from annotations.formats.table import INPUT_PREFIX, storable
+from annotations.formats.storable import storable
+from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Split
 from annotations.store import tables
 

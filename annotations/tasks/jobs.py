@@ -20,7 +20,7 @@ from annotations.actions.run_media import import_media_upload
 from annotations.actions.thumbnails import prepare_thumbnails
 from annotations.dispatch import task_name
 from annotations.errors import OUT_OF_SPACE, EyeballError, is_out_of_space
-from annotations.formats.table import storable
+from annotations.formats.storable import storable
 from annotations.models import Audit, Job
 from annotations.queries.analyses import Wanted
 from strategyapp.celery import app

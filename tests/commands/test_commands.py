@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -99,3 +102,13 @@ def test_compare_gates_a_ci_job(eyeball):
     )
     assert "covers only 20 of the 90" in eyeball.run("compare", "v2").stderr
     assert "In macro F1" in " ".join(eyeball.output("report").split())
+
+
+def test_what_every_command_imports_loads_neither_arrow_nor_pandas():
+    script = (
+        "import sys, django; django.setup(); import annotations.management.base; "
+        "print(sorted({'pandas', 'pyarrow'} & sys.modules.keys()))"
+    )
+    environment = os.environ | {"DJANGO_SETTINGS_MODULE": "strategyapp.settings"}
+    loaded = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
+    assert loaded.strip() == "[]"
