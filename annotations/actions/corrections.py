@@ -37,7 +37,8 @@ def decide_corrections(
         labels_changed(
             project.id,
             owner,
-            f"{'approved' if approved else 'rejected'} corrections: {len(decided)}",
+            f"{'approved' if approved else 'rejected'} {len(decided):,} "
+            f"correction{'s' * (len(decided) != 1)}",
         )
 
 

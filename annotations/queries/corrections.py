@@ -31,10 +31,11 @@ def proposals(project_id: int) -> dict[int, Correction]:
 def _proposals(
     project_id: int, verdicts: QuerySet[Verdict], decided: set[tuple[str, str, str, str]]
 ) -> dict[int, Correction]:
-    reasons = defaultdict(list)
+    # By key, since a comment that was carried to a later run is there twice.
+    reasons: dict[int, dict[str, str]] = defaultdict(dict)
     comments = Comment.objects.filter(row__example__in=verdicts.values("example")).exclude(text="")
-    for example_id, text in comments.order_by("id").values_list("row__example", "text"):
-        reasons[example_id].append(text)
+    for example_id, key, text in comments.order_by("id").values_list("row__example", "key", "text"):
+        reasons[example_id].setdefault(key, text)
     parser = _newest_parser(project_id)
     found = {}
     for verdict in verdicts:
@@ -47,7 +48,7 @@ def _proposals(
                 example=example.key,
                 old_label=verdict.label,
                 new_label=new_label,
-                why="\n".join(reasons[example.id]),
+                why="\n".join(reasons[example.id].values()),
                 proposed_by=verdict.author,
             )
     return found

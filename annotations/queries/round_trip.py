@@ -89,8 +89,9 @@ def _positions(sheet: Sheet, table: Table) -> dict[int, int]:
     for row, example in enumerate(examples):
         if example not in places and not totals[row]:
             raise Refused(
-                f"The id “{example}” on {table.place(row)} is not in this sheet. Spreadsheets "
-                "drop the zeros of ids such as 007 from a CSV file; the xlsx export keeps them."
+                f"The id “{example}” on {table.place(row)} is not in this sheet. The file may be "
+                "an export of another sheet. Or a spreadsheet has dropped the zeros of ids such as "
+                "007 from a CSV file; the xlsx export keeps them."
             )
     return {row: places[each][0] for row, each in enumerate(examples) if each in places}
 

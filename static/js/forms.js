@@ -1,26 +1,31 @@
-/** A form asks its question first, if it has one, and is sent once however often it is clicked. */
+/**
+ * A form asks its question first, if it has one, and is sent once however often it is clicked.
+ * This is no module, since a module would run only after the page can already be clicked.
+ */
 
-// A person who stopped a slow request may send the form again after this long.
-const SEND_AGAIN_AFTER_MS = 10_000;
-let sentAt = -Infinity;
+{
+  // A person who stopped a slow request may send the form again after this long.
+  const SEND_AGAIN_AFTER_MS = 10_000;
+  let sentAt = -Infinity;
 
-// The second click of a double click can land on the next page, on another row's button.
-document.addEventListener("click", (event) => {
-  const button = event.target instanceof Element ? event.target.closest("button") : null;
-  if (event.detail > 1 && button?.type === "submit") event.preventDefault();
-});
+  // The second click of a double click can land on the next page, on another row's button.
+  document.addEventListener("click", (event) => {
+    const button = event.target instanceof Element ? event.target.closest("button") : null;
+    if (event.detail > 1 && button?.type === "submit") event.preventDefault();
+  });
 
-document.addEventListener("submit", (event) => {
-  const form = event.target;
-  if (!(form instanceof HTMLFormElement) || event.defaultPrevented) return;
-  const posts = form.getAttribute("method") === "post";
-  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
-  const sending = posts && performance.now() - sentAt < SEND_AGAIN_AFTER_MS;
-  if (sending || (question && !confirm(question))) event.preventDefault();
-  else if (posts) sentAt = performance.now();
-});
+  document.addEventListener("submit", (event) => {
+    const form = event.target;
+    if (!(form instanceof HTMLFormElement) || event.defaultPrevented) return;
+    const posts = form.getAttribute("method") === "post";
+    const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+    const sending = posts && performance.now() - sentAt < SEND_AGAIN_AFTER_MS;
+    if (sending || (question && !confirm(question))) event.preventDefault();
+    else if (posts) sentAt = performance.now();
+  });
 
-// Going back restores the page as it was left.
-window.addEventListener("pageshow", () => {
-  sentAt = -Infinity;
-});
+  // Going back restores the page as it was left.
+  window.addEventListener("pageshow", () => {
+    sentAt = -Infinity;
+  });
+}

@@ -1,7 +1,6 @@
 /** What every page does: menus, the theme, copying a secret, form lines, unsent edits. */
 
 import { find } from "./dom.js";
-import "./forms.js";
 import { showUnsentEdits } from "./unsent-edits.js";
 
 document.addEventListener("click", ({ target }) => {

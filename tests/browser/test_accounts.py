@@ -39,3 +39,24 @@ def test_a_page_whose_session_has_ended_offers_to_sign_in(admin, signed_in):
     file = {"name": "v1.csv", "mimeType": "text/csv", "buffer": b"label,prediction\na,b\n"}
     page.locator("input[name=file]").set_input_files(file)
     expect(page.get_by_role("link", name="Sign in")).to_be_visible()
+
+
+def test_the_second_click_does_nothing_on_a_page_that_is_still_loading(sheet, signed_in):
+    sheet.judge(["ex-00000", "ex-00003"], "mislabeled", corrected_label="dog")
+    page = signed_in(f"/sheets/{sheet.id}/labels/")
+    box = page.get_by_role("button", name="Reject").first.bounding_box()
+    held = []
+    page.route("**/js/page*.js", lambda route: held.append(route))
+    page.mouse.click(box["x"] + 5, box["y"] + 5)
+    expect(page.get_by_text("Rejected by admin")).to_have_count(1)
+    box = page.get_by_role("button", name="Reject").bounding_box()
+    posts = []
+    page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    page.mouse.move(box["x"] + 5, box["y"] + 5)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.unroute_all()
+    page.reload()
+    assert held
+    assert posts == []
+    expect(page.get_by_text("Rejected by admin")).to_have_count(1)

@@ -231,3 +231,18 @@ def test_the_files_have_definitions_ideas_and_effort(sheet, owner):
     assert "  - Fix idea: Sharpen \\| deblur" in markdown
     assert "  - Effort: 2 days, for at most 10.0 points a day" in markdown
     assert all("The end" in each for each in (markdown, html))
+
+
+def test_the_markdown_has_the_figures_on_labels_and_agreement(sheet, owner, annotator):
+    blurry, ids = sheet.category("Blurry"), sheet.ids()
+    sheet.tag(ids[:5], blurry)
+    sheet.judge(["ex-00000"], "mislabeled", corrected_label="dog")
+    sheet.review(ids)
+    owner.post(f"{sheet.path}opinions/", username="annotator", share=1)
+    theirs = sheet.as_seen_by(annotator)
+    theirs.tag(ids[3:7], blurry)
+    theirs.review(ids)
+    alpha = sheet.report()["categories"][0]["agreement"]["alpha"]
+    markdown = owner.when_ready(f"{sheet.path}report.md").text
+    assert "- Confirmed, as the model was right: 3.3%" in markdown
+    assert f"The lowest alpha is {alpha:.2f}, on Blurry" in markdown

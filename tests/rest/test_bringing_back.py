@@ -193,3 +193,8 @@ def test_a_record_from_another_row_or_run_is_not_trusted(tagged, owner):
 def test_the_record_is_no_input_when_an_export_is_imported(tagged, owner):
     again = owner.sheet(tagged.export(), project=owner.project("Another"))
     assert "export_state" not in json.dumps(again.rows())
+
+
+def test_an_export_of_another_sheet_is_named_as_such(sheet, owner):
+    later = owner.sheet(files.predictions(30, 5), sheet.project)
+    assert "an export of another sheet" in later.differences(sheet.export()).json()["detail"]

@@ -74,3 +74,11 @@ def test_a_newer_approval_replaces_the_older_and_a_rejection_counts_for_nothing(
 def test_with_two_classes_a_verdict_proposes_the_other(owner, project, corrections):
     owner.sheet(b"label,prediction\nyes,no\nno,no\n", project).judge(["1"], "mislabeled")
     assert [each["new_label"] for each in corrections.listed("proposed")] == ["no"]
+
+
+def test_a_comment_that_was_carried_to_a_later_run_is_one_reason(sheet, owner, corrections):
+    sheet.judge(["ex-00000"], "mislabeled", corrected_label="dog")
+    sheet.edit({"example": "ex-00000", "comment": "It barks"})
+    later = owner.sheet(files.predictions(30, 9), sheet.project)
+    assert later.row("ex-00000")["comments"]
+    assert [each["why"] for each in corrections.listed("proposed")] == ["It barks"]
