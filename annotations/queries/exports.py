@@ -67,7 +67,9 @@ def export_run(run: Run, reader: User) -> Export:
         layout.batches(sheets["errors"], errors),
         layout.batches(sheets.get("correct"), tables.batches(split.folder, "correct")),
     ]
-    return Export(chain(*parts), layout.typed, split.open_examples, settings.FILE_UPLOAD_TEMP_DIR)
+    # Only a sheet's export can be brought back, so this one needs no record of what it held.
+    batches = (batch.drop_columns(export_state.COLUMN) for batch in chain(*parts))
+    return Export(batches, layout.typed, split.open_examples, settings.FILE_UPLOAD_TEMP_DIR)
 
 
 def category_columns(sheet: Sheet) -> dict[int, str]:
@@ -79,8 +81,8 @@ def read_only_columns(sheet: Sheet) -> set[str]:
 
 
 def sheet_hash(sheet: Sheet) -> str:
-    """Unlike its id, this tells it from the sheets of other installations."""
-    return short_hash(f"{sheet.split.folder}:{sheet.kind}")
+    """Unlike its id alone, this tells it from the sheets of other installations."""
+    return short_hash(f"{sheet.split.run.created_at.timestamp()}:{sheet.id}")
 
 
 def _column_names(sheet: Sheet) -> tuple[dict[str, str], dict[int, str]]:

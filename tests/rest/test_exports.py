@@ -72,3 +72,9 @@ def test_chosen_rows_are_exported_in_their_order(sheet):
     assert [row["id"] for row in lines(export([7, 0, 3]).content)] == [ids[7], ids[0], ids[3]]
     assert (export([]).status_code, export([]).content) == (200, b"")
     assert [export(bad).status_code for bad in ([10], [-1], [1, 1], [2**70], "1")] == [400] * 5
+
+
+def test_only_an_export_that_can_be_brought_back_has_the_state_column(owner, project):
+    sheet = owner.sheet(project=project)
+    of_run = files.from_csv(owner.http.get(f"runs/{sheet.run}/export.csv").content)
+    assert [*of_run[0], "export_state"] == [*files.from_csv(sheet.export())[0]]
