@@ -1,5 +1,7 @@
 """Copy an audit's examples out of the sealed files. Only a worker runs this."""
 
+from typing import Any
+
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -8,10 +10,10 @@ from annotations.errors import Refused
 from annotations.formats.media import audio_type
 from annotations.formats.storable import storable
 from annotations.formats.table import INPUT_PREFIX
-from annotations.models import Audit, AuditItem
+from annotations.models import Audit, AuditItem, Split
 from annotations.queries.audits import job_of
 from annotations.queries.blind_columns import columns_to_show
-from annotations.store import media, sealed
+from annotations.store import files, media, sealed
 
 
 def copy_audit_sample(audit: Audit) -> None:
@@ -37,15 +39,38 @@ def copy_audit_sample(audit: Audit) -> None:
     for position, row in enumerate(rows):
         item = AuditItem(audit=audit, position=position, example=row["example"], label=row["label"])
         item.inputs = [[name, storable(row[INPUT_PREFIX + name] or "")] for name in names]
-        if row.get("media_length"):
-            content = sealed.original(split.folder, row["media_offset"], row["media_length"])
-            media.save_audit_file(audit.folder, position, content)
-            is_audio = split.media_kind == "audio"
-            item.media_type = (
-                audio_type(row[INPUT_PREFIX + split.media_column]) if is_audio else "image"
-            )
+        item.media_type = _copy_file(split, row, audit.folder, position)
         items.append(item)
     with writing(audit.project_id):
-        if not audit.items.exists():
+        media_changed = not Split.objects.filter(id=split.id, folder=split.folder).exists()
+        if not (media_changed or audit.items.exists()):
             AuditItem.objects.bulk_create(items)
-            Audit.objects.filter(id=audit.id).update(size=len(items))
+            Audit.objects.filter(id=audit.id).update(size=len(items), media_kind=split.media_kind)
+    if media_changed:
+        copy_audit_sample(Audit.objects.get(id=audit.id))
+
+
+def copy_audit_media(audit: Audit, split: Split) -> tuple[str, list[AuditItem]]:
+    """Copy the files of the audit's examples from `split` into a new folder.
+
+    Returns the folder, and the items with their new media types. Neither is saved.
+    """
+    folder = files.new_folder("audits")
+    items = {item.example: item for item in audit.items.only("example", "position")}
+    examples = pa.array(list(items), pa.string())
+    columns = ["example", "media_offset", "media_length", INPUT_PREFIX + split.media_column]
+    for batch in sealed.batches(split.folder, columns):
+        for row in batch.filter(pc.is_in(batch["example"], examples)).to_pylist():
+            item = items[row["example"]]
+            item.media_type = _copy_file(split, row, folder, item.position)
+    return folder, list(items.values())
+
+
+def _copy_file(split: Split, row: dict[str, Any], folder: str, position: int) -> str:
+    """Returns the file's media type, which is empty if the row has no file."""
+    if not row.get("media_length"):
+        return ""
+    content = sealed.original(split.folder, row["media_offset"], row["media_length"])
+    media.save_audit_file(folder, position, content)
+    is_audio = split.media_kind == "audio"
+    return audio_type(row[INPUT_PREFIX + split.media_column]) if is_audio else "image"

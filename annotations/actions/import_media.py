@@ -9,6 +9,7 @@ from annotations.formats.media import MediaSource, Unreadable, origin_of
 from annotations.formats.table import INPUT_PREFIX
 
 NOT_SHOWN = "Not shown, as the file"
+NOT_REPLACED = "Not replaced, as the new file"
 TURNED = "Turned upright by its EXIF data, though the model may have seen it unturned"
 
 

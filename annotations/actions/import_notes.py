@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pyarrow.compute as pc
 
-from annotations.actions.import_media import NOT_SHOWN, TURNED
+from annotations.actions.import_media import NOT_REPLACED, NOT_SHOWN, TURNED
 from annotations.actions.import_parts import origins_in
 from annotations.actions.import_reading import ReadModel
 from annotations.actions.sealing import Sides
@@ -59,7 +59,8 @@ def import_notes(
 
 
 def with_new_media_notes(notes: list[str], remarks: dict[str, list[str]]) -> list[str]:
-    kept = [note for note in notes if not note.startswith((NO_MEDIA, NOT_SHOWN, TURNED))]
+    about_media = (NO_MEDIA, NOT_REPLACED, NOT_SHOWN, TURNED)
+    kept = [note for note in notes if not note.startswith(about_media)]
     return [*kept, *map(storable, _media_notes(remarks))]
 
 

@@ -5,18 +5,21 @@ keep their positions and their side of the seal, and so their tags. The old fold
 hourly clean-up, as a request or a backup may still be reading it.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from copy import copy
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from zipfile import ZipInfo
 
 import numpy as np
 import pyarrow as pa
+from django.db.models import QuerySet
 
-from annotations.actions.import_media import MediaPack
+from annotations.actions.audit_copy import copy_audit_media
+from annotations.actions.import_media import NOT_REPLACED, MediaPack
 from annotations.actions.import_notes import with_new_media_notes
 from annotations.actions.import_parts import table_writer
 from annotations.actions.jobs import finish_job, queue_for_sheet, record_progress
@@ -24,15 +27,15 @@ from annotations.actions.locks import writing
 from annotations.actions.revisions import announce, check_open
 from annotations.actions.sealing import seals_examples
 from annotations.actions.split_hashes import hashed_split
-from annotations.actions.whole_splits import first_rows
+from annotations.actions.whole_splits import first_rows, whole_batches
 from annotations.errors import Refused
 from annotations.formats.columns import media_column_among
 from annotations.formats.example_hashes import hash_file
 from annotations.formats.images import is_turned
 from annotations.formats.matching import MAX_COPIES
-from annotations.formats.media import MediaSource, Unreadable, open_media
+from annotations.formats.media import MediaSource, MediaZip, Missing, Unreadable, open_zip
 from annotations.formats.table import INPUT_PREFIX
-from annotations.models import Analysis, Job, Run, Split, Trial
+from annotations.models import Analysis, Audit, AuditItem, Job, Run, Split, Trial
 from annotations.queries.projects import splits_kept_by
 from annotations.store import files, layout, media, sealed, tables
 
@@ -51,7 +54,7 @@ def import_media_upload(job: Job) -> None:
         raise Refused("The uploaded file is no longer here. Add it again.")
     splits = _with_media_columns(run, job.arguments["split"])
     old_folders = {split.id: split.folder for split in splits}
-    done, total = 0, sum(split.examples or split.errors for split in splits)
+    done = 0
 
     def count_rows(rows: int) -> None:
         nonlocal done
@@ -59,23 +62,31 @@ def import_media_upload(job: Job) -> None:
         record_progress(job, done / total)
 
     copies: list[Split] = []
-    with ExitStack() as stack, files.on_disk(key) as path, open_media(path) as upload:
-        for split in splits:
+    taken = 0
+    with ExitStack() as stack, files.on_disk(key) as path, open_zip(path) as upload:
+        named = _splits_with_files_in(upload, splits)
+        total = sum(split.examples or split.errors for split in named)
+        for split in named:
             new = copy(split)
             new.folder = files.new_folder("splits")
             stack.callback(_delete_if_unused, new.folder)
-            if _copy_with_media(split, new, upload, _sealed_files(split, copies), count_rows):
-                copies.append(new)
-        if not copies:
+            taken += _copy_with_media(split, new, upload, copies, count_rows)
+            copies.append(new)
+        if not taken:
             raise Refused(
                 f"The zip has none of the files that the column “{splits[0].media_column}” names, "
                 "or none that can be shown. Check that its file names are those in that column."
             )
+        # Copied before the lock is taken, as a large audit would keep every other writer waiting.
+        of_audits = {
+            audit.id: copy_audit_media(audit, new) for new in copies for audit in _open_audits(new)
+        }
         with writing(run.project_id):
             if not finish_job(job):
                 raise Refused("Another worker took over adding this media.")
             for new in copies:
                 _switch_to(new, old_folders[new.id], run)
+                _switch_audits(new, of_audits)
             # They were computed from the old media, or name files in the old folders.
             Analysis.objects.filter(project=run.project_id).delete()
     files.delete_folder(job.arguments["folder"])
@@ -105,10 +116,35 @@ def _with_media_columns(run: Run, only: str | None) -> list[Split]:
     return found
 
 
-def _sealed_files(split: Split, copies: list[Split]) -> set[int]:
+def _splits_with_files_in(upload: MediaZip, splits: list[Split]) -> list[Split]:
+    """Splits often number their files alike, so a file that several name may belong to any."""
+    named = {split: _files_named_by(split, upload) for split in splits}
+    counts = Counter(member for members in named.values() for member in members)
+    if shared := {member for member, count in counts.items() if count > 1}:
+        *others, last = sorted(split.name for split in splits if named[split] & shared)
+        raise Refused(
+            f"{len(shared):,} of the zip's files would go to examples of more than one split "
+            f"({', '.join(others)} and {last}), as those use the same file names. Choose the split "
+            "that the zip is for, and add it again."
+        )
+    return [split for split in splits if named[split]]
+
+
+def _files_named_by(split: Split, upload: MediaZip) -> set[ZipInfo]:
+    column, members = INPUT_PREFIX + split.media_column, set()
+    for _, batch in whole_batches(split, [column]):
+        for written in filter(None, batch[column].unique().to_pylist()):
+            with suppress(Unreadable):
+                members.add(upload.find(written))
+    return members
+
+
+def _sealed_files(split: Split, copies: list[Split], still_sealed: set[int]) -> set[int]:
     """Hashes of the files that only sealed examples have, which no open row may show.
 
-    An example that another run seals, but this one has opened, may show its own file.
+    `still_sealed` is what the split's own sealed examples have after this upload. A file that the
+    upload takes from them was not theirs. An example that another run seals, but this one has
+    opened, may show its own file.
     """
     project = split.run.project
     others = {each.id: each for each in [*splits_kept_by(project.id), *copies]}
@@ -124,7 +160,8 @@ def _sealed_files(split: Split, copies: list[Split]) -> set[int]:
             is_open = is_open | np.isin(hashed.examples.exact_ids, opened_ids)
         contents, counts = np.unique(hashed.examples.media[~is_open], return_counts=True)
         # A file that many examples have is a placeholder, and gives none of them away.
-        hidden.update(contents[counts <= MAX_COPIES].tolist())
+        telling = set(contents[counts <= MAX_COPIES].tolist())
+        hidden |= telling & still_sealed if other.id == split.id else telling
         shown.update(hashed.examples.media[is_open].tolist())
     return hidden - shown
 
@@ -137,25 +174,33 @@ class _NewOrKept:
     kind: str
     read_stored: Callable[[int, int], bytes]
     withheld: set[int]
+    remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     stored_places: dict[str, tuple[int, int]] = field(default_factory=dict)
+    # Of every file that was read, new or kept.
+    hashes: set[int] = field(default_factory=set)
     taken: int = 0
 
     def read(self, written: str) -> bytes:
         try:
             return self._uploaded(written)
-        except Unreadable:
+        except Unreadable as reason:
             offset, length = self.stored_places.get(written, (0, 0))
             if not length:
                 raise
-            return self.read_stored(offset, length)
+            if not isinstance(reason, Missing):
+                self.remarks[f"{NOT_REPLACED} {reason}"].append(written)
+            content = self.read_stored(offset, length)
+            self.hashes.add(hash_file(content))
+            return content
 
     def _uploaded(self, written: str) -> bytes:
         content = self.upload.read(written)
         if self.kind == "image":
             # It raises for a file that is no image.
             is_turned(content)
-        if hash_file(content) in self.withheld:
+        if (hashed := hash_file(content)) in self.withheld:
             raise Unreadable("is that of a blackbox or test example")
+        self.hashes.add(hashed)
         self.taken += 1
         return content
 
@@ -164,31 +209,34 @@ def _copy_with_media(
     old: Split,
     new: Split,
     upload: MediaSource,
-    withheld: set[int],
+    copies: list[Split],
     count_rows: Callable[[int], None],
-) -> bool:
-    """Fill the new split's folder, and say whether any file of the upload went into it."""
-    shown = _NewOrKept(upload, old.media_kind, partial(media.original, old.folder), withheld)
-    hidden = _NewOrKept(upload, old.media_kind, partial(sealed.original, old.folder), set())
-    open_tables = {layout.table_name(k): tables.batches(old.folder, k) for k in layout.KINDS}
-    sealed_table = {layout.SEALED_TABLE: sealed.batches(old.folder)}
-    problems: dict[str, list[str]] = defaultdict(list)
-    for pack_name, source, parts, remarks in (
-        (layout.MEDIA_PACK, shown, open_tables, problems),
-        # Remarks name files, so those about sealed rows are dropped.
-        (layout.SEALED_MEDIA_PACK, hidden, sealed_table, defaultdict[str, list[str]](list)),
-    ):
+) -> int:
+    """Fill the new split's folder, and return how many files of the upload went into it."""
+
+    def write(pack_name: str, source: _NewOrKept, parts: dict[str, Iterable[pa.Table]]) -> None:
         with files.scratch() as scratch:
             with (scratch / "pack").open("wb") as file:
                 pack = MediaPack(
-                    old.media_column, old.media_kind, source, file.write, remarks, count_rows
+                    old.media_column, old.media_kind, source, file.write, source.remarks, count_rows
                 )
                 for name, batches in parts.items():
                     _copy_table(old, batches, source, pack, scratch / "table")
                     files.move_in(scratch / "table", f"{new.folder}/{name}")
             files.move_in(scratch / "pack", f"{new.folder}/{pack_name}")
-    new.notes = with_new_media_notes(old.notes, problems)
-    return bool(shown.taken or hidden.taken)
+
+    hidden = _NewOrKept(upload, old.media_kind, partial(sealed.original, old.folder), set())
+    write(layout.SEALED_MEDIA_PACK, hidden, {layout.SEALED_TABLE: sealed.batches(old.folder)})
+    withheld = _sealed_files(old, copies, hidden.hashes)
+    shown = _NewOrKept(upload, old.media_kind, partial(media.original, old.folder), withheld)
+    write(
+        layout.MEDIA_PACK,
+        shown,
+        {layout.table_name(kind): tables.batches(old.folder, kind) for kind in layout.KINDS},
+    )
+    # Remarks name files, so those about sealed rows are dropped.
+    new.notes = with_new_media_notes(old.notes, shown.remarks)
+    return shown.taken + hidden.taken
 
 
 def _copy_table(
@@ -228,6 +276,20 @@ def _switch_to(new: Split, old_folder: str, run: Run) -> None:
     announce(sheets, None, {"rules": True})
     for sheet in sheets if new.media_kind == "image" else []:
         queue_for_sheet(sheet, Job.Kind.THUMBNAILS)
+
+
+def _open_audits(split: Split) -> QuerySet[Audit]:
+    """One that has been applied keeps the files on which its final answers were given."""
+    return Audit.objects.filter(source=split.id, closed=False, items__isnull=False).distinct()
+
+
+def _switch_audits(new: Split, copied: dict[int, tuple[str, list[AuditItem]]]) -> None:
+    """Call it inside `writing`. An audit is missing from `copied` if it was drawn meanwhile."""
+    for audit in _open_audits(new):
+        audit.folder, items = copied.get(audit.id) or copy_audit_media(audit, new)
+        audit.media_kind = new.media_kind
+        audit.save(update_fields=["folder", "media_kind"])
+        AuditItem.objects.bulk_update(items, ["media_type"])
 
 
 def _move_trial(trial: Trial, folder: str) -> None:

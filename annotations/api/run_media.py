@@ -14,7 +14,9 @@ from annotations.models import Role
 
 class MediaUpload(Shape):
     media = serializers.FileField(help_text="A zip of files that the run's rows name")
-    split = serializers.ChoiceField(SPLITS, required=False, help_text="By default, every split")
+    split = serializers.ChoiceField(
+        SPLITS, required=False, help_text="Needed if several splits name the same file of the zip"
+    )
 
 
 class RunMedia(View):

@@ -46,6 +46,11 @@ class Unreadable(Exception):
     """One media file cannot be used. The import goes on, and lists the reason."""
 
 
+class Missing(Unreadable):
+    def __init__(self) -> None:
+        super().__init__("is missing")
+
+
 class MediaSource(Protocol):
     def read(self, written: str) -> bytes: ...
 
@@ -81,12 +86,18 @@ def open_media(path: Path) -> Iterator[MediaSource]:
     if path.is_dir():
         yield _Folder(path.resolve())
         return
+    with open_zip(path) as archive:
+        yield archive
+
+
+@contextmanager
+def open_zip(path: Path) -> Iterator["MediaZip"]:
     try:
         archive = zipfile.ZipFile(path)
     except zipfile.BadZipFile:
         raise Refused("The media file is not a zip archive, or is cut off.") from None
     with archive:
-        yield _Archive(archive)
+        yield MediaZip(archive)
 
 
 def _segments(written: str) -> tuple[str, ...]:
@@ -133,7 +144,7 @@ class _Folder:
             tails = (reduce(_entry, parts[start:], self._root) for start in range(len(parts)))
             path = next((tail for tail in tails if tail.is_file()), None)
             if path is None:
-                raise Unreadable("is missing")
+                raise Missing
             if not path.resolve().is_relative_to(self._root):
                 raise Unreadable("is a link out of the media folder")
             _check_size(path.stat().st_size)
@@ -142,7 +153,7 @@ class _Folder:
             raise Unreadable("cannot be read") from None
 
 
-class _Archive:
+class MediaZip:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._by_tail: dict[tuple[str, ...], list[zipfile.ZipInfo]] = defaultdict(list)
@@ -159,15 +170,16 @@ class _Archive:
                 self._by_tail[parts[start:]].append(member)
 
     def read(self, written: str) -> bytes:
-        member = self._find(_wanted(unicodedata.normalize("NFC", written)))
+        member = self.find(written)
         _check_size(member.file_size)
         try:
             return self._archive.read(member)
         except (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError):
             raise Unreadable("cannot be unpacked") from None
 
-    def _find(self, parts: tuple[str, ...]) -> zipfile.ZipInfo:
+    def find(self, written: str) -> zipfile.ZipInfo:
         """Either path may have extra folders in front; folders that both have must agree."""
+        parts = _wanted(unicodedata.normalize("NFC", written))
         if parts not in self._by_path and (deeper := self._by_tail.get(parts)):
             if len(deeper) > 1:
                 raise Unreadable("matches several files in the zip")
@@ -175,4 +187,4 @@ class _Archive:
         for start in range(len(parts)):
             if member := self._by_path.get(parts[start:]):
                 return member
-        raise Unreadable("is missing")
+        raise Missing

@@ -1,6 +1,7 @@
 """Media that comes after the import."""
 
 import io
+import re
 
 import pytest
 from PIL import Image
@@ -131,3 +132,98 @@ def test_a_signed_off_sheet_keeps_its_media(owner, project):
         f"runs/{sheet.run}/media/", files={"media": files.zipped(pictures([0]))}
     )
     assert "signed off" in answer.json()["detail"]
+
+
+def audit_colours(owner, audit):
+    items = owner.get(f"audits/{audit}/items/")["results"]
+    return {int(item["example"][3:]): colour_at(owner, item["image"]) for item in items}
+
+
+@pytest.mark.parametrize("had_media", [True, False])
+@pytest.mark.parametrize("folders", [("", ""), ("dev/", "test/")])
+def test_a_file_that_two_splits_name_needs_the_split(owner, project, had_media, folders):
+    content = files.predictions(
+        12,
+        11,
+        split=lambda n: ["eyeball", "test"][n // 6],
+        image=lambda n: f"{folders[n // 6]}{n % 6}.png",
+    )
+    sheet = owner.sheet(content, project)
+    if had_media:
+        add_media(owner, sheet.run, pictures(range(6), blue=1), split="dev")
+        add_media(owner, sheet.run, pictures(range(6), blue=2), split="test")
+    in_dev = colours(sheet)
+    in_test = {n + 6: (n, 0, 2) if had_media else None for n in range(6)}
+
+    error = add_media(owner, sheet.run, pictures(range(6), blue=3))["error"]
+    assert "6 of the zip's files" in error
+    assert "dev and test" in error
+    assert "Choose the split" in error
+    assert colours(sheet) == in_dev
+
+    add_media(owner, sheet.run, pictures(range(6), blue=3), split="dev")
+    assert colours(sheet) == {n: (n, 0, 3) for n in range(6)}
+    assert audit_colours(owner, owner.audit(sheet.run, "test")) == in_test
+
+
+def half_sealed(owner, project, members):
+    content = with_paths(12, 11, split=lambda n: ["eyeball", "blackbox"][n % 2])
+    return owner.sheet(content, project, media=files.zipped(members))
+
+
+SHIFTED = {f"{n}.png": picture((n + 1) % 12) for n in range(12)}
+
+
+def test_the_right_zip_replaces_one_that_was_numbered_wrongly(owner, project):
+    sheet = half_sealed(owner, project, SHIFTED)
+    add_media(owner, sheet.run, pictures(range(12)))
+    assert colours(sheet) == {n: (n, 0, 0) for n in range(0, 12, 2)}
+    assert "Not " not in notes(sheet)
+
+
+def test_a_note_counts_the_files_that_were_not_replaced(owner, project):
+    sheet = half_sealed(owner, project, pictures(range(12)))
+    before = colours(sheet)
+    sealed_ones = {f"{n}.png": picture(n + 1) for n in range(0, 12, 2)}
+    add_media(owner, sheet.run, pictures(range(12)) | sealed_ones)
+    assert colours(sheet) == before
+    assert "Not replaced, as the new file is that of a blackbox or test example" in notes(sheet)
+    assert "(6 in all)" in notes(sheet)
+
+    add_media(owner, sheet.run, {"0.png": picture(99), "2.png": b"not an image"})
+    assert re.findall("Not replaced.*", notes(sheet))[0].endswith(": 2.png.")
+    assert "blackbox or test example" not in notes(sheet)
+
+
+def test_a_file_that_an_open_and_a_sealed_example_share_is_shown(owner, project):
+    content = files.predictions(
+        6, 6, split=lambda n: ["eyeball", "blackbox"][n % 2], image=lambda n: f"{n // 2}.png"
+    )
+    sheet = owner.sheet(content, project)
+    add_media(owner, sheet.run, pictures(range(3)))
+    assert colours(sheet) == {n: (n // 2, 0, 0) for n in (0, 2, 4)}
+
+
+def test_an_audit_gets_the_new_media_until_it_is_applied(owner, project):
+    sheet = half_sealed(owner, project, pictures([0, 1, 3, 5], blue=1))
+    applied, unfinished = (owner.audit(sheet.run, "blackbox", size=size) for size in (2, 4))
+    for audit, position in ((applied, 0), (applied, 1), (unfinished, 0)):
+        owner.post(f"audits/{audit}/items/", position=position, verdict="ok")
+    owner.post(f"audits/{applied}/", applied=True)
+    as_applied = audit_colours(owner, applied)
+
+    add_media(owner, sheet.run, pictures(range(12)))
+    others = {*range(1, 12, 2)} - {*as_applied}
+    assert audit_colours(owner, unfinished) == {n: (n, 0, 0) for n in others}
+    assert audit_colours(owner, applied) == as_applied
+    assert owner.get(f"audits/{unfinished}/")["answered"] == 1
+
+
+def test_an_export_from_before_the_new_media_can_be_brought_back(owner, project):
+    sheet = owner.sheet(with_paths(), project)
+    sheet.tag(sheet.ids()[:1], sheet.category("Blurry"))
+    rows = files.from_csv(sheet.export())
+    add_media(owner, sheet.run, pictures(range(12)))
+    rows[0]["Blurry"] = "0"
+    found = sheet.differences(files.to_csv(rows)).json()
+    assert (len(found["changes"]), found["uncertain"]) == (1, [])
