@@ -75,8 +75,9 @@ def _taking_back_new_folders() -> Iterator[None]:
     except BaseException:
         # Ctrl+C can also arrive just after the commit.
         if not _has_projects():
-            for folder in files.all_folders() - before:
-                with suppress(OSError):
+            # A failure here must not hide the first one. The clean-up removes what is left.
+            with suppress(OSError, *files.s3_errors()):
+                for folder in files.all_folders() - before:
                     files.delete_folder(folder)
         raise
 

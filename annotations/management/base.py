@@ -13,6 +13,7 @@ from annotations.errors import EyeballError, Refused
 from annotations.management.upgrading import upgrade
 from annotations.models import Role, Run, Sheet
 from annotations.queries.runs import latest_run, main_sheet
+from annotations.store import files, identity
 from strategyapp.cli import COMMANDS
 
 
@@ -39,6 +40,8 @@ class EyeballCommand(BaseCommand):
             sys.exit(1)
         except EyeballError as error:
             sys.exit(f"Error: {error}")
+        except files.s3_errors() as error:
+            sys.exit(f"Error: The command stopped, as {identity.location()} failed: {error}")
         except OSError as error:
             sys.exit(
                 f"Error: {error.strerror}: {error.filename}"

@@ -50,6 +50,16 @@ class _Ranged(io.RawIOBase):
         return bytes(self._stored.get(Range=f"bytes={start}-{end - 1}")["Body"].read())
 
 
+def s3_errors() -> tuple[type[Exception], ...]:
+    """What a request to an object store can raise. A function, as boto3 is slow to import."""
+    if not settings.STORAGE_URL:
+        return ()
+    from boto3.exceptions import Boto3Error
+    from botocore.exceptions import BotoCoreError, ClientError
+
+    return Boto3Error, BotoCoreError, ClientError
+
+
 def new_folder(parent: str) -> str:
     return f"{parent}/{secrets.token_hex(12)}"
 

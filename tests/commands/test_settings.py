@@ -10,7 +10,7 @@ import pytest
 from tests.support import files
 from tests.support.old_s3 import old_s3
 from tests.support.server import SCRIPT
-from tests.support.stored import unpack_format_1
+from tests.support.stored import FORMAT_1, unpack_format_1
 
 
 @pytest.fixture
@@ -25,6 +25,24 @@ def test_a_store_that_rejects_checksum_headers_works(eyeball, store):
     assert "10 errors in 30 examples" in eyeball.output("import", "v1.csv")
     eyeball.output("backup", "backup.zip")
     assert any(key.endswith("errors.parquet") for key in store.objects)
+
+
+def test_a_store_that_fails_during_a_backup_is_named_with_the_cause(eyeball, store):
+    (eyeball.cwd / "v1.csv").write_bytes(files.predictions())
+    eyeball.output("import", "v1.csv")
+    store.denied = ["GET splits/"]
+    refusal = eyeball.run("backup", "backup.zip").stderr
+    assert re.fullmatch("Error: .*s3://team.*AccessDenied.*GetObject.*\n", refusal)
+    assert not list(eyeball.cwd.glob("backup.zip*"))
+
+
+def test_a_store_that_fails_during_a_restore_is_named_with_the_first_cause(eyeball, store):
+    backup = FORMAT_1 / "backup.zip"
+    store.denied = ["errors.parquet", "DELETE"]
+    refusal = eyeball.run("restore", backup).stderr
+    assert re.fullmatch("Error: .*s3://team.*AccessDenied.*PutObject.*\n", refusal)
+    store.denied = []
+    assert "Projects: 1" in eyeball.output("restore", backup)
 
 
 @pytest.mark.parametrize("key", ["", "given"])

@@ -29,8 +29,19 @@ class Handler(BaseHTTPRequestHandler):
     def sends_a_checksum(self):
         return any("checksum" in name.lower() for name in self.headers)
 
+    def is_denied(self):
+        return any(part in f"{self.command} {self.key}" for part in self.server.denied)
+
+    def do_DELETE(self):
+        if self.is_denied():
+            return self.refuse(403, "AccessDenied")
+        self.server.objects.pop(self.key, None)
+        return self.answer(204)
+
     def do_PUT(self):
         body = self.rfile.read(int(self.headers["Content-Length"]))
+        if self.is_denied():
+            return self.refuse(403, "AccessDenied")
         if self.sends_a_checksum():
             return self.refuse(400, "InvalidArgument")
         if self.server.refusal:
@@ -42,6 +53,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         if not self.key:
             return self.answer(200, self.listing().encode())
+        if self.is_denied():
+            return self.refuse(403, "AccessDenied")
         if self.key not in self.server.objects:
             return self.refuse(404, "NoSuchKey")
         content = self.server.objects[self.key]
@@ -69,9 +82,13 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def old_s3():
-    """With a `refusal`, writes fail, and `written_by_another` appears in their place."""
+    """With a `refusal`, writes fail, and `written_by_another` appears in their place.
+
+    A request is refused if its method and key, as in "GET splits/1", hold a text in `denied`.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.objects, server.refusal, server.written_by_another = {}, None, {}
+        server.denied = []
         endpoint = f"http://127.0.0.1:{server.server_port}"
         server.url = f"s3://key:secret@team?endpoint_url={endpoint}&region_name=us-east-1"
         threading.Thread(target=server.serve_forever, daemon=True).start()
