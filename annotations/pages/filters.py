@@ -1,8 +1,12 @@
 """Template filters. They format and calculate nothing."""
 
+from datetime import datetime, timedelta
+
 from django import template
 from django.conf import settings
+from django.utils import timezone
 from django.utils.html import format_html_join
+from django.utils.timesince import timesince
 
 from annotations.formats import figures, markdown
 from annotations.models import User
@@ -24,6 +28,11 @@ def named_texts(inputs: dict[str, object], longest: int) -> str:
     return format_html_join(
         "", '<p class="input-text" dir="auto"><small class="under">{}</small>{}</p>', cut
     )
+
+
+@register.filter
+def ago(time: datetime) -> str:
+    return "just now" if timezone.now() - time < timedelta(minutes=1) else f"{timesince(time)} ago"
 
 
 @register.filter
