@@ -81,7 +81,8 @@ def set_figures(run: Run, figures: Mapping[str, float | None], replace: bool = F
 def state_dev_size(run: Run, user: User, typed: Mapping[str, object]) -> None:
     """Give a file of errors only the denominator that it lacks.
 
-    Of `dev_size` and `error_rate`, one that is left out stays as it is, and an empty one goes.
+    Of `dev_size` and `error_rate`, an empty one is removed. One that is left out stays as it is,
+    unless the other now contradicts it.
     """
     stated = parse_options(typed)
     with writing(run.project_id):
@@ -94,6 +95,8 @@ def state_dev_size(run: Run, user: User, typed: Mapping[str, object]) -> None:
         error_rate = stated.error_rate if "error_rate" in typed else dev.stated_error_rate
         if size is None and error_rate is None:
             raise Refused("Give the size of dev, or its error rate.")
+        if not _can_hold(dev.errors, size, error_rate):
+            size, error_rate = stated.dev_size, stated.error_rate
         set_denominator(dev, size, error_rate)
         dev.save(update_fields=["examples", "stated_error_rate"])
         announce(list(dev.sheets.all()), user, {"dev_size": size, "error_rate": error_rate})
@@ -102,9 +105,22 @@ def state_dev_size(run: Run, user: User, typed: Mapping[str, object]) -> None:
 def set_denominator(split: Split, size: int | None, error_rate: float | None) -> None:
     if error_rate == 1:
         raise Refused("The error rate must be below 1. For 1%, write 0.01 or 1%.")
-    if size is not None and size * (error_rate or 1) + 0.5 < split.errors + (error_rate is None):
+    if not _can_hold(split.errors, size, error_rate):
+        if size and error_rate and size > split.errors:
+            raise Refused(
+                f"The dev size and the error rate do not fit together: {100 * error_rate:g}% of "
+                f"{size:,} examples is {round(size * error_rate):,}, but the file holds "
+                f"{split.errors:,} errors. Correct one of them, or give only one."
+            )
         raise Refused(
             f"The file holds {split.errors:,} errors, too many for a dev size of {size:,}. "
             "The size counts every dev example, right or wrong."
         )
     split.examples, split.stated_error_rate = size, error_rate
+
+
+def _can_hold(errors: int, size: int | None, error_rate: float | None) -> bool:
+    """Whether a dev set of that size and error rate can have this many errors."""
+    if size is None:
+        return True
+    return size > errors if error_rate is None else size * error_rate + 0.5 >= errors

@@ -51,6 +51,37 @@ def test_the_size_of_dev_shows_what_is_stored_and_a_rate_keeps_it(owner, project
     assert shown() == ("", "12.345%")
 
 
+def test_a_size_or_rate_sent_alone_replaces_a_stored_one_that_it_contradicts(owner, project):
+    run = owner.run(files.predictions(30, 30), project)["id"]
+
+    def after(**body):
+        dev = owner.patch(f"runs/{run}/", **body)["splits"]["dev"]
+        return dev["examples"], dev["error_rate"]["value"]
+
+    assert after(dev_size=100) == (100, 0.3)
+    assert after(error_rate=0.2) == (None, 0.2)
+    assert after(dev_size=120) == (120, 0.25)
+    assert after(error_rate=0.5) == (120, 0.5)
+
+
+def test_a_size_and_rate_that_cannot_both_hold_are_refused_for_that_reason(owner, project):
+    run = owner.run(files.predictions(30, 30), project, error_rate="0.5")
+    for body, message in (
+        ({"dev_size": 100, "error_rate": 0.2}, "20% of 100 examples is 20, but the file holds 30"),
+        ({"dev_size": 20, "error_rate": 0.2}, "30 errors, too many for a dev size of 20"),
+        ({"dev_size": 20}, "30 errors, too many for a dev size of 20"),
+    ):
+        assert message in owner.http.patch(f"runs/{run['id']}/", json=body).json()["detail"]
+    assert owner.get(f"runs/{run['id']}/") == run
+
+
+def test_media_that_could_not_be_added_is_worded_as_media(owner, project, visit):
+    run = owner.run(project=project)["id"]
+    sent = owner.http.post(f"runs/{run}/media/", files={"media": ("a.zip", files.zipped({}))})
+    owner.finished(sent.json()["job"])
+    assert "The media in “a.zip” was not added (just now)" in visit(owner).get(f"/runs/{run}/").text
+
+
 def test_an_owner_finds_the_cause_of_an_import_that_failed(owner, viewer, project, visit):
     twice = b"id,label,prediction\nsecret,a,b\nsecret,a,a\n"
     for filename in ("v1.csv", "v2.csv"):
