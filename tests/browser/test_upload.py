@@ -117,6 +117,6 @@ def test_a_taken_name_is_caught_and_media_is_added_on_the_runs_page(admin, signe
     )
     page.get_by_role("button", name="Add media").dblclick()
     expect(page.locator("main")).not_to_contain_text("No files came")
-    expect(page.locator("main")).not_to_contain_text("was not imported")
+    expect(page.locator("main")).not_to_contain_text("was not added")
     page.get_by_role("link", name="Open the sheet").click()
     expect(page.locator("img.thumbnail").first).to_have_js_property("naturalWidth", 28)

@@ -10,7 +10,6 @@ import pyarrow.parquet as pq
 from annotations.models import Run
 from annotations.models import Sheet as SheetRow
 from annotations.queries.exports import export_run, export_sheet
-from annotations.queries.selection import RowFilter
 from annotations.store import tables
 from tests.support import files
 
@@ -39,7 +38,7 @@ def test_a_large_sheet_is_read_in_small_batches_and_loses_no_text(owner, project
 
     for batches in (
         tables.batches(stored.split.folder, "errors"),
-        export_sheet(stored, owner.user, RowFilter(scope="all"), "csv").batches,
+        export_sheet(stored, owner.user, np.arange(stored.size), "csv").batches,
         export_run(Run.objects.get(id=sheet.run), owner.user).batches,
     ):
         assert max(batch.nbytes for batch in batches) < MOST_BATCH_BYTES
