@@ -32,6 +32,8 @@ class Sides:
     # The rows that the project had sealed before are one or the other.
     kept_sealed: Flags
     unsealed: Flags
+    # Whether more was kept sealed than the usual blackbox of a whole dev file.
+    kept_unexpectedly: bool
     # Rows that test has under the same id, and that were never in dev.
     from_test: Flags
     # A file of errors that has neither the ids nor the inputs of dev, so any row may be blackbox.
@@ -49,6 +51,8 @@ class _Source:
     fraction: float | None = None
     errors_only: bool = False
     states_sides: bool = False
+    # Whether an owner opened sealed examples by importing it.
+    unsealed: bool = False
 
 
 def sealing_splits(project: Project) -> list[Split]:
@@ -60,16 +64,19 @@ def seals_examples(split: Split) -> bool:
     return split.open_examples < (split.errors if split.errors_only else split.examples or 0)
 
 
+def sealed_among(examples: ExampleHashes, project: Project) -> Flags:
+    """Which of these examples the project has in its blackbox or test split."""
+    known = _Known(len(examples))
+    known.learn(examples, "train", _sources(sealing_splits(project), project.salt))
+    return known.staying_sealed(None)
+
+
 def choose_sides(
     read: ReadModel, project: Project, earlier: list[Split], fraction: float | None
 ) -> dict[str, Sides]:
     """By split name. `fraction` is None while the project has had only files of errors."""
     predictions = read.predictions
-    sources = (
-        [_stored(split, project.salt) for split in earlier]
-        if any(map(seals_examples, earlier))
-        else []
-    )
+    sources = _sources(earlier, project.salt)
     sides = {}
     # Each split of the file is also checked against those before it.
     for name in sorted(predictions.splits, key=lambda name: (name != "test", name != "dev")):
@@ -90,12 +97,15 @@ def choose_sides(
             open=_among(rows, shown),
             kept_sealed=_among(rows, before & ~shown),
             unsealed=_among(rows, before & shown),
+            kept_unexpectedly=bool((before & ~shown & _expected_open(read, name, known)).any()),
             from_test=_among(rows, known.test & known.test_id & ~known.dev.seen),
             unrecognisable=name == "dev" and _unrecognisable(read, known),
             hashed=load() if name == "dev" and sources else None,
         )
         if name in ("dev", "test") and not shown.all():
-            sources.append(_Source(name, load, fraction or 1))
+            sources.append(
+                _Source(name, load, fraction or 1, unsealed=bool((before & shown).any()))
+            )
     return sides
 
 
@@ -120,6 +130,16 @@ def _dev_sides(
     return shown
 
 
+def _expected_open(read: ReadModel, name: str, known: "_Known") -> Flags:
+    """The rows that someone who knows only of dev's blackbox would be surprised to find sealed."""
+    predictions = read.predictions
+    rows = predictions.splits[name]
+    expected: Flags = known.test | (name != "dev" or predictions.judged.wrong[rows].all())
+    if "eyeball" in predictions.stated:
+        expected |= predictions.stated["eyeball"][rows]
+    return expected
+
+
 def _unrecognisable(read: ReadModel, known: "_Known") -> bool:
     predictions = read.predictions
     return bool(
@@ -136,6 +156,8 @@ class _DevSides:
 
     def __init__(self, rows: int) -> None:
         self.draws, self.eyeball = np.full(rows, np.nan), np.zeros(rows, bool)
+        # The eyeball fraction under which each row got its side.
+        self._fractions = np.zeros(rows)
 
     @property
     def seen(self) -> Flags:
@@ -146,15 +168,23 @@ class _DevSides:
         return self.seen & ~self.eyeball
 
     def take(self, source: _Source, split: HashedSplit, rows: NDArray[np.intp]) -> None:
-        """The latest whole dev split has the last word, as it followed all those before it.
+        """The first split with an example decides its side, until an owner chooses another.
 
-        Opening errors alone would leave a blackbox with too few of them, so that does not last.
-        Nor does what version 0.1.0, whose splits have no fraction, opened under another id.
+        A later split that differs for no such reason did not recognise the example, as when its
+        media had not come. Opening errors alone would leave a blackbox with too few of them, so
+        that does not last. Nor does what version 0.1.0, whose splits have no fraction, opened
+        under another id.
         """
-        draws = _draws_that_fit(split, source.fraction)[rows]
-        reliable = (source.fraction is not None or source.states_sides) | (draws == self.draws)
-        taken = (rows >= 0) & ((reliable & (not source.errors_only)) | ~self.seen)
-        self.draws[taken], self.eyeball[taken] = draws[taken], split.open[rows[taken]]
+        draws = _draws_that_fit(split, source.fraction)
+        fraction = source.fraction or draws[split.open].max(initial=0)
+        if source.fraction is None:
+            chosen = source.states_sides | (draws[rows] == self.draws)
+        else:
+            may_seal = source.states_sides | (fraction < self._fractions)
+            chosen = source.unsealed | (may_seal & self.eyeball)
+        taken = (rows >= 0) & ((chosen & (not source.errors_only)) | ~self.seen)
+        self.draws[taken], self.eyeball[taken] = draws[rows[taken]], split.open[rows[taken]]
+        self._fractions[taken] = fraction
 
     def fill_from(self, other: "_DevSides") -> None:
         unseen = ~self.seen
@@ -186,8 +216,7 @@ class _Known:
                 continue
             self.by_inputs |= match.by_inputs
             self.has_blackbox |= not split.open.all()
-            if source.fraction is not None and not source.errors_only:
-                # A test example is open in such a split only if an owner opened it.
+            if source.unsealed and not source.errors_only:
                 self.test &= ~(found & split.open[match.rows])
             self.dev.take(source, split, np.where(self.test, -1, match.rows))
             by_id.take(source, split, np.where(self.test, -1, match.same_id))
@@ -216,10 +245,20 @@ def _without_repeats(sources: list[_Source]) -> Iterator[tuple[_Source, HashedSp
         examples = split.examples
         content = examples.labels + examples.media + examples.all_inputs + split.open
         checksum = int((examples.exact_ids * (2 * content + 1)).sum())
-        state = (checksum, [*examples.columns], source.fraction, source.errors_only)
+        state = (
+            checksum,
+            [*examples.columns],
+            source.fraction,
+            source.errors_only,
+            source.unsealed,
+        )
         if last.get(source.name) != state:
             last[source.name] = state
             yield source, split
+
+
+def _sources(splits: list[Split], salt: str) -> list[_Source]:
+    return [_stored(split, salt) for split in splits] if any(map(seals_examples, splits)) else []
 
 
 def _stored(split: Split, salt: str) -> _Source:
@@ -229,6 +268,7 @@ def _stored(split: Split, salt: str) -> _Source:
         split.eyeball_fraction,
         split.errors_only,
         split.states_sides,
+        split.unsealed > 0,
     )
 
 

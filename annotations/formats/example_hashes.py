@@ -132,12 +132,16 @@ def hash_cells(cells: pa.Array) -> Hashes:
     hashes = np.zeros(len(values), np.uint64)
     numeric = np.asarray(pc.match_substring_regex(values, NUMBER))
     numbers = pc.utf8_trim_whitespace(values.filter(numeric)).cast(pa.float64()).to_numpy()
+    hashes[numeric] = hash_numbers(numbers)
+    hashes[~numeric] = _hash_bytes(_plain_texts(values.filter(~numeric)))
+    return hashes.take(np.asarray(encoded.indices))
+
+
+def hash_numbers(numbers: NDArray[np.float64]) -> Hashes:
     # One tool writes a float32 with 8 digits, and another with 17.
     small = np.abs(numbers) < MAX_ROUNDED
     numbers = np.where(small, (numbers * small).astype(np.float32), numbers) + 0.0
-    hashes[numeric] = pd.util.hash_array(numbers) | np.uint64(1)
-    hashes[~numeric] = _hash_bytes(_plain_texts(values.filter(~numeric)))
-    return hashes.take(np.asarray(encoded.indices))
+    return pd.util.hash_array(numbers) | np.uint64(1)
 
 
 def combinable(column: str, hashes: Hashes) -> Hashes:

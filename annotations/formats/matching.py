@@ -2,7 +2,8 @@
 
 Equal media bytes, equal free text or a whole equal row of features show that two rows are one
 example. An id, a path or a short code may be equal by chance, as row numbers in train and dev are,
-so it counts only if the rows that it pairs are alike in other ways too.
+so it counts only if the rows that it pairs are alike in other ways too. For an id that is no row
+number, their labels are enough.
 """
 
 from collections.abc import Iterator
@@ -14,7 +15,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from annotations.formats.example_hashes import EMPTY, ExampleHashes, Hashes, combinable
+from annotations.formats.example_hashes import (
+    EMPTY,
+    ExampleHashes,
+    Hashes,
+    combinable,
+    hash_numbers,
+)
 from annotations.formats.identity import DISTINCT_SHARE, names_the_model
 from annotations.formats.tasks import Flags
 
@@ -41,11 +48,13 @@ class Match:
 
     `same_id` has the row with the same id, even where nothing else says that it is the same
     example. `by_inputs` says whether the inputs would have shown the examples that both have.
+    `doubtful` says that ids and labels agree, as another data set's could, and the inputs do not.
     """
 
     rows: Rows
     same_id: Rows
     by_inputs: bool
+    doubtful: bool
 
 
 def match_examples(old: ExampleHashes, old_open: Flags, new: ExampleHashes) -> Match:
@@ -57,7 +66,13 @@ def match_examples(old: ExampleHashes, old_open: Flags, new: ExampleHashes) -> M
     for found in comparison.pairings(same_id):
         is_sealed = (found >= 0) & ~old_open[found]
         rows = np.where((rows < 0) | (is_sealed & old_open[rows]), found, rows)
-    return Match(rows, same_id, comparison.by_inputs)
+    under_other_ids = (rows >= 0) & (rows != same_id)
+    doubtful = (
+        2 * under_other_ids.sum() < (same_id >= 0).sum()
+        and labels_agree(old, new, same_id)
+        and not comparison.confirmed(same_id, is_name=True)
+    )
+    return Match(rows, same_id, comparison.by_inputs, bool(doubtful))
 
 
 def labels_agree(old: ExampleHashes, new: ExampleHashes, rows: Rows) -> bool:
@@ -111,7 +126,7 @@ class _Comparison:
     def pairings(self, same_id: Rows) -> Iterator[Rows]:
         """Each way to pair the rows that can be believed, the most exact first."""
         old, new = self._old, self._new
-        if self._confirmed(same_id, is_name=True):
+        if self.confirmed(same_id, is_name=True) or self._distinctive_ids(same_id):
             yield self._without_other_inputs(same_id)
             # Every row is an example of the split under its own id, with the same inputs.
             if (same_id >= 0).all() and self._unchanged(same_id):
@@ -133,7 +148,9 @@ class _Comparison:
                 found = lookup.find(values)
                 if is_text:
                     yield found
-                elif self._confirmed(found, is_name):
+                elif self.confirmed(found, is_name) or (
+                    name is None and self._distinctive_ids(found)
+                ):
                     yield self._without_other_inputs(found)
 
     def _by_features(self) -> Iterator[Rows]:
@@ -141,9 +158,7 @@ class _Comparison:
             variety = min(_variety(old_values), _variety(new_values))
             if variety >= VARIED:
                 found = self.lookup(old_values).find(new_values)
-                if (complete and variety >= DISTINCT_SHARE) or self._confirmed(
-                    found, is_name=False
-                ):
+                if (complete and variety >= DISTINCT_SHARE) or self.confirmed(found, is_name=False):
                     yield found
 
     def _without_other_inputs(self, rows: Rows) -> Rows:
@@ -158,7 +173,15 @@ class _Comparison:
         pairs = [(old.media, new.media), (old.all_inputs, new.all_inputs)]
         return all(np.array_equal(before[rows], after) for before, after in pairs)
 
-    def _confirmed(self, rows: Rows, is_name: bool) -> bool:
+    def _distinctive_ids(self, rows: Rows) -> bool:
+        """Whether rows paired by id have the same labels, and ids that are no row numbers."""
+        old, new = self._old, self._new
+        if not labels_agree(old, new, rows):
+            return False
+        row_numbers = hash_numbers(np.arange(len(old) + len(new), dtype=np.float64))
+        return _share_found(row_numbers, old.ids[rows[rows >= 0]]) < 0.5
+
+    def confirmed(self, rows: Rows, is_name: bool) -> bool:
         """Whether the paired rows are the same examples. A name is an id or a media path."""
         if not (rows >= 0).any():
             return False

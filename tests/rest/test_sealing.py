@@ -126,9 +126,7 @@ def test_features_are_recognised_together(load, width):
 def test_media_are_recognised_by_their_bytes_and_not_their_paths(load):
     def pictured(rows, **options):
         rows = [row | {"image": f"{place}.png"} for place, row in enumerate(rows)]
-        colours = {row["image"]: (*divmod(round(1e4 * row["confidence"]), 256), 0) for row in rows}
-        media = files.zipped({path: files.image(colour=each) for path, each in colours.items()})
-        return load(without(rows, "id", "text"), media=media, **options)
+        return load(without(rows, "id", "text"), media=pictures(rows), **options)
 
     first = pictured(examples(), eyeball="0.5")
     assert pictured(errors(examples())[::-1])["shown"] == first["shown"]
@@ -236,7 +234,7 @@ def test_what_the_first_release_opened_by_mistake_is_sealed_in_later_runs(load):
     first = load(examples(), name="v1", eyeball="0.5")
     load(examples(40, 1000), name="v1", split="test")
     load(renamed(examples() + examples(40, 1000)), split="dev", unseal="all")
-    Split.objects.update(eyeball_fraction=None)
+    Split.objects.update(eyeball_fraction=None, unsealed=0)
     assert load(examples() + examples(40, 1000), split="dev")["shown"] == first["shown"]
 
 
@@ -245,3 +243,47 @@ def test_a_preview_leaves_out_sealed_rows_and_counts_them(owner, project, load):
     preview = owner.preview(project, files.to_csv(examples(43)), split="train")["result"]
     assert [row[0] for row in preview["rows"]] == ["ex-40", "ex-41", "ex-42"]
     assert any("40 examples" in note for note in preview["notes"])
+
+
+def by_class(rows):
+    return sorted(rows, key=lambda row: row["label"])
+
+
+@pytest.mark.parametrize("split", ["dev", "train"])
+@pytest.mark.parametrize("prefix", ["ex-", "7000"])
+def test_ids_that_are_no_row_numbers_are_believed_in_a_file_sorted_by_class(load, split, prefix):
+    dev, test = (by_class(examples(120, n, id=lambda n: f"{prefix}{n}")) for n in (0, 1000))
+    first = load(dev, name="v1", eyeball="0.5")
+    load(test, name="v1", split="test")
+    assert load(DISGUISES["rewritten text"](dev + test), split=split)["shown"] == first["shown"]
+
+
+def pictures(rows):
+    colours = {row["image"]: (*divmod(round(1e4 * row["confidence"]), 256), 0) for row in rows}
+    return files.zipped({path: files.image(colour=each) for path, each in colours.items()})
+
+
+def photos(prefix, start=0):
+    names = {"id": lambda n: f"{prefix}{n}", "image": lambda n: f"{prefix}{n}.png"}
+    return without(examples(120, start, **names), "text")
+
+
+@pytest.mark.parametrize("zip_follows", [True, False])
+def test_a_run_that_could_not_be_recognised_moves_no_example(owner, load, zip_follows):
+    old, new = photos("a"), photos("b") + photos("b", 1000)
+    first = load(old, name="v1", media=pictures(old), eyeball="0.5")
+    load(photos("a", 1000), name="v1", media=pictures(photos("a", 1000)), split="test")
+    unrecognised = load(new, split="dev")
+    if zip_follows:
+        sent = owner.http.post(f"runs/{unrecognised['id']}/media/", files={"media": pictures(new)})
+        assert not owner.finished(sent.json()["job"])["error"]
+    assert load(new, media=pictures(new), split="dev")["shown"] == first["shown"]
+    assert load(old, name="v2", media=pictures(old))["shown"] == first["shown"]
+
+
+def test_a_smaller_fraction_seals_examples_that_came_under_other_ids(load):
+    load(renamed(examples()), eyeball="all")
+    second = load(examples(), split="dev", eyeball="0.5")
+    assert len(second["shown"]) < 60
+    for split in ("dev", "train"):
+        assert load(examples(), split=split)["shown"] == second["shown"]
