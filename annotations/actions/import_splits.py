@@ -126,8 +126,10 @@ def attach(staged: Staged, run: Run, owner: User) -> None:
         if run.splits.filter(name=split.name).exists():
             raise Refused(
                 f"The run “{run.name}” already has a {split.name} split, and a split never "
-                "changes. Use another run name, or say which split this is with the split option."
+                "changes. Use another run name, or say which split this is with the split option. "
+                "To give that run its images or sounds, add them on its page."
             )
+        split.notes = [*_repeat_notes(split, run), *split.notes]
         split.run = run
         split.save()
         if split.name == "dev":
@@ -140,6 +142,16 @@ def attach(staged: Staged, run: Run, owner: User) -> None:
             ):
                 import_marks(sheet, read, plan.open & read.predictions.judged.wrong)
             carry_into(sheet)
+
+
+def _repeat_notes(split: Split, run: Run) -> list[str]:
+    same = Split.objects.filter(
+        run__project=run.project_id, fingerprint=split.fingerprint, model=split.model
+    )
+    earlier = same.exclude(run=run).order_by("id").first()
+    if earlier is None:
+        return []
+    return [f"This file is identical to the one already imported as the run “{earlier.run.name}”."]
 
 
 def _new_split(read: ReadModel, name: str, fingerprint: str) -> Split:

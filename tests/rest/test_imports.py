@@ -129,3 +129,16 @@ class TestErrorsOnly:
     @pytest.mark.parametrize("option", [{"dev_size": "300"}, {"error_rate": "1"}])
     def test_it_never_reports_100_percent(self, owner, option):
         assert owner.refusal(self.CONTENT, **option)
+
+
+def test_a_file_that_comes_again_after_a_rename_names_the_run_that_has_it(owner, project):
+    content = files.predictions(30, 2)
+    first = owner.run(content, project, name="v1")
+    owner.http.patch(f"runs/{first['id']}/", json={"name": "base"}).raise_for_status()
+    assert "“base”" in owner.run(content, project, name="v1")["notes"][0]
+    assert "identical" not in str(first["notes"])
+
+
+def test_a_taken_run_name_points_to_adding_media(owner, project):
+    owner.run(files.predictions(30, 2), project, name="v1")
+    assert "on its page" in owner.refusal(files.predictions(30, 3), project, name="v1")
