@@ -2,12 +2,17 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from annotations import access
-from annotations.actions.import_projects import project_sharing_examples, read_for_any
+from annotations.actions.import_projects import (
+    project_of_run,
+    project_sharing_examples,
+    read_for_any,
+    sealed_elsewhere,
+)
 from annotations.actions.import_reading import (
     OpenFile,
     ReadModel,
@@ -24,7 +29,7 @@ from annotations.errors import Refused
 from annotations.formats.options import ImportOptions
 from annotations.models import Job, Project, Role, Run, User
 from annotations.queries.projects import project_named
-from annotations.queries.runs import latest_run, run_imported_from
+from annotations.queries.runs import run_imported_from
 from annotations.store import files
 
 Progress = Callable[[float], None]
@@ -35,6 +40,8 @@ class Imported:
     runs: list[Run]
     new_project: bool = False
     repeated: bool = False
+    # How many examples a new project shows that each of the user's other projects has sealed.
+    sealed_elsewhere: list[tuple[Project, int]] = field(default_factory=list)
 
 
 def import_upload(job: Job) -> None:
@@ -103,6 +110,8 @@ def import_path(
     with path.open("rb") as content:
         identity = media and (media.stat().st_size if media.is_file() else str(media.resolve()))
         fingerprint = fingerprint_of(iter(partial(content.read, 2**20), b""), options, identity)
+    if project_name and (named := project_named(user, project_name)):
+        project_name = named.name
     projects = access.projects_of(user)
     candidates = projects.filter(name=project_name) if project_name else projects
     if (run := run_imported_from(candidates, fingerprint, run_name)) and run.splits.exists():
@@ -117,21 +126,36 @@ def import_path(
         return [run_for(project, each, "") for each in _model_run_names(project, run_name, models)]
 
     with open_file(path, options, fingerprint) as file:
-        named = latest_run(projects, run_name) if run_name else None
-        if project_name or named:
-            models = read_models(
-                file.table,
-                options,
-                named.project if named and not project_name else candidates.first(),
-                media or path.parent,
-            )
-        else:
-            models = read_for_any(file.table, options, user, media or path.parent)
+        models = _read(user, file, options, media or path.parent, project_name, run_name)
         if media is None and models[0].predictions.columns.media:
             media = path.parent
         find_project = partial(_project_for, user, models[0], path, project_name, run_name)
         runs = _add(user, file, models, find_project, take_runs, media, progress)
-    return Imported(runs, new_project=runs[0].project_id not in known)
+    if runs[0].project_id in known:
+        return Imported(runs)
+    return Imported(runs, new_project=True, sealed_elsewhere=sealed_elsewhere(user, runs[0]))
+
+
+def _read(
+    user: User,
+    file: OpenFile,
+    options: ImportOptions,
+    media: Path,
+    project_name: str | None,
+    run_name: str | None,
+) -> list[ReadModel]:
+    """With the choices of the project that the file seems to be for."""
+    if project_name:
+        return read_models(file.table, options, project_named(user, project_name), media)
+    namesakes = _runs_named(user, run_name)
+    if len(namesakes) == 1:
+        return read_models(file.table, options, namesakes[0].project, media)
+    return read_for_any(file.table, options, user, media, namesakes)
+
+
+def _runs_named(user: User, name: str | None) -> list[Run]:
+    runs = Run.objects.filter(project__in=access.projects_of(user), splits__isnull=False)
+    return list(runs.filter(name=name).distinct()) if name else []
 
 
 def _add(
@@ -181,11 +205,8 @@ def _project_for(
     """The named project, or the one that the file belongs with, or a new one, not yet saved."""
     projects = access.projects_of(user)
     found = project_named(user, name) if name else project_sharing_examples(user, read)
-    if found is None and run_name and not name:
-        # Another split of a run shares no example with it, only the run's name.
-        run = latest_run(projects, run_name)
-        if run and not run.splits.filter(name__in=read.digests).exists():
-            found = run.project
+    if found is None and not name:
+        found = project_of_run(_runs_named(user, run_name), read)
     if found:
         return access.get_project(user, found.id, Role.OWNER)
     if not (name or run_name or "dev" in read.digests) and projects.exists():

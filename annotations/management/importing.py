@@ -1,5 +1,6 @@
 """The import options and summary, for `import` and `serve`."""
 
+import shlex
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from rich.progress import Progress
 from annotations.actions.accounts import first_account
 from annotations.formats.figures import count, percent, points_range
 from annotations.formats.options import DESCRIPTIONS, parse_options
-from annotations.models import Run
+from annotations.models import Project, Run
 from annotations.queries.runs import describe_run
 
 
@@ -46,7 +47,17 @@ def import_file(options: dict[str, Any]) -> tuple[Run, str]:
         f"{verb} run “{run.name}” in the {kind} project “{run.project.name}”.\n{_summary(run)}"
         for run in imported.runs
     ]
+    told += [_sealed_elsewhere(*each) for each in imported.sealed_elsewhere]
     return imported.runs[0], "\n\n".join(told)
+
+
+def _sealed_elsewhere(project: Project, shown: int) -> str:
+    examples = "example that is" if shown == 1 else "examples that are"
+    return (
+        f"The new project shows {count(shown)} {examples} sealed in the project “{project.name}”. "
+        "If you did not mean to start a separate project, delete it and import the file with "
+        f"--project {shlex.quote(project.name)}."
+    )
 
 
 def _summary(run: Run) -> str:

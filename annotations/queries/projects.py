@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -7,6 +8,8 @@ from annotations.errors import Refused
 from annotations.models import Category, Membership, Project, Role, Sheet, Split, User
 from annotations.models.projects import UNDO_WITHIN
 from annotations.queries.rules import applies
+
+NOT_PART_OF_A_NAME = re.compile(r"[\s\"'`«»\u2018-\u201f]")
 
 
 def describe_project(project: Project) -> dict[str, Any]:
@@ -61,18 +64,27 @@ def members_of(project_id: int) -> QuerySet[Membership]:
 
 
 def project_named(user: User, name: str) -> Project | None:
-    found = list(access.projects_of(user).filter(name=name))
+    """If none has exactly that name, letter case, spaces and quotes do not matter."""
+    projects = list(access.projects_of(user))
+    found = [each for each in projects if each.name == name] or [
+        each for each in projects if _plain(each.name) == _plain(name)
+    ]
     if len(found) > 1:
         raise Refused(f"Several of your projects are named “{name}”. Rename one in the browser.")
     return found[0] if found else None
 
 
-def project_with_examples(user: User, digests: dict[str, str]) -> Project | None:
-    """The user's newest project that has one of these splits, id for id and label for label."""
+def _plain(name: str) -> str:
+    return NOT_PART_OF_A_NAME.sub("", name).casefold()
+
+
+def splits_with_digests(user: User, digests: dict[str, str]) -> QuerySet[Split]:
+    """Those with the same ids and labels in projects that the user owns, newest project first."""
     owned = Project.objects.filter(
         memberships__user=user, memberships__role=Role.OWNER, deleted_at=None
     )
-    return owned.filter(runs__splits__digest__in=digests.values()).order_by("-id").first()
+    same = Split.objects.filter(run__project__in=owned, digest__in=digests.values())
+    return same.select_related("run__project").order_by("-run__project_id", "-id")
 
 
 def splits_kept_by(project_id: int) -> QuerySet[Split]:
