@@ -70,7 +70,8 @@ def _media_notes(remarks: dict[str, list[str]]) -> list[str]:
 
 def seal_notes(name: str, sides: Sides) -> Iterator[str]:
     """What became of the examples of one split that the project had sealed before."""
-    if kept := int(sides.kept_sealed.sum()):
+    if sides.kept_unexpectedly:
+        kept = int(sides.kept_sealed.sum())
         yield (
             f"In {name}, {kept:,} {'example stays' if kept == 1 else 'examples stay'} sealed, as "
             f"the project has {'it' if kept == 1 else 'them'} in blackbox or test. Sealed examples "

@@ -287,3 +287,13 @@ def test_a_smaller_fraction_seals_examples_that_came_under_other_ids(load):
     assert len(second["shown"]) < 60
     for split in ("dev", "train"):
         assert load(examples(), split=split)["shown"] == second["shown"]
+
+
+def test_an_ordinary_blackbox_is_not_mentioned(load):
+    load(examples(), name="v1", eyeball="0.5")
+    load(examples(40, 1000), name="v1", split="test")
+    second = load(examples(), name="v2")
+    assert second["kept_sealed"]
+    assert "sealed" not in str(second["notes"])
+    assert "stay sealed" in str(load(examples() + examples(40, 1000), split="dev")["notes"])
+    assert "stay sealed" in str(load(examples(split=lambda n: "eyeball"))["notes"])
