@@ -1,25 +1,33 @@
 """The edits. Each sets one thing on one row to a stated value."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
-class SetCell:
+class _Edit:
+    """`blind` says whether its author meant it as a second opinion. None leaves that unsaid."""
+
+    # Not in the repr, from which the checksums of stored receipts were made.
+    blind: bool | None = field(default=None, kw_only=True, repr=False)
+
+
+@dataclass(frozen=True)
+class SetCell(_Edit):
     example: str
     category: int
     value: bool | None
 
 
 @dataclass(frozen=True)
-class SetVerdict:
+class SetVerdict(_Edit):
     example: str
     verdict: str | None
     corrected_label: str | None = None
 
 
 @dataclass(frozen=True)
-class SetComment:
+class SetComment(_Edit):
     """A new id adds a comment, a known one changes it, and empty text withdraws it."""
 
     example: str
@@ -29,7 +37,7 @@ class SetComment:
 
 
 @dataclass(frozen=True)
-class SetReviewed:
+class SetReviewed(_Edit):
     """`covers` names the categories in view, by default all. `undo` forgets the first review."""
 
     example: str
@@ -39,7 +47,7 @@ class SetReviewed:
 
 
 @dataclass(frozen=True)
-class SetSettled:
+class SetSettled(_Edit):
     """The sheet's tags stand, whatever the opinions on this row said."""
 
     example: str

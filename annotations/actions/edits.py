@@ -111,8 +111,8 @@ class _Batch:
     def apply(self, edit: Edit) -> None:
         row = self.rows[edit.example]
         owed = self.blind.owes(row)
-        if not (owed or isinstance(edit, SetComment)):
-            self.blind.check_not_hidden(row, edit.example)
+        if not isinstance(edit, SetComment):
+            self.blind.check(row, edit)
         if isinstance(edit, SetCell) and self._category(edit).id != edit.category and not owed:
             self._follow_merge(row, edit)
         else:

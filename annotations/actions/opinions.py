@@ -5,9 +5,10 @@ import random
 from collections.abc import Collection
 from typing import Any
 
+from annotations.actions.edit_kinds import Edit
 from annotations.actions.locks import writing
 from annotations.actions.revisions import check_open
-from annotations.actions.rows import commit_across_sheets
+from annotations.actions.rows import commit_across_sheets, mark_carry_due
 from annotations.errors import Refused
 from annotations.models import Change, Opinion, Role, Row, Sheet, Sighting, User
 from annotations.queries.marks import marks_at, owed_by, withheld_rows
@@ -49,6 +50,8 @@ def withdraw_request(sheet: Sheet, owner: User, person: User) -> None:
         examples = list(owed.values_list("row__example", flat=True))
         owed.delete()
         _log_everywhere(owner, examples, "withdrawn")
+        # While it was asked about, a carried row did not follow the earlier run.
+        mark_carry_due(Sheet.objects.filter(id=sheet.id))
 
 
 def note_sightings(sheet: Sheet, user: User, positions: Collection[int]) -> None:
@@ -92,10 +95,32 @@ class BlindEdits:
     def owes(self, row: Row) -> bool:
         return row.id in self._owed
 
-    def check_not_hidden(self, row: Row, example: str) -> None:
-        """An edit to a row that is hidden here would overwrite marks that its author cannot see."""
-        if run := self._runs_owed.get(row.example_id):
-            raise Refused(f"Give your second opinion on “{example}” first, on the sheet of {run}.")
+    def check(self, row: Row, edit: Edit) -> None:
+        """Refuse an edit that would not go where its author meant it to.
+
+        A request can be made, withdrawn or answered while the edit waits in a browser.
+        """
+        if self.owes(row):
+            if edit.blind is False:
+                raise Refused(
+                    "You edited a row before you were asked for a second opinion on it. Give the "
+                    "opinion first, and then try again."
+                )
+        elif edit.blind:
+            given = any(
+                each.row_id == row.id and self._author and each.author_id == self._author.id
+                for each in self._opinions
+            )
+            raise Refused(
+                "Your second opinion was already given, and cannot be changed."
+                if given
+                else "The request for your second opinion was withdrawn."
+            )
+        elif run := self._runs_owed.get(row.example_id):
+            # It would overwrite marks that its author cannot see.
+            raise Refused(
+                f"Give your second opinion on “{edit.example}” first, on the sheet of {run}."
+            )
 
     def tick(self, row: Row, category: int, ticked: bool) -> tuple[State, State]:
         opinion = self._owed[row.id]

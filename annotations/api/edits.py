@@ -51,6 +51,9 @@ class EditShape(Shape):
     covers = ids(required=False, allow_null=True)
     undo = serializers.BooleanField(required=False)
     settled = serializers.BooleanField(required=False)
+    blind = serializers.BooleanField(
+        required=False, help_text="The row's `blind` when the edit was made; refused if it changed"
+    )
 
     def to_internal_value(self, data: Any) -> Edit:
         edit = super().to_internal_value(data)

@@ -62,11 +62,53 @@ def test_only_rows_that_were_on_screen_are_left_out(sheet, admin, server, open_s
 def test_a_later_sheet_leads_to_the_owed_rows(sheet, admin, server, open_sheet):
     tag_all(sheet)
     later = admin.sheet(files.predictions(90, 32), sheet.project)
-    server.people["second"] = server.rest("second")
-    admin.post(f"projects/{sheet.project}/members/", username="second", role="annotator")
+    add_second(sheet, admin, server)
     admin.post(f"{sheet.path}opinions/", username="second", share=1)
     grid = open_sheet(later, "second")
     expect(grid.page.locator("#task")).to_contain_text("second opinions on another sheet")
     expect(grid.page.locator("#grid .box.yes")).to_have_count(0)
     grid.page.get_by_role("button", name="Give them now").click()
     expect(grid.page.locator("#task")).to_contain_text("a second opinion on 30 rows")
+
+
+def add_second(sheet, admin, server):
+    if "second" not in server.people:
+        server.people["second"] = server.rest("second")
+    admin.post(f"projects/{sheet.project}/members/", username="second", role="annotator")
+
+
+def test_opinions_given_offline_change_no_cell_after_a_withdrawal(sheet, admin, server, open_sheet):
+    tag_all(sheet)
+    add_second(sheet, admin, server)
+    admin.post(f"{sheet.path}opinions/", username="second", share=1)
+    grid = open_sheet(sheet, "second")
+    grid.page.context.set_offline(True)
+    grid.press("1", "1", "2", "Control+z", "Control+y", "Enter")
+    expect(grid.page.locator("#saving")).to_contain_text("6 changes waiting")
+    admin.post(f"{sheet.path}opinions/", username="second", share=0)
+    grid.page.context.set_offline(False)
+    expect(grid.page.locator("#saving")).not_to_contain_text("waiting")
+    expect(grid.page.locator("#saving")).not_to_contain_text("Saving")
+    assert [row["tags"] for row in sheet.rows()] == [[sheet.blurry]] * 30
+    notice = grid.page.locator("#problems")
+    expect(notice).to_contain_text("6 changes were not saved")
+    expect(notice).to_contain_text("withdrawn")
+    expect(grid.page.locator("#task")).to_contain_text("no second opinions left to give")
+
+
+def test_tags_made_offline_do_not_become_an_opinion(sheet, admin, open_sheet):
+    grid = open_sheet(sheet, "traveller")
+    grid.page.context.set_offline(True)
+    grid.press("2")
+    expect(grid.page.locator("#saving")).to_contain_text("1 change waiting")
+    tag_all(sheet)
+    admin.post(f"{sheet.path}opinions/", username="traveller", share=1)
+    grid.page.context.set_offline(False)
+    expect(grid.page.locator("#problems")).to_contain_text("before you were asked")
+    expect(grid.page.locator("#task")).to_contain_text("a second opinion on 30 rows")
+    # Leaving an edited row reviews it, which here would give an empty opinion.
+    grid.press("ArrowDown")
+    with grid.page.expect_response("**/edits/") as first_sent:
+        grid.press("1")
+    assert "category" in first_sent.value.request.post_data_json["edits"][0]
+    assert admin.get(f"{sheet.path}opinions/")["results"][0]["given"] == 0

@@ -94,7 +94,7 @@ def test_blind_second_opinions_are_asked_given_and_settled(sheet, admin, server,
     expect(second.page.locator("#grid .box.yes")).to_have_count(0)
     second.press("2", "ArrowDown", "ArrowUp", "Control+z", "Control+a", "r", "Escape")
     second.press("1", "Enter", "ArrowUp", "2", "ArrowDown", "1", "Enter", "2", "Enter")
-    expect(second.page.locator("#task")).to_contain_text("Your second opinions are in")
+    expect(second.page.locator("#task")).to_contain_text("no second opinions left to give")
     expect(second.total("share", f"category.{sheet.blurry}")).to_have_text("100%30 of 30")
 
     expect(owner.page.get_by_role("row", name="Blurry").get_by_role("cell")).to_have_text(

@@ -107,7 +107,7 @@ def test_edits_to_a_deleted_run_can_still_be_downloaded(sheet, admin, server, op
     grid.page.goto(server.address)
     notice = grid.page.locator("#unsent")
     assert downloaded(grid.page, notice)["edits"] == [
-        {"example": example, "category": sheet.blurry, "value": True}
+        {"example": example, "category": sheet.blurry, "value": True, "blind": False}
     ]
     grid.page.once("dialog", lambda dialog: dialog.accept())
     notice.get_by_role("button", name="Discard").click()

@@ -18,7 +18,7 @@ EXAMPLES, ERRORS, RUNS, STEPS = 16, 7, 3, 70
 WEIGHTS = {
     "tag": 6, "paste": 3, "review": 5, "judge": 2, "new_category": 2, "merge": 2, "split": 2,
     "go_offline": 2, "come_back": 1, "import_run": 1, "ask_for_opinions": 2, "give_opinions": 2,
-    "export": 2, "bring_back": 2, "sign_off": 1, "reopen": 2,
+    "export": 2, "bring_back": 2, "sign_off": 1, "reopen": 2, "withdraw_while_offline": 2,
 }  # fmt: skip
 
 
@@ -102,15 +102,14 @@ class Team:
         if not (member := self._member(lambda each: each.stale_categories)):
             return None
         batches, member.outbox, member.stale_categories = member.outbox, [], None
-        for batch in batches:
-            self._send(member, *batch)
+        saved = [batch for batch in batches if self._send(member, *batch)]
         # The answer to the first was lost, so the browser sends it again.
-        for sheet, edits, key in batches[:1]:
+        for sheet, edits, key in saved[:1]:
             sheet.as_seen_by(member.rest).send(*edits, key=key)
         return member.name
 
     def ask_for_opinions(self):
-        member = self._member(lambda each: not each.stale_categories and not each.owes)
+        member = self._member(lambda each: not each.owes)
         sheet = self.random.choice(self.sheets)
         body = member and {"username": member.name, "share": 1}
         if not body or not self.owner.http.post(f"{sheet.path}opinions/", json=body).is_success:
@@ -118,13 +117,13 @@ class Team:
         owed = sheet.as_seen_by(member.rest).ids(blind="true")
         for example in owed:
             assert self.model.sheets[sheet.id][example].reviewed
-            self.model.sheets[sheet.id][example].own = True
+            self.model.sheets[sheet.id][example].asked.add(member.name)
         member.owes = dict.fromkeys(owed, sheet)
         return member.name, sheet.id, owed
 
     def give_opinions(self):
         """An opinion changes no cell, so the model does not hear of it."""
-        if not (member := self._member(lambda each: each.owes)):
+        if not (member := self._member(lambda each: each.owes and not each.stale_categories)):
             return None
         for example, sheet in member.owes.items():
             theirs = sheet.as_seen_by(member.rest)
@@ -132,6 +131,20 @@ class Team:
             theirs.review([example])
         member.owes = {}
         return member.name
+
+    def withdraw_while_offline(self):
+        """The member's blind edits arrive after the request is withdrawn, and change nothing."""
+        if not (member := self._member(lambda each: each.owes)):
+            return None
+        owed, member.owes = member.owes, {}
+        [sheet] = set(owed.values())
+        self.owner.post(f"{sheet.path}opinions/", username=member.name, share=0)
+        for example in owed:
+            self.model.sheets[sheet.id][example].asked.remove(member.name)
+            for edit in (self._cell(self.random.choice(self.model.categories)), {"reviewed": True}):
+                late = {"example": example, "blind": True} | edit
+                assert "withdrawn" in sheet.as_seen_by(member.rest).send(late).text
+        return member.name, sheet.id
 
     def export(self):
         if not (member := self._member(lambda each: not each.owes and not each.exported)):
@@ -205,7 +218,7 @@ class Team:
             return None
         sheet = self.random.choice(self.sheets)
         edits = [
-            {"example": example} | edit
+            {"example": example, "blind": False} | edit
             for example in self.random.sample(list(self.model.sheets[sheet.id]), rows)
             for edit in edits_for(member.stale_categories or self.model.categories)
         ]
@@ -218,10 +231,13 @@ class Team:
 
     def _send(self, member, sheet, edits, key):
         answer = sheet.as_seen_by(member.rest).send(*edits, key=key)
-        assert answer.status_code == (400 if sheet.id in self.model.frozen else 200), answer.text
+        hidden = any(edit["example"] in member.owes for edit in edits)
+        refused = hidden or sheet.id in self.model.frozen
+        assert answer.status_code == (400 if refused else 200), answer.text
         for edit in edits if answer.is_success else ():
             self.model.edit(sheet.id, edit)
         self.model.carry()
+        return answer.is_success
 
 
 def cells_of(row, view):

@@ -145,3 +145,36 @@ def test_a_withdrawn_request_shows_the_tags_again(sheet, annotator, blurry):
     ask(sheet)
     assert ask(sheet, share=0) == []
     assert sheet.as_seen_by(annotator).figures(blurry)["count"] == 2
+
+
+@pytest.mark.parametrize("ending", ["withdrawn", "given"])
+def test_a_blind_edit_is_refused_once_the_opinion_is_not_owed(sheet, annotator, blurry, ending):
+    first, theirs = sheet.ids()[0], sheet.as_seen_by(annotator)
+    sheet.tag([first], blurry)
+    sheet.review([first])
+    ask(sheet)
+    blind = {"example": first, "blind": True}
+    theirs.edit(blind | {"category": blurry, "value": True})
+    if ending == "given":
+        for _ in range(2):
+            theirs.edit(blind | {"reviewed": True}, key="sent twice")
+    else:
+        ask(sheet, share=0)
+    before = sheet.row(first)
+    for edit in ({"category": blurry, "value": None}, {"reviewed": False}, {"reviewed": True}):
+        assert ending in theirs.send(blind | edit).json()["detail"]
+    assert sheet.row(first) == before
+    theirs.edit(blind | {"comment": "A comment is no part of an opinion"})
+
+
+def test_an_ordinary_edit_does_not_become_an_opinion(sheet, annotator, blurry):
+    first, theirs = sheet.ids()[0], sheet.as_seen_by(annotator)
+    sheet.review([first])
+    ask(sheet)
+    tick = {"example": first, "blind": False, "category": blurry, "value": True}
+    for edit in (tick, {"example": first, "blind": False, "reviewed": True}):
+        assert "before you were asked" in theirs.send(edit).json()["detail"]
+    assert (theirs.row(first)["blind"], theirs.row(first)["tags"]) == (True, [])
+    theirs.review([first], blind=True)
+    theirs.edit(tick)
+    assert sheet.row(first)["tags"] == [blurry]

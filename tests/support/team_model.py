@@ -14,6 +14,12 @@ class Row:
     reviewed: bool = False
     # Someone has worked on it on this sheet, so it no longer follows an earlier run.
     own: bool = False
+    # Who has been asked for an opinion on it. That counts as work, unless it is withdrawn.
+    asked: set = field(default_factory=set)
+
+    @property
+    def worked_on(self):
+        return self.own or bool(self.asked)
 
     def answer(self, category):
         if category in self.ticks:
@@ -127,8 +133,8 @@ class TeamModel:
         for sheet, rows in self.sheets.items():
             for example, row in rows.items():
                 sources = [each[example] for each in reversed(earlier) if example in each]
-                if sources and not row.own and sheet not in self.frozen:
-                    best = max(sources, key=lambda each: (each.reviewed, each.own))
+                if sources and not row.worked_on and sheet not in self.frozen:
+                    best = max(sources, key=lambda each: (each.reviewed, each.worked_on))
                     rows[example] = (
                         Row(deepcopy(best.ticks), {*best.noes}, {*best.seen}, reviewed=True)
                         if best.reviewed

@@ -32,7 +32,9 @@ export class Editing {
       const left = this.#touched;
       if (left === null || (view.length && left === view.positionAt(cursor.row))) return;
       this.#touched = null;
-      this.edit([store.row(left) ?? []].flat(), (row) => this.#review(row), false);
+      const row = store.row(left);
+      // It may have turned blind since it was edited, and a review would then give an opinion.
+      if (row && !row.blind) this.edit([row], () => this.#review(row), false);
     });
   }
 
@@ -52,7 +54,7 @@ export class Editing {
     }
     if (view.filter.get("blind") === "true" && rows.some((row) => !row.blind || row.reviewed)) {
       return this.said.send(
-        "Your opinion on that row is in. Clear the filter to change the sheet's own tags.",
+        "You no longer owe an opinion on that row. Clear the filter to change the sheet's own tags.",
       );
     }
     const step = rows.flatMap((row, index) =>
@@ -77,7 +79,7 @@ export class Editing {
     );
     if (step.length > MAX_EDITS) return this.#tooMany();
     if (!step.length) return;
-    this.#send(step.map(({ edit }) => edit));
+    this.#send(step.map(({ edit, blind }) => ({ ...edit, blind })));
     this.#done.push(step);
     if (step.some(({ position }) => cursor.picked.has(position))) cursor.picksUsed = true;
     this.#undone = [];
@@ -206,7 +208,7 @@ export class Editing {
       )
     ) {
       from.length = 0;
-      return this.said.send("An opinion that has been given cannot be changed.");
+      return this.said.send("An opinion that has been given or withdrawn cannot be changed.");
     }
     // What a teammate has changed since is theirs, and stays.
     const mine = step.filter(({ position, edit }) => {
@@ -217,7 +219,7 @@ export class Editing {
     if (mine.length < step.length)
       this.said.send("Some of that has been changed since, and stays as it is now.");
     if (!mine.length) return;
-    this.#send(mine.map(({ undo }) => undo));
+    this.#send(mine.map(({ undo, blind }) => ({ ...undo, blind })));
     to.push(mine.map((each) => ({ ...each, edit: each.undo, undo: each.edit })));
     const index = view.indexOf(mine[0].position);
     if (index >= 0 && !cursor.selectsRow(index)) cursor.moveTo({ row: index });

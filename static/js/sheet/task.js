@@ -83,8 +83,10 @@ export class Task {
       const show = () => view.clearFilters({ blind: "true" });
       return filter.has("blind") ? { words } : { words, action: "Show them", finish: show };
     }
-    if (filter.has("blind"))
-      return { words: "Your second opinions are in.", action: "Back to all rows", finish: done };
+    if (filter.has("blind")) {
+      const words = "You have no second opinions left to give.";
+      return { words, action: "Back to all rows", finish: done };
+    }
     if (filter.get("disputed") !== "true") return null;
     const words =
       store.report?.disputed === 0

@@ -76,7 +76,8 @@ interface Example {
   audio: string | null;
 }
 
-type Edit = { example: string } & (
+/** `blind` says whether the edit was made as part of a second opinion. */
+type Edit = { example: string; blind?: boolean } & (
   | { category: number; value: boolean | null }
   | { verdict: Verdict | null; corrected_label: string | null }
   | { comment: string; comment_id: string; reply_to?: string | null }
