@@ -18,6 +18,8 @@ export class Columns {
   #layout = { order: [], hidden: [], widths: {} };
 
   #keys;
+  /** The rule categories whose rule leaves some rows for people to answer. */
+  #partlyRuled;
   #store;
   #rows;
 
@@ -26,7 +28,11 @@ export class Columns {
     this.#store = store;
     this.#rows = rows;
     this.#keys = new CategoryKeys(store);
-    const { inputs, media_column } = store.sheet;
+    const { inputs, media_column, categories } = store.sheet;
+    // Decided once, since these rows know nothing of a rule that is made later.
+    this.#partlyRuled = categories
+      .filter(({ id, rule }) => rule && rows.some((row) => !row.ruled.includes(id)))
+      .map(({ id }) => id);
     this.inputs = inputs.filter((name) => name !== media_column);
     /** @param {string} name */
     const length = (name) => rows.reduce((sum, { inputs }) => sum + proseLength(inputs[name]), 0);
@@ -111,11 +117,13 @@ export class Columns {
   /** A category that a rule fills in needs no key. */
   #giveKeys() {
     const ids = this.all
-      .flatMap((column) => column.category?.id ?? [])
-      .filter((id) => !this.#rows.length || !this.#rows.every((row) => row.ruled.includes(id)));
+      .flatMap((column) => column.category ?? [])
+      .filter(({ id, rule }) => !rule || this.#partlyRuled.includes(id))
+      .map(({ id }) => id);
     const keyed = this.#keys.assign(ids);
     for (const column of this.all) {
-      const key = column.category ? keyed.indexOf(column.category.id) + 1 : 0;
+      const id = column.category?.id;
+      const key = id && ids.includes(id) ? keyed.indexOf(id) + 1 : 0;
       if (key) column.key = `${key}`;
     }
   }

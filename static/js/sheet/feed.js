@@ -37,9 +37,14 @@ export class Feed {
     document.addEventListener("visibilitychange", () => this.poll());
   }
 
+  /** The run was deleted, or this person was removed. A saved edit or a return to the tab asks again. */
+  get sheetIsGone() {
+    return this.obstacle?.final === true && this.obstacle.status === 404;
+  }
+
   async run() {
     for (;;) {
-      await this.poll();
+      if (!this.sheetIsGone) await this.poll();
       const active = Date.now() - this.#lastChange < ACTIVE_FOR_MS;
       await pause(document.hidden ? HIDDEN_MS : active ? ACTIVE_MS : IDLE_MS);
     }

@@ -61,6 +61,9 @@ const state = await buildState(JSON.parse(byId("start").textContent));
 const { store, view, columns, cursor, queue, team, feed } = state;
 feed.outdated.on(() => location.reload());
 feed.sawOthers.on((others) => team.take(others));
+feed.changed.on(() => {
+  team.paused = feed.sheetIsGone;
+});
 for (const signal of [cursor.changed, feed.changed]) {
   signal.on(() => view.loadAround(cursor.row, cursor.row));
 }

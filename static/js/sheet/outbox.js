@@ -131,7 +131,7 @@ export class Outbox {
       if (!(error instanceof ApiError)) throw error;
       this.obstacle = error;
       if (!error.final) return;
-      batch.refusal = error.message;
+      batch.refusal = error.status === 404 ? "You had no access to the sheet." : error.message;
       this.#keep(batch);
       this.refused.push(batch);
       this.#replace(this.#batches.filter((each) => each !== batch));

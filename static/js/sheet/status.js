@@ -20,12 +20,13 @@ export function showStatus(state) {
   repaintOn([outbox.changed, feed.changed], () => {
     const obstacle = outbox.obstacle ?? feed.obstacle;
     const refusals = !obstacle && outbox.refused.length > 0;
-    const message = refusals
-      ? "Some changes were not saved"
-      : savingMessage(outbox.waiting, obstacle, store.canEdit);
+    let message = savingMessage(outbox.waiting, obstacle, store.canEdit);
+    if (refusals) message = "Some changes were not saved";
+    if (feed.sheetIsGone) message = "No access";
     if (byId("saving").textContent !== message) byId("saving").textContent = message;
     byId("saving").classList.toggle("waiting", refusals || obstacle !== null);
     byId("signed-out").hidden = !obstacle?.signedOut;
+    byId("gone").hidden = !feed.sheetIsGone;
     byId("no-worker").hidden = !feed.noWorker;
   });
 

@@ -18,6 +18,8 @@ export class Team {
   changed = new Signal();
   /** The server has said which rows are ours. */
   answered = new Signal();
+  /** While the sheet is gone, there is nobody to tell where we are. */
+  paused = false;
 
   /** @type {(() => Place) | null} */
   #place = null;
@@ -99,6 +101,7 @@ export class Team {
   /** @param {number[]} positions rows whose marks are on screen */
   noteShown(positions) {
     this.#shown.push(...positions);
+    if (this.paused) return;
     // Without a position, so that it cannot bring back someone who leaves while it is on its way.
     const shown = positions.slice(0, SHOWN_PER_REQUEST);
     api(this.#path, { shown }).then(
@@ -124,6 +127,7 @@ export class Team {
 
   /** Someone who has walked away should not keep their rows. @returns {Place | undefined} */
   #whereWeAre() {
+    if (this.paused) return undefined;
     return this.#isAway ? { position: null, column: "", wants: [], keeps: [] } : this.#place?.();
   }
 
