@@ -123,7 +123,8 @@ class _Batch:
             case SetCell() if self.blind.owes(row):
                 before, after = self.blind.tick(row, self._category(edit).id, bool(edit.value))
             case SetReviewed(reviewed=True) if self.blind.owes(row):
-                before, after = self.blind.give(row, self._in_view(edit))
+                by_hand = [each for each in self._in_view(edit) if not self._is_ruled(row, each)]
+                before, after = self.blind.give(row, by_hand)
             case SetVerdict() | SetReviewed() | SetSettled() if self.blind.owes(row):
                 raise Refused(f"Give your second opinion on “{edit.example}” first.")
             case SetSettled():
@@ -203,6 +204,13 @@ class _Batch:
     def ruled(self) -> dict[int, Answers]:
         return ruled(self.sheet)
 
+    def _is_ruled(self, row: Row, category: int) -> bool:
+        return bool(
+            self.categories[category].rule
+            and category in self.ruled
+            and self.ruled[category][row.position] != UNKNOWN
+        )
+
     def _clear_rivals(self, row: Row, edit: SetCell) -> None:
         """An error has one stage at fault."""
         category = self._category(edit)
@@ -215,11 +223,7 @@ class _Batch:
 
     def _set_cell(self, row: Row, edit: SetCell) -> tuple[State, State]:
         category = self._category(edit)
-        if (
-            category.rule
-            and category.id in self.ruled
-            and self.ruled[category.id][row.position] != UNKNOWN
-        ):
+        if self._is_ruled(row, category.id):
             raise Refused(f"“{category.name}” is filled in by its rule on “{edit.example}”.")
         before = {"category": category.id, "value": self.cells.get((row.id, category.id))}
         self._store_cell(row, category, edit.value)

@@ -5,6 +5,8 @@ import random
 from collections.abc import Collection
 from typing import Any
 
+from django.db.models import Q
+
 from annotations.actions.edit_kinds import Edit
 from annotations.actions.locks import writing
 from annotations.actions.revisions import check_open
@@ -43,8 +45,8 @@ def ask_for_opinions(sheet: Sheet, owner: User, person: User, share: float) -> i
     return wanted
 
 
-def withdraw_request(sheet: Sheet, owner: User, person: User) -> None:
-    """Opinions already given stay."""
+def withdraw_request(sheet: Sheet, owner: User, person: User) -> int:
+    """Opinions already given stay. Returns how many were still owed."""
     with writing(sheet.project_id):
         owed = owed_by(sheet.project_id, person).filter(row__sheet=sheet)
         examples = list(owed.values_list("row__example", flat=True))
@@ -52,6 +54,17 @@ def withdraw_request(sheet: Sheet, owner: User, person: User) -> None:
         _log_everywhere(owner, examples, "withdrawn")
         # While it was asked about, a carried row did not follow the earlier run.
         mark_carry_due(Sheet.objects.filter(id=sheet.id))
+    return len(examples)
+
+
+def withdraw_all_requests(project_id: int, owner: User, person: User) -> int:
+    """Also on deleted runs, which can be brought back. Returns how many opinions were owed."""
+    sheets = Sheet.objects.filter(
+        Q(project=project_id) | Q(project__bin_of=project_id),
+        rows__opinions__author=person,
+        rows__opinions__covers__isnull=True,
+    )
+    return sum(withdraw_request(sheet, owner, person) for sheet in sheets.distinct())
 
 
 def note_sightings(sheet: Sheet, user: User, positions: Collection[int]) -> None:

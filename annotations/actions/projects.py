@@ -9,7 +9,7 @@ from annotations.actions.accounts import create_account
 from annotations.actions.events import log_event
 from annotations.actions.locks import writing
 from annotations.actions.names import clean_name
-from annotations.actions.opinions import ask_for_opinions, check_can_ask
+from annotations.actions.opinions import ask_for_opinions, check_can_ask, withdraw_all_requests
 from annotations.errors import NotFound, Refused
 from annotations.formats.media import origin_of
 from annotations.models import Invitation, Membership, Project, Role, Sheet, Split, User
@@ -77,11 +77,22 @@ def grow_eyeball(project: Project, owner: User, fraction: float) -> None:
         log_event(project.id, owner, f"made the eyeball part {100 * fraction:.3g}% of dev")
 
 
-def set_member(project: Project, user: User, role: Role) -> Membership:
+def set_member(project: Project, owner: User, user: User, role: Role) -> int:
+    """A viewer cannot give second opinions. Returns how many owed ones this withdrew."""
     with writing(project.id):
-        membership, _ = project.memberships.update_or_create(user=user, defaults={"role": role})
-        _check_an_owner_remains(project)
-    return membership
+        old = project.memberships.filter(user=user).values_list("role", flat=True).first()
+        _set_role(project, user, role)
+        if old is None:
+            log_event(project.id, owner, f"added {user.username} with the role {role}")
+        elif old != role:
+            change = f"changed the role of {user.username} from {old} to {role}"
+            log_event(project.id, owner, change)
+        return withdraw_all_requests(project.id, owner, user) if role == Role.VIEWER else 0
+
+
+def _set_role(project: Project, user: User, role: Role) -> None:
+    project.memberships.update_or_create(user=user, defaults={"role": role})
+    _check_an_owner_remains(project)
 
 
 def hand_over(project: Project, owner: User, heir: User) -> None:
@@ -89,8 +100,8 @@ def hand_over(project: Project, owner: User, heir: User) -> None:
     if heir == owner:
         raise Refused("Choose another account to hand the project over to.")
     with writing(project.id):
-        set_member(project, heir, Role.OWNER)
-        set_member(project, owner, Role.ANNOTATOR)
+        _set_role(project, heir, Role.OWNER)
+        _set_role(project, owner, Role.ANNOTATOR)
         log_event(project.id, owner, f"handed the project over to {heir.username}")
 
 
@@ -102,10 +113,11 @@ def hand_over_all(owner: User, heir: User) -> list[str]:
     return [project.name for project in owned]
 
 
-def remove_member(project: Project, user: User) -> int:
-    """Their tags and comments stay. Returns how many open invitations this cancelled.
+def remove_member(project: Project, owner: User, user: User) -> tuple[int, int]:
+    """Returns how many open invitations this cancelled, and how many owed opinions it withdrew.
 
-    Nobody knows who holds a link, and any of them would let the person in again.
+    Their tags and comments stay. Nobody knows who holds a link, and any of them would let the
+    person in again.
     """
     with writing(project.id):
         cancelled = access.invitations_to(project).count()
@@ -113,7 +125,8 @@ def remove_member(project: Project, user: User) -> int:
             raise Refused(f"{user.username} is not a member of this project.")
         project.invitations.all().delete()
         _check_an_owner_remains(project)
-    return cancelled
+        log_event(project.id, owner, f"removed {user.username} from the project")
+        return cancelled, withdraw_all_requests(project.id, owner, user)
 
 
 def invite(project: Project, inviter: User, role: Role) -> tuple[Invitation, str]:

@@ -39,5 +39,5 @@ class Opinions(View):
         if body["share"] > 0:
             ask_for_opinions(sheet, self.user, account_named(body["username"]), body["share"])
         else:
-            withdraw_request(sheet, self.user, account_named(body["username"]))
+            withdraw_request(sheet, self.user, account_named(body["username"], active_only=False))
         return self.page(opinions_asked(sheet))

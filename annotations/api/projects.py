@@ -83,7 +83,9 @@ class Members(View):
         """Add an account to the project, or change its role."""
         project = access.get_project(self.user, pk, Role.OWNER)
         body = self.body(MemberShape)
-        membership = projects.set_member(project, account_named(body["username"]), body["role"])
+        member = account_named(body["username"])
+        projects.set_member(project, self.user, member, body["role"])
+        membership = project.memberships.get(user=member)
         return Response(_member(membership), 201)
 
 

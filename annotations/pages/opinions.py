@@ -54,7 +54,7 @@ def ask(request: HttpRequest, pk: int) -> HttpResponse:
             request, reverse("join", args=[secret])
         )
     elif "withdraw" in request.POST:
-        withdraw_request(sheet, owner, account_named(username))
+        withdraw_request(sheet, owner, account_named(username, active_only=False))
     else:
         person = account_named(username)
         rows = ask_for_opinions(sheet, owner, person, _share(request))

@@ -63,16 +63,22 @@ def change_member(request: HttpRequest, pk: int) -> HttpResponse:
         projects.hand_over(project, user_of(request), member)
         messages.success(request, f"{member.username} is now an owner, and you are an annotator.")
     elif "remove" in request.POST:
-        cancelled = projects.remove_member(project, member)
+        cancelled, withdrawn = projects.remove_member(project, user_of(request), member)
         links = "1 open invitation is" if cancelled == 1 else f"{cancelled} open invitations are"
-        also = f" {links} cancelled." if cancelled else ""
+        also = (f" {links} cancelled." if cancelled else "") + _withdrawal(withdrawn)
         messages.success(request, f"{member.username} is no longer a member.{also}")
         if member == request.user:
             return redirect("home")
     else:
-        projects.set_member(project, member, role := _role(request))
-        messages.success(request, f"{member.username} is now {ROLE_NAMES[role]}.")
+        role = _role(request)
+        also = _withdrawal(projects.set_member(project, user_of(request), member, role))
+        messages.success(request, f"{member.username} is now {ROLE_NAMES[role]}.{also}")
     return redirect("team", pk)
+
+
+def _withdrawal(owed: int) -> str:
+    opinions = "1 second opinion" if owed == 1 else f"{owed} second opinions"
+    return f" The request for {opinions} is withdrawn." if owed else ""
 
 
 def _role(request: HttpRequest) -> Role:

@@ -96,7 +96,7 @@ def test_a_removed_members_work_stays_in_people(visit, sheet, owner, annotator, 
     theirs = sheet.as_seen_by(annotator)
     theirs.review(sheet.ids()[:8])
     theirs.controls().review(theirs.controls().ids()[:3])
-    remove_member(Project.objects.get(id=project), annotator.user)
+    remove_member(Project.objects.get(id=project), owner.user, annotator.user)
     page = text(visit(owner).get(f"/sheets/{sheet.id}/review/"))
     assert "annotator No longer a member 8 3 11" in page
 

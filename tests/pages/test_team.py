@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from annotations.actions.bins import undelete
 from annotations.models import Project, User
 
 NEWCOMER = {"username": "newcomer", "password": "a long passphrase"}
@@ -66,3 +67,31 @@ def test_joining_twice_signs_in_to_the_one_account(visit, project, invite):
 def test_creating_a_project_twice_makes_one(visit, owner):
     places = {visit(owner).post("/projects/", {"name": "Pets"}).url for _ in range(2)}
     assert (len(places), Project.objects.count()) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("change", "activity"),
+    [
+        ({"role": "viewer"}, "changed the role of annotator from annotator to viewer"),
+        ({"remove": ""}, "removed annotator from the project"),
+    ],
+)
+@pytest.mark.parametrize("run_is_deleted", [False, True])
+def test_opinions_are_withdrawn_from_someone_who_can_no_longer_give_them(
+    visit, owner, annotator, project, sheet, change, activity, run_is_deleted
+):
+    sheet.review(sheet.ids())
+    owner.post(f"{sheet.path}opinions/", username="annotator", share=1)
+    sheet.as_seen_by(annotator).review(sheet.ids()[:1])
+    if run_is_deleted:
+        owner.http.delete(f"runs/{sheet.run}/").raise_for_status()
+    form = {"username": "annotator"} | change
+    page = visit(owner).post(f"/projects/{project}/team/member/", form, follow=True)
+    visit(owner).post(f"/projects/{project}/team/member/", form)
+    if run_is_deleted:
+        undelete(Project.objects.get(bin_of=project), owner.user)
+    asked = owner.get(f"{sheet.path}opinions/")["results"]
+    assert asked == [{"username": "annotator", "asked": 1, "given": 1}]
+    assert "The request for 9 second opinions is withdrawn." in page.text
+    assert visit(owner).get(f"/sheets/{sheet.id}/review/").text.count(activity) == 1
+    owner.post(f"{sheet.path}sign-off/", note="Done")

@@ -178,3 +178,25 @@ def test_an_ordinary_edit_does_not_become_an_opinion(sheet, annotator, blurry):
     theirs.review([first], blind=True)
     theirs.edit(tick)
     assert sheet.row(first)["tags"] == [blurry]
+
+
+def test_nobody_gives_an_opinion_on_a_rule_category(owner, annotator, project):
+    sheet = owner.sheet(files.predictions(30, 10, time=lambda n: "night"), project)
+    sheet.category("Blurry")
+    sheet.category("Night", conditions=[{"column": "time", "op": "=", "value": "night"}])
+    sheet.review(sheet.ids())
+    ask(sheet)
+    sheet.as_seen_by(annotator).review(sheet.ids())
+    assert sheet.report()["disputed"] == 0
+    browser = Client(headers={"Host": "localhost"})
+    browser.force_login(owner.user)
+    page = browser.get(f"/sheets/{sheet.id}/opinions/").text
+    assert ("Blurry" in page, "Night" in page) == (True, False)
+
+
+def test_a_request_to_a_deactivated_account_can_be_withdrawn(sheet, annotator):
+    sheet.review(sheet.ids())
+    ask(sheet)
+    annotator.user.is_active = False
+    annotator.user.save()
+    assert ask(sheet, share=0) == []
