@@ -183,13 +183,13 @@ class _Batch:
         came_from_here = all(self.cells.get((row.id, each.id)) for each in merged)
         if ticked and (edit.value or not came_from_here):
             return
-        for each in merged:
-            self._store_cell(row, each, edit.value or None)
         value = edit.value
         if value is False and any(each.widened for each in merged):
             value = None
         if ticked or value is not None:
             self.apply(SetCell(edit.example, survivor.id, value))
+        for each in merged:
+            self._store_cell(row, each, edit.value or None)
 
     def _in_view(self, edit: SetReviewed) -> list[int]:
         """A merged category stands for its survivor, unless the merge widened the meaning."""
@@ -226,8 +226,17 @@ class _Batch:
         if self._is_ruled(row, category.id):
             raise Refused(f"“{category.name}” is filled in by its rule on “{edit.example}”.")
         before = {"category": category.id, "value": self.cells.get((row.id, category.id))}
+        if edit.value and not before["value"]:
+            self._drop_hidden_ticks(row, category)
         self._store_cell(row, category, edit.value)
         return before, before | {"value": edit.value}
+
+    def _drop_hidden_ticks(self, row: Row, survivor: Category) -> None:
+        """A new tick did not come from the categories that were merged into this one."""
+        for each in self.categories.values():
+            hidden = each.merged_into_id and self.cells.get((row.id, each.id))
+            if hidden and self._merges(each.id)[-1] == survivor:
+                self._store_cell(row, each, None)
 
     def _store_cell(self, row: Row, category: Category, value: bool | None) -> None:
         place = (row.id, category.id)

@@ -105,3 +105,12 @@ def test_a_category_cannot_be_merged_into_itself_or_across_projects(sheet, owner
     fog, foreign = sheet.category("fog"), owner.sheet().category("fog")
     for target in (fog, foreign):
         assert owner.http.post(f"categories/{fog}/merge/", json={"into": target}).status_code == 400
+
+
+def test_a_late_untick_leaves_a_tick_that_was_made_again_after_the_merge(sheet):
+    old, survivor, row = sheet.category("Old"), sheet.category("Survivor"), sheet.ids()[:1]
+    sheet.tag(row, old)
+    sheet.rest.post(f"categories/{old}/merge/", into=survivor)
+    for category, value in ((survivor, False), (survivor, True), (old, False)):
+        sheet.tag(row, category, value)
+    assert sheet.ids(category=survivor) == row
