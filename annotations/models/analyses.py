@@ -22,8 +22,8 @@ class Analysis(models.Model):
         NOTES = "notes"
         DATA_CHECKS = "data_checks"
 
-    # Raise it when any kind's figures change shape, and stored ones are computed again.
-    LAYOUT = 2
+    # Raise a kind's number when its figures change shape, and stored ones are computed again.
+    LAYOUTS = dict.fromkeys(Kind.values, 1) | {Kind.PROFILE.value: 2}
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="analyses", db_index=False)
     kind = models.CharField(max_length=16, choices=Kind)

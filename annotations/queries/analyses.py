@@ -57,7 +57,7 @@ def figures_of(wanted: Wanted, even_if_stale: bool = False) -> dict[str, Any]:
 
 def basis_of(wanted: Wanted) -> str:
     """A digest of whatever could change the figures. The splits' own files never change."""
-    parts: list[object] = [Analysis.LAYOUT]
+    parts: list[object] = [Analysis.LAYOUTS[wanted.kind]]
     objective = Objective.objects.filter(project=wanted.project).values_list("id")[:1]
     match wanted.kind:
         case Kind.COMPARISON | Kind.LEADERBOARD:

@@ -36,7 +36,13 @@ def reads(rest, sheet, earlier, has_media):
         "two_runs": [earlier, run],
         "sheet_page": [sheet.id, "html"],
         **{
-            name: [each] for name, each in (("open_audit", audit), ("errors_only", run), ("job", 1))
+            name: [each]
+            for name, each in (
+                ("open_audit", audit),
+                ("failed_audit", audit),
+                ("errors_only", run),
+                ("job", 1),
+            )
         },
     }
     for name, each in {"project": project, "run": run, "sheet": sheet.id, "audit": audit}.items():

@@ -56,8 +56,8 @@ def test_the_database_is_saved_before_it_is_migrated(eyeball):
     eyeball.stop(eyeball.serve().server)
     (copy,) = (eyeball.data / "backups").iterdir()
     assert str(copy) in eyeball.server.log.read_text()
-    for file in eyeball.data.glob("eyeball.sqlite3*"):
-        file.unlink()
+    for suffix in ("", "-wal", "-shm"):
+        (eyeball.data / f"eyeball.sqlite3{suffix}").unlink(missing_ok=True)
     assert "--reuse-files" in eyeball.run("restore", copy).stderr
     with Installation(eyeball.folder / "elsewhere") as elsewhere:
         assert "are missing" in elsewhere.run("restore", copy).stderr

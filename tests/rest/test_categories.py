@@ -12,7 +12,8 @@ def test_a_split_needs_no_recheck_here_and_only_of_tagged_rows_elsewhere(
 ):
     other = owner.sheet(files.predictions(30, 8), project)
     poor = sheet.category("Poor photo")
-    for each in (sheet, other):
+    # The later sheet first, so that its rows are its own and not carried ones.
+    for each in (other, sheet):
         each.as_seen_by(annotator).tag(each.ids()[:5], poor)
         each.review(each.ids())
     moved = sheet.ids()[:2]

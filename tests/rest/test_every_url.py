@@ -73,6 +73,9 @@ def world(owner, annotator, viewer, outsider, project):
             new_class=True,
         )
     owner.post(f"audits/{audits[0]}/", applied=True)
+    # Earlier audits hold the whole blackbox, so the last has nothing to draw.
+    owner.audit(sheet.run, "blackbox", size=1000)
+    failed_audit = owner.post(f"runs/{sheet.run}/audits/", part="blackbox")["id"]
     sheet.report()
     invitation = owner.post(f"projects/{project}/invitations/", role="viewer")
     trial = owner.post(f"runs/{sheet.run}/trials/")["id"]
@@ -103,6 +106,7 @@ def world(owner, annotator, viewer, outsider, project):
         "correction": [Correction.objects.get(audit=None).id],
         "audit": [audits[0]],
         "open_audit": [audits[1]],
+        "failed_audit": [failed_audit],
         "audit_file": [audits[0], "csv"],
         "link": [create_sign_in_link(outsider.user)],
         "invitation": [invitation["url"].split("/")[-2]],

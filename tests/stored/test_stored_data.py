@@ -35,5 +35,10 @@ def test_it_gives_the_answers_that_it_gave(eyeball, stored, kept_as):
     read = json.dumps(busy_project.everything(rest)).replace(eyeball.address, "")
     now = dict(leaves(json.loads(read)))
     then = dict(leaves(json.loads((stored / "answers.json").read_text())))
-    assert {path: now.get(path, "missing") for path in then} == pytest.approx(then)
+    changed = {
+        path: (was, now.get(path, "missing"))
+        for path, was in then.items()
+        if now.get(path, "missing") != pytest.approx(was)
+    }
+    assert changed == {}
     assert rest.sheet(project=1, name="new").report()["sample"]

@@ -79,7 +79,10 @@ URLS = {
     "api:correction": ("correction", {"DELETE": "owner"}),
     "api:patch": ("project_file", {"GET": "viewer"}),
     "api:audits": ("run", {"POST": ("owner", {"part": "test"})}),
-    "api:audit": ("audit", {"GET": "owner", "POST": ("owner", {"applied": False})}),
+    "api:audit": (
+        "failed_audit",
+        {"GET": "owner", "POST": ("owner", {"applied": False}), "DELETE": "owner"},
+    ),
     "api:audit-items": ("open_audit", {"GET": "owner", "POST": ("owner", ANSWER)}),
     "api:audit-media": ("audit", {"GET": "owner"}),
     "api:audit-patch": ("audit_file", {"GET": "owner"}),

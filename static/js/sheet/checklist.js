@@ -72,7 +72,7 @@ function checkLine(column, row, rows, { store, cursor, editing }) {
     // A click leaves the keyboard on the rows, where Enter moves on.
     line.onmousedown = (event) => event.preventDefault();
     const ariaPressed = mixed ? "mixed" : `${ticked > 0}`;
-    return Object.assign(line, { name: column.id, ariaLabel: title, ariaPressed });
+    return Object.assign(line, { name: column.id, ariaPressed });
   };
   return [[column.id, look, mixed, title, key], build];
 }
