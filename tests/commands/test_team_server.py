@@ -216,6 +216,7 @@ def test_the_rest_and_page_tests_pass_on_postgresql_too(new_postgres_database):
             "-q",
             "-p",
             "no:cacheprovider",
+            "--numprocesses=auto",
             "tests/rest",
             "tests/pages",
         ],
