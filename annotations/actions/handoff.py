@@ -9,7 +9,8 @@ from annotations.queries.reports import stored_report
 
 def report_file(sheet: Sheet, reader: User, suffix: str) -> str:
     """Stale figures are computed here: while a team tags, a worker's would never be current."""
+    # First, since `sheet` keeps its sign-off as it was when it was first read.
+    complete_diagnosis(sheet.split_id)
     if stored_report(sheet, reader).stale:
         compute_reports(sheet.split)
-    complete_diagnosis(sheet.split_id)
     return render_report(sheet, reader, stored_report(sheet, reader).figures or {}, suffix)

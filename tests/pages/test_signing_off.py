@@ -96,3 +96,14 @@ def test_the_note_survives_a_refused_sign_off(owner, annotator, sheet, visit):
     )
     assert "Second opinions are still owed" in refused.text
     assert "A long decision</textarea>" in refused.text
+
+
+def test_the_first_download_of_an_old_sign_off_is_the_one_that_stays(sheet, owner):
+    sheet.review(sheet.ids())
+    owner.post(f"{sheet.path}sign-off/", note="Decided")
+    owner.work()
+    # As version 0.1.0 stored it.
+    SignOff.objects.update(diagnosis=None)
+    first, second = (owner.when_ready(f"{sheet.path}report.md").text for _ in range(2))
+    assert "This diagnosis was added on" in first
+    assert first == second
