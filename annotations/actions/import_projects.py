@@ -57,7 +57,7 @@ def read_for_any(
                 if (
                     same.exists()
                     or any(each.is_most for each in _overlaps(project, read[0]))
-                    or any(_fits(run, read[0]) for run in namesakes if run.project == project)
+                    or any(_fit(run, read[0]) for run in namesakes if run.project == project)
                 ):
                     return read
     return read_models(table, options, None, media)
@@ -87,13 +87,14 @@ def project_of_run(namesakes: list[Run], read: ReadModel) -> Project | None:
     """Another split of a run shares no example with it, only the run's name."""
     if all(run.splits.filter(name__in=read.digests).exists() for run in namesakes):
         return None
-    fitting = namesakes if len(namesakes) == 1 else [r for r in namesakes if _fits(r, read)]
-    if len(fitting) == 1:
-        return fitting[0].project
+    fits = [_fit(run, read) for run in namesakes]
+    if max(fits) > 0 and fits.count(max(fits)) == 1:
+        return namesakes[fits.index(max(fits))].project
     names = ", ".join(sorted(f"“{run.project.name}”" for run in namesakes))
     raise Refused(
-        f"Several of your projects have a run named “{namesakes[0].name}”: {names}. Say which one "
-        "this file belongs to with --project."
+        f"You have a run named “{namesakes[0].name}” in {names}, but this file fits "
+        f"{'more than one such run' if max(fits) else 'no such run'} by its classes and columns. "
+        "Say which project it belongs to with --project."
     )
 
 
@@ -130,15 +131,14 @@ def _question(user: User, overlap: _Overlap) -> str:
     return f"{found} {join}, or give --project a new name to start a separate project."
 
 
-def _fits(run: Run, read: ReadModel) -> bool:
-    """Whether the file has the run's task and input columns and, mostly, its classes."""
+def _fit(run: Run, read: ReadModel) -> int:
+    """Counts the task and the input columns that they share, and is 0 if their classes differ."""
     predictions, split = read.predictions, run.splits.earliest("id")
-    if (split.task, set(split.inputs)) != (predictions.task, set(predictions.inputs)):
-        return False
-    if split.task != "classification":
-        return True
-    classes = np.unique(hashed_split(split, run.project.salt).examples.labels)
-    return bool(np.isin(read.hashes().labels, classes).mean() > 0.5)
+    if split.task == predictions.task == "classification":
+        classes = np.unique(hashed_split(split, run.project.salt).examples.labels)
+        if np.isin(read.hashes().labels, classes).mean() <= 0.5:
+            return 0
+    return (split.task == predictions.task) + len({*split.inputs} & {*predictions.inputs})
 
 
 def _overlaps(project: Project, read: ReadModel) -> list[_Overlap]:

@@ -199,7 +199,10 @@ class _NewOrKept:
             # It raises for a file that is no image.
             is_turned(content)
         if (hashed := hash_file(content)) in self.withheld:
-            raise Unreadable("is that of a blackbox or test example")
+            raise Unreadable(
+                "is that of a blackbox or test example (if another run has wrong files too, "
+                "correct those and then add this zip again)"
+            )
         self.hashes.add(hashed)
         self.taken += 1
         return content

@@ -1,6 +1,7 @@
 """Numbers as people read them. Each takes a fraction, an estimate, or None."""
 
 from collections.abc import Mapping, Sequence
+from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 MISSING = "–"
 Number = float | Mapping[str, float] | None
@@ -12,7 +13,10 @@ def points(rate: Number) -> str:
     if value is None:
         return MISSING
     small = 1e-6 <= abs(value) < 0.001
-    return (f"{100 * value:.2g}" if small else f"{100 * value:z.1f}").replace("-", "−")
+    # A half is rounded up, as it is in the browser.
+    with localcontext(rounding=ROUND_HALF_UP):
+        written = f"{100 * value:.2g}" if small else f"{Decimal(100.0 * value):z.1f}"
+    return written.replace("-", "−")
 
 
 def percent(rate: Number) -> str:

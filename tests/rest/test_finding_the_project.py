@@ -184,3 +184,17 @@ def test_it_asks_if_a_split_fits_several_runs_of_that_name(load):
     with pytest.raises(Refused, match=r"“Other”, “Zoo”.*--project"):
         load(examples(40, 2000), run="v1", split="test")
     assert load(examples(120, 3000), run="v1").project.name not in ("Zoo", "Other")
+
+
+def test_it_asks_if_the_only_run_of_that_name_has_other_classes(load):
+    load(examples(), project="Zoo", run="v1")
+    words = [row | {"label": "yes", "prediction": "no"} for row in examples(40, 2000)]
+    with pytest.raises(Refused, match=r"“Zoo”.*--project"):
+        load(words, run="v1", split="test")
+
+
+def test_a_split_that_lacks_a_column_still_finds_its_run(load):
+    zoo = load([row | {"keeper": "day"} for row in examples()], project="Zoo", run="v1")
+    words = [row | {"label": "yes", "prediction": "no"} for row in examples(120, 1000)]
+    load(words, project="Other", run="v1")
+    assert load(examples(40, 2000), run="v1", split="test") == zoo

@@ -84,7 +84,7 @@ def test_another_run_cannot_be_given_the_pictures_of_sealed_examples(owner, proj
     second = owner.sheet(content, project, name="v2")
     add_media(owner, second.run, pictures(range(12)) | {"0.png": picture(1)})
     assert colours(second) == colours(first) | {0: None}
-    assert "blackbox or test example: 0.png" in notes(second)
+    assert "add this zip again): 0.png" in notes(second)
 
 
 def test_rules_and_blind_labelling_follow_the_new_media(owner, project):
