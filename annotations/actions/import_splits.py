@@ -151,7 +151,9 @@ def _repeat_notes(split: Split, run: Run) -> list[str]:
     earlier = same.exclude(run=run).order_by("id").first()
     if earlier is None:
         return []
-    return [f"The {split.name} file is identical to the one imported as the run “{earlier.run.name}”."]
+    return [
+        f"The {split.name} file is identical to the one imported as the run “{earlier.run.name}”."
+    ]
 
 
 def _new_split(read: ReadModel, name: str, fingerprint: str) -> Split:

@@ -228,7 +228,8 @@ def test_moved_ids_are_seen_through_a_renamed_column(owner, run):
 
 
 def test_test_examples_do_not_slip_into_a_later_dev(owner, project, run):
-    rows = files.examples(60)
+    # Ids that are row numbers may be reused, so with other inputs they are other examples.
+    rows = files.examples(60, id=lambda n: n)
     run(rows[:30], name="v1")
     run(rows[30:], name="v1", split="test")
     assert "5 of these examples" in owner.refusal(files.to_csv(rows[:35]), project)
