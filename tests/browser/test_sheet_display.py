@@ -60,7 +60,7 @@ def test_twelve_categories_and_their_keys_are_in_view_at_1280_px(admin, open_she
     last = [sheet.category(name) for name in names][-1]
     grid = open_sheet(sheet, query=f"?view={view}", viewport={"width": 1280, "height": 720})
     for name, key in zip([*names, "Mislabeled"], "123456789TTTM", strict=True):
-        line = grid.page.locator("#panel").get_by_role("button", name=name, exact=True)
+        line = grid.page.locator("#checklist button", has=grid.page.get_by_text(name, exact=True))
         expect(line).to_be_in_viewport(ratio=1)
         expect(line.locator("kbd")).to_have_text(key)
     expect(grid.page.locator(".picture")).to_be_in_viewport(ratio=1)
