@@ -65,7 +65,11 @@ def with_new_media_notes(notes: list[str], remarks: dict[str, list[str]]) -> lis
 
 
 def _media_notes(remarks: dict[str, list[str]]) -> list[str]:
-    return [f"{remark}: {_some(paths, len(paths))}." for remark, paths in remarks.items()]
+    way_out = {f"{NOT_SHOWN} is missing": " An owner can add a zip of them on the run's page."}
+    return [
+        f"{remark}: {_some(paths, len(paths))}.{way_out.get(remark, '')}"
+        for remark, paths in remarks.items()
+    ]
 
 
 def seal_notes(name: str, sides: Sides) -> Iterator[str]:

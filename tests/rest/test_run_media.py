@@ -227,3 +227,9 @@ def test_an_export_from_before_the_new_media_can_be_brought_back(owner, project)
     rows[0]["Blurry"] = "0"
     found = sheet.differences(files.to_csv(rows)).json()
     assert (len(found["changes"]), found["uncertain"]) == (1, [])
+
+
+def test_the_note_on_missing_files_says_how_to_add_them(owner):
+    content = files.predictions(4, 2, image=lambda n: f"{n}.png")
+    run = owner.run(content, media=files.zipped({"0.png": files.image()}))
+    assert any("3.png. An owner can add a zip of them" in note for note in run["notes"])
