@@ -9,6 +9,7 @@ from annotations.actions.import_parts import origins_in
 from annotations.actions.import_reading import ReadModel
 from annotations.actions.sealing import Sides
 from annotations.formats.classes import Judged
+from annotations.formats.media import Missing
 from annotations.formats.storable import storable
 from annotations.formats.tasks import Flags
 
@@ -65,7 +66,7 @@ def with_new_media_notes(notes: list[str], remarks: dict[str, list[str]]) -> lis
 
 
 def _media_notes(remarks: dict[str, list[str]]) -> list[str]:
-    way_out = {f"{NOT_SHOWN} is missing": " An owner can add a zip of them on the run's page."}
+    way_out = {f"{NOT_SHOWN} {Missing()}": " An owner can add a zip of them on the run's page."}
     return [
         f"{remark}: {_some(paths, len(paths))}.{way_out.get(remark, '')}"
         for remark, paths in remarks.items()

@@ -11,9 +11,10 @@ from annotations.errors import Refused
 from annotations.formats.classes import class_namer
 from annotations.formats.storable import storable
 from annotations.models import Objective, Project, Split, User
+from annotations.queries.labels import label_parser
 from annotations.queries.objectives import NAMES, Aim, Limit, aim_of, in_words
 from annotations.queries.runs import devs_of
-from annotations.queries.sheets import classes_in, numeric_inputs
+from annotations.queries.sheets import numeric_inputs
 from annotations.stats.metrics import CLASS_METRICS, RESIDUAL_METRICS, Term
 
 MAX_TERMS = 20
@@ -65,7 +66,7 @@ def _checked(part: Named, dev: Split | None) -> Named:
             raise Refused(f"“{of}” is not a column of numbers. {_choices(numeric)}")
     if needs == "class":
         # Only classes that people may see: trying names must not tell what the sealed part holds.
-        names = classes_in(dev)
+        names = label_parser(dev).classes
         if (of := class_namer(names, dev.rule["case"])(of)) not in names:
             raise Refused(f"No eyeball example has the class “{of}”. {_choices(names)}")
     return replace(part, of=of if needs else None)

@@ -8,7 +8,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annotations.actions.locks import writing
-from annotations.formats.typed_labels import LabelParser
 from annotations.models import Audit, Project, Split
 from annotations.queries.labels import label_parser
 from annotations.store import sealed, tables
@@ -32,10 +31,9 @@ def rescore(project_id: int) -> None:
             for each in ours
             if sizes[each.audit_id or 0] >= Audit.FEWEST_SCORED
         }
-        parser = label_parser(split)
         shown = chain(*(tables.batches(split.folder, kind, COLUMNS) for kind in tables.KINDS))
-        open_rows, open_change = _apply(shown, labels, parser)
-        sealed_rows, sealed_change = _apply(sealed.batches(split.folder, COLUMNS), audited, parser)
+        open_rows, open_change = _apply(shown, labels, split)
+        sealed_rows, sealed_change = _apply(sealed.batches(split.folder, COLUMNS), audited, split)
         corrected = {
             "applied": open_rows + sealed_rows,
             "open_errors": split.open_errors + open_change,
@@ -46,15 +44,18 @@ def rescore(project_id: int) -> None:
             older.update(corrected=corrected, corrected_at=project.labels_revision)
 
 
-def _apply(batches: Iterable[pa.Table], labels: NewLabels, parser: LabelParser) -> tuple[int, int]:
+def _apply(batches: Iterable[pa.Table], labels: NewLabels, split: Split) -> tuple[int, int]:
     """How many rows get a new label, and the change in errors.
 
     A label that this split's task cannot read, such as words for a number, is left out.
     """
+    if not labels:
+        return 0, 0
+    parser = label_parser(split)
     ids = pa.array([example for example, _ in labels], pa.string())
     rows = [
         row | {"new_label": typed}
-        for batch in (batches if labels else ())
+        for batch in batches
         for row in batch.filter(pc.is_in(batch["example"], ids)).to_pylist()
         if (typed := labels.get((row["example"], row["label"]))) and parser.read(typed)
     ]

@@ -3,6 +3,7 @@
 import ast
 import json
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 
 import numpy as np
@@ -22,6 +23,11 @@ def are_lists(values: pa.Array) -> bool:
 
 def items_of(text: str) -> list[str]:
     return [item for each in _parsed(text.strip()) if (item := str(each).strip())]
+
+
+def label_set(names: Iterable[str]) -> str:
+    """Several labels as they are stored, so that equal sets are equal texts."""
+    return json.dumps(sorted(set(names)), ensure_ascii=False)
 
 
 def vectors_in(values: pa.Array) -> NDArray[np.float64] | None:

@@ -1,6 +1,5 @@
 """Sets of labels, from lists in a cell or from a column for each label."""
 
-import json
 import re
 
 import numpy as np
@@ -9,7 +8,7 @@ import pyarrow.compute as pc
 
 from annotations.errors import Refused
 from annotations.formats.classes import Judged, judge, judged_as_written
-from annotations.formats.lists import items_of, vectors_in
+from annotations.formats.lists import items_of, label_set, vectors_in
 from annotations.formats.marking import NO, YES
 from annotations.formats.options import ImportOptions
 from annotations.formats.scores import class_columns, numbers_in, threshold_for
@@ -53,9 +52,7 @@ def judge_sets(
 
     names = _class_names(labels, predictions, options)
     written = {
-        each: ""
-        if each is None
-        else json.dumps(sorted({names[name] for name in each}), ensure_ascii=False)
+        each: "" if each is None else label_set(names[name] for name in each)
         for each in {*labels, *predictions}
     }
     return judged_as_written(

@@ -1,6 +1,5 @@
 """Score one file's predictions against another file's labels, by that file's idea of an error."""
 
-import json
 from collections.abc import Mapping
 from typing import Any, TypeAlias
 
@@ -10,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from annotations.formats.classes import class_namer
-from annotations.formats.lists import items_of
+from annotations.formats.lists import items_of, label_set
 from annotations.formats.numbers import parse_numbers
 from annotations.formats.tasks import Flags, plain_texts, texts_differ, within_tolerance
 
@@ -36,10 +35,9 @@ def respelled(
         names = [name for each in names for name in items_of(each)]
     name_of = class_namer(names, rule["case"])
 
-    def label_set(text: str) -> str:
-        return json.dumps(sorted(set(map(name_of, items_of(text)))), ensure_ascii=False)
+    def spell(text: str) -> str:
+        return label_set(map(name_of, items_of(text))) if task == "multilabel" else name_of(text)
 
-    spell = label_set if task == "multilabel" else name_of
     encoded = old.dictionary_encode()
     spellings = [text and spell(text) for text in encoded.dictionary.to_pylist()]
     return pa.array(spellings, pa.string()).take(encoded.indices), new

@@ -1,6 +1,5 @@
 """Every label that a person types is read here: in a sheet, an audit or blind labelling."""
 
-import json
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -8,7 +7,7 @@ import pyarrow as pa
 
 from annotations.errors import Refused
 from annotations.formats.classes import class_namer
-from annotations.formats.lists import items_of
+from annotations.formats.lists import items_of, label_set
 from annotations.formats.rejudging import Rule, rejudge, respelled
 from annotations.formats.storable import storable
 from annotations.formats.typed_numbers import parse_number
@@ -37,8 +36,7 @@ class LabelParser:
             number = parse_number(text.removesuffix("%"), "A label")
             return f"{number / 100 if text.endswith('%') else number:.15g}"
         if self.task == "multilabel":
-            names = {self._class_named(name) for name in items_of(text)}
-            return json.dumps(sorted(names), ensure_ascii=False)
+            return label_set(map(self._class_named, items_of(text)))
         return self._class_named(text)
 
     def read(self, typed: str) -> str | None:

@@ -11,6 +11,7 @@ from annotations.formats.typed_numbers import parse_number, parse_percent
 from annotations.models import Project, Role
 from annotations.pages.base import project_page, typed_lines, user_of
 from annotations.queries import leaderboards
+from annotations.queries.labels import label_parser
 from annotations.queries.objectives import (
     BOUNDS,
     NAMES,
@@ -21,7 +22,7 @@ from annotations.queries.objectives import (
     in_words,
 )
 from annotations.queries.runs import devs_of
-from annotations.queries.sheets import classes_in, numeric_inputs
+from annotations.queries.sheets import numeric_inputs
 from annotations.stats.metrics import METRICS, Term
 
 CHOICES = {
@@ -132,7 +133,7 @@ def _as_typed(aim: Aim) -> Rows:
 def _names_to_offer(project: Project) -> dict[str, list[str]]:
     devs = list(devs_of(project.id))
     return {
-        "classes": classes_in(devs[-1])[:2000] if devs else [],
+        "classes": label_parser(devs[-1]).classes[:2000] if devs else [],
         "columns": numeric_inputs(devs[-1]) if devs else [],
         "figures": sorted({name for dev in devs for name in dev.run.figures}),
     }

@@ -10,7 +10,7 @@ from annotations.errors import NotFound
 from annotations.formats.typed_numbers import parse_whole_number
 from annotations.models import Role
 from annotations.pages.base import project_page, user_of, whole_number
-from annotations.queries.sheets import classes_in
+from annotations.queries.labels import label_parser
 from annotations.queries.trials import describe_items, describe_trial, is_open
 
 
@@ -44,7 +44,7 @@ def label(request: HttpRequest, pk: int) -> HttpResponse:
         trial.source.run,
         trial=progress,
         item=describe_items(trial, user, reverse("api:trial-media", args=[pk]))[position],
-        classes=classes_in(trial.source),
+        classes=label_parser(trial.source).classes,
         task=trial.source.task,
     )
 

@@ -36,7 +36,8 @@ def _proposals(
     comments = Comment.objects.filter(row__example__in=verdicts.values("example")).exclude(text="")
     for example_id, key, text in comments.order_by("id").values_list("row__example", "key", "text"):
         reasons[example_id].setdefault(key, text)
-    parser = _newest_parser(project_id)
+    # Making a parser reads the whole split, so only when a label has to be implied.
+    parser = None if all(each.corrected_label for each in verdicts) else _newest_parser(project_id)
     found = {}
     for verdict in verdicts:
         example = verdict.example
@@ -97,7 +98,7 @@ def list_corrections(project: Project, reader: User) -> list[dict[str, Any]]:
         | {"withdrawn": (each.split, each.example, each.old_label) not in standing}
         for each in decided
     ]
-    parser = _newest_parser(project.id)
+    parser = _newest_parser(project.id) if listed else None
     return [
         each | {"new_class": bool(parser and parser.new_classes(each["new_label"]))}
         for each in listed

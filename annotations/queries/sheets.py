@@ -7,14 +7,14 @@ from urllib.parse import quote
 import orjson
 
 from annotations.formats.features import plain
-from annotations.formats.lists import items_of
 from annotations.formats.media import origin_of
 from annotations.formats.numbers import parse_numbers
 from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Sheet, Split, User
+from annotations.queries.labels import label_parser
 from annotations.queries.marks import Marks, marks_at, owed_by, table_of, withheld_rows
 from annotations.queries.projects import categories_of, those_on
-from annotations.store.tables import class_names, references, sheet_table
+from annotations.store.tables import references, sheet_table
 
 
 def describe_sheet(sheet: Sheet) -> dict[str, Any]:
@@ -89,16 +89,8 @@ def describe_references(sheet: Sheet, label: str, media_url: str) -> list[dict[s
 
 
 def class_names_of(split: Split) -> list[str]:
-    """From the run's dev split if this one is sealed."""
-    shown = split if split.open_examples else split.run.splits.filter(name="dev").first()
-    return class_names(shown.folder) if shown and split.task == "classification" else []
-
-
-def classes_in(split: Split) -> list[str]:
-    """Of its open part, and one by one if examples can have several."""
-    if split.task != "multilabel":
-        return class_names_of(split)
-    return sorted({name for each in class_names(split.folder) for name in items_of(each)})
+    """Only where an example has one class."""
+    return label_parser(split).classes if split.task == "classification" else []
 
 
 def numeric_inputs(split: Split) -> list[str]:
