@@ -4,12 +4,14 @@ from annotations.actions.reports import compute_reports
 from annotations.actions.sign_off import complete_diagnosis
 from annotations.models import Sheet, User
 from annotations.queries.handoff import render_report
+from annotations.queries.opinions import check_owes_nothing
 from annotations.queries.reports import stored_report
 
 
 def report_file(sheet: Sheet, reader: User, suffix: str) -> str:
     """Stale figures are computed here: while a team tags, a worker's would never be current."""
-    # First, since `sheet` keeps its sign-off as it was when it was first read.
+    check_owes_nothing(sheet.project_id, reader)
+    # Before the report, since `sheet` keeps its sign-off as it was when it was first read.
     complete_diagnosis(sheet.split_id)
     if stored_report(sheet, reader).stale:
         compute_reports(sheet.split)
