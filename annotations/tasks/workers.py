@@ -65,6 +65,7 @@ def _working(lanes: list[str], poll_seconds: float) -> Iterator[None]:
 
 def _take_jobs(lane: str, poll_seconds: float) -> None:
     """The lane counts as healthy only while this loop runs, since the loop holds its lock."""
+    connection.ensure_connection()
     with shared_locks().holding(lane_lock(lane)):
         # The lock is lost with the connection. Return then, to be called again and take a new one.
         locked_on = connection.connection
