@@ -11,10 +11,10 @@ from django.core.wsgi import get_wsgi_application
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis
 
-from annotations.actions import accounts
+from annotations.actions.accounts import users
 from annotations.models import Job
-from annotations.queries import rates
-from annotations.queries.jobs import lane_lock
+from annotations.queries.accounts import rates
+from annotations.queries.operations.jobs import lane_lock
 from annotations.store.liveness import shared_locks
 from annotations.tasks.workers import run_waiting
 from tests.support import services
@@ -45,8 +45,8 @@ def transport():
 @pytest.fixture
 def person(transactional_db, transport):
     def make(username):
-        user = accounts.create_account(username)
-        rest = Rest("http://localhost", accounts.create_token(user), transport, run_jobs)
+        user = users.create_account(username)
+        rest = Rest("http://localhost", users.create_token(user), transport, run_jobs)
         rest.user = user
         return rest
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from django.core.management import get_commands
 
 from annotations.api.urls import urlpatterns
-from annotations.formats.options import DESCRIPTIONS
+from annotations.importing.options import DESCRIPTIONS
 from strategyapp.cli import COMMANDS
 
 ROOT = Path(__file__).parents[1]

@@ -3,16 +3,15 @@
 from collections.abc import Callable, Mapping
 from typing import Any, cast
 
-from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from annotations.actions.analyses import request_analysis
-from annotations.formats.storable import storable
+from annotations.actions.operations.analyses import request_analysis
+from annotations.api.shapes import Shape
 from annotations.models import Job, User
-from annotations.queries.analyses import NotYet
-from annotations.queries.jobs import worker_is_alive
+from annotations.queries.analyses import AnalysisPending
+from annotations.queries.operations.jobs import worker_is_alive
 
 MAX_PAGE = 1000
 
@@ -23,14 +22,14 @@ class View(APIView):
         return cast(User, self.request.user)
 
     def handle_exception(self, exc: Exception) -> Response:
-        if isinstance(exc, NotYet):
-            return waiting_for(request_analysis(exc.wanted))
+        if isinstance(exc, AnalysisPending):
+            return waiting_for(request_analysis(exc.key))
         return super().handle_exception(exc)
 
-    def body(self, shape: type["Shape"], partial: bool = False) -> dict[str, Any]:
+    def body(self, shape: type[Shape], partial: bool = False) -> dict[str, Any]:
         return _validated(shape(data=self.request.data, partial=partial))
 
-    def query(self, shape: type["Shape"]) -> dict[str, Any]:
+    def query(self, shape: type[Shape]) -> dict[str, Any]:
         # Partial, or DRF takes a missing boolean for false, as in an HTML form.
         return _validated(shape(data=self.request.query_params, partial=True))
 
@@ -39,29 +38,9 @@ class View(APIView):
         return Response({"count": len(items), "results": results})
 
 
-class Shape(serializers.Serializer[Any]):
-    """Describes a body, a query or an answer. It holds no rule and saves nothing."""
-
-
-class Text(serializers.CharField):
-    """Any text, exactly as sent, but for the characters that no database can hold."""
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**{"trim_whitespace": False, "allow_blank": True, **options})
-
-    def to_internal_value(self, data: Any) -> str:
-        return storable(super().to_internal_value(data))
-
-
 class Paging(Shape):
     limit = serializers.IntegerField(min_value=0, max_value=MAX_PAGE, default=100)
     offset = serializers.IntegerField(min_value=0, max_value=2**31, default=0)
-
-
-class EstimateShape(Shape):
-    value = serializers.FloatField()
-    low = serializers.FloatField()
-    high = serializers.FloatField()
 
 
 class Waiting(Shape):
@@ -75,18 +54,9 @@ def waiting_for(job: Job) -> Response:
     return Response({"job": job.id, "no_worker": not worker_is_alive(job.lane)}, 202)
 
 
-def estimate() -> EstimateShape:
-    return EstimateShape(allow_null=True)
-
-
 def page_slice(query: Mapping[str, Any]) -> slice:
     offset = query.get("offset", 0)
     return slice(offset, offset + query.get("limit", 100))
-
-
-def list_of(shape: type[Shape]) -> serializers.Serializer[Any]:
-    fields = {"count": serializers.IntegerField(), "results": shape(many=True)}
-    return inline_serializer(f"{shape.__name__}List", fields)
 
 
 def _validated(shape: Shape) -> dict[str, Any]:

@@ -12,14 +12,15 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from annotations import access
-from annotations.api.base import Shape, Text, View, Waiting
-from annotations.api.rows import Filter, row_filter
-from annotations.formats.exports import Export
-from annotations.formats.writing import WRITERS, writer_for
+from annotations.api.base import View, Waiting
+from annotations.api.shapes import Shape, Text
+from annotations.api.sheets.rows import Filter, row_filter
+from annotations.formats.writers.exports import Export
+from annotations.formats.writers.registry import WRITERS, writer_for
 from annotations.models import Role, Sheet
-from annotations.queries.exports import export_run, export_sheet, listed_rows
-from annotations.queries.media import media_of
-from annotations.queries.selection import select
+from annotations.queries.sheets.exports import export_run, export_sheet, listed_rows
+from annotations.queries.sheets.media import media_of
+from annotations.queries.sheets.selection import select
 from annotations.store.tables import Positions
 
 FILE = {(200, "*/*"): OpenApiTypes.BINARY, 202: Waiting}

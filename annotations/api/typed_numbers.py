@@ -4,7 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from annotations.formats.typed_numbers import parse_number, parse_whole_number
+from annotations.formats.values.typed_numbers import parse_number, parse_whole_number
 
 
 class TypedNumber(serializers.FloatField):

@@ -1,32 +1,15 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from annotations.api import (
-    audits,
-    bins,
-    categories,
-    comparisons,
-    corrections,
-    dev_sets,
-    diagnoses,
-    edits,
-    expectations,
-    explorations,
-    files,
-    findings,
-    imports,
-    leaderboards,
-    opinions,
-    presence,
-    projects,
-    reports,
-    round_trip,
-    rows,
-    run_media,
-    runs,
-    sheets,
-    trials,
-)
+from annotations.api import files
+from annotations.api.compare import comparisons, dev_sets, leaderboards
+from annotations.api.diagnose import diagnoses, inputs, trials
+from annotations.api.explore import explorations
+from annotations.api.findings import handoff, reports
+from annotations.api.imports import run_media, uploads
+from annotations.api.labels import audits, corrections
+from annotations.api.projects import projects, runs, trash
+from annotations.api.sheets import categories, edits, opinions, presence, round_trip, rows, sheets
 
 app_name = "api"
 urlpatterns = [
@@ -37,14 +20,14 @@ urlpatterns = [
     path("projects/<int:pk>/invitations/", projects.Invitations.as_view(), name="invitations"),
     path("invitations/<int:pk>/", projects.InvitationDetail.as_view(), name="invitation"),
     path("projects/<int:pk>/categories/", categories.Categories.as_view(), name="categories"),
-    path("projects/<int:pk>/runs/", imports.Runs.as_view(), name="runs"),
-    path("projects/<int:pk>/previews/", imports.Previews.as_view(), name="previews"),
+    path("projects/<int:pk>/runs/", uploads.Runs.as_view(), name="runs"),
+    path("projects/<int:pk>/previews/", uploads.Previews.as_view(), name="previews"),
     path("sheets/<int:pk>/differences/", round_trip.EditedSheet.as_view(), name="differences"),
     path("categories/<int:pk>/", categories.CategoryDetail.as_view(), name="category"),
     path("categories/<int:pk>/merge/", categories.Merge.as_view(), name="merge"),
     path("categories/<int:pk>/split/", categories.SplitOff.as_view(), name="split"),
-    path("deleted/", bins.Deleted.as_view(), name="deleted"),
-    path("deleted/<int:pk>/", bins.DeletedDetail.as_view(), name="deleted-one"),
+    path("deleted/", trash.Deleted.as_view(), name="deleted"),
+    path("deleted/<int:pk>/", trash.DeletedDetail.as_view(), name="deleted-one"),
     path("jobs/<int:pk>/", runs.JobDetail.as_view(), name="job"),
     path("runs/<int:pk>/", runs.RunDetail.as_view(), name="run"),
     path("runs/<int:pk>/reveal/", runs.RevealTest.as_view(), name="reveal"),
@@ -65,9 +48,9 @@ urlpatterns = [
     path("sheets/<int:pk>/report/", reports.SheetReport.as_view(), name="report"),
     path("sheets/<int:pk>/media/", files.Media.as_view(), name="media"),
     path("sheets/<int:pk>/export.<slug:suffix>", files.SheetExport.as_view(), name="export"),
-    path("sheets/<int:pk>/what-if/", findings.WhatIf.as_view(), name="what-if"),
-    path("sheets/<int:pk>/report.<slug:suffix>", findings.Handoff.as_view(), name="handoff"),
-    path("sheets/<int:pk>/sign-off/", findings.SignOff.as_view(), name="sign-off"),
+    path("sheets/<int:pk>/what-if/", handoff.WhatIf.as_view(), name="what-if"),
+    path("sheets/<int:pk>/report.<slug:suffix>", handoff.Handoff.as_view(), name="handoff"),
+    path("sheets/<int:pk>/sign-off/", handoff.SignOff.as_view(), name="sign-off"),
     path("projects/<int:pk>/corrections/", corrections.Corrections.as_view(), name="corrections"),
     path("projects/<int:pk>/patch.<slug:suffix>", corrections.Patch.as_view(), name="patch"),
     path("corrections/<int:pk>/", corrections.CorrectionDetail.as_view(), name="correction"),
@@ -83,12 +66,10 @@ urlpatterns = [
     path("runs/<int:pk>/dev-set/", dev_sets.DevSet.as_view(), name="dev-set"),
     path("projects/<int:pk>/eyeball/", dev_sets.Eyeball.as_view(), name="eyeball"),
     path("runs/<int:pk>/diagnosis/", diagnoses.Diagnosis.as_view(), name="diagnosis"),
-    path(
-        "projects/<int:pk>/expectations/", expectations.Expectations.as_view(), name="expectations"
-    ),
-    path("projects/<int:pk>/pipeline/", expectations.Pipeline.as_view(), name="pipeline"),
-    path("runs/<int:pk>/errors/", expectations.TypedErrors.as_view(), name="typed-errors"),
-    path("runs/<int:pk>/curve/", expectations.Curve.as_view(), name="curve"),
+    path("projects/<int:pk>/expectations/", inputs.Expectations.as_view(), name="expectations"),
+    path("projects/<int:pk>/pipeline/", inputs.Pipeline.as_view(), name="pipeline"),
+    path("runs/<int:pk>/errors/", inputs.TypedErrors.as_view(), name="typed-errors"),
+    path("runs/<int:pk>/curve/", inputs.Curve.as_view(), name="curve"),
     path("runs/<int:pk>/trials/", trials.Trials.as_view(), name="trials"),
     path("trials/<int:pk>/", trials.TrialDetail.as_view(), name="trial"),
     path("trials/<int:pk>/items/", trials.Items.as_view(), name="trial-items"),

@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from rest_framework.throttling import BaseThrottle
 
 from annotations.errors import EyeballError
-from annotations.queries.rates import is_too_often
+from annotations.queries.accounts.rates import is_too_often
 
 REQUESTS_A_MINUTE = 30_000
 UPLOADS_A_MINUTE = 600

@@ -3,12 +3,12 @@
 from typing import Any
 
 from annotations import access
-from annotations.actions.imports import import_path
-from annotations.actions.ladders import set_expectations
-from annotations.actions.pipelines import Stage, set_pipeline, set_search_scores
-from annotations.actions.sheets import open_sheet, set_note
+from annotations.actions.diagnose.ladders import set_expectations
+from annotations.actions.diagnose.pipelines import Stage, set_pipeline, set_search_scores
+from annotations.actions.imports.files import import_path
+from annotations.actions.sheets.samples import open_sheet, set_note
 from annotations.demo import DATA
-from annotations.formats.options import ImportOptions
+from annotations.importing.options import ImportOptions
 from annotations.models import Project, Sheet, User
 
 CREDIT = "Pictures: handwritten digits by Alpaydin and Kaynak."

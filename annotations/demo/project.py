@@ -4,18 +4,18 @@ import pandas as pd
 import pyarrow.parquet as pq
 
 from annotations import access
-from annotations.actions.categories import create_category
-from annotations.actions.edit_kinds import Edit, SetCell, SetReviewed, SetVerdict
-from annotations.actions.edits import apply_edits
-from annotations.actions.imports import import_path
-from annotations.actions.ladders import set_curve, set_expectations
-from annotations.actions.sheets import open_sheet, set_note
+from annotations.actions.diagnose.ladders import set_curve, set_expectations
+from annotations.actions.imports.files import import_path
+from annotations.actions.sheets.categories import create_category
+from annotations.actions.sheets.edit_kinds import Edit, SetCell, SetReviewed, SetVerdict
+from annotations.actions.sheets.edits import apply_edits
+from annotations.actions.sheets.samples import open_sheet, set_note
 from annotations.demo import DATA
 from annotations.demo.digits import load_digit_projects
-from annotations.formats.options import ImportOptions
+from annotations.importing.options import ImportOptions
 from annotations.models import Cell, Run, Sheet, User, Verdict
-from annotations.queries.marks import table_of
-from annotations.queries.runs import latest_run
+from annotations.queries.projects.runs import latest_run
+from annotations.queries.sheets.marks import table_of
 
 NAME = "Clothes classifier (demo)"
 # By their column in known.parquet.

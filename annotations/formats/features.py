@@ -7,10 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from annotations.formats.dates import seconds_of
 from annotations.formats.long_texts import character_counts, word_counts
-from annotations.formats.numbers import MISSING, NUMBER, parse_numbers
-from annotations.formats.rejudging import Texts, whole
+from annotations.formats.values.dates import seconds_of
+from annotations.formats.values.numbers import MISSING, NUMBER, parse_numbers
+from annotations.task_kinds.rejudging import Texts, whole
 
 MOST_VALUES = 1000
 FEWEST_NUMBERS = 6

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from annotations.formats.numbers import parse_numbers
 from annotations.formats.table import INPUT_PREFIX
+from annotations.formats.values.numbers import parse_numbers
 
 OUTPUT_WORD = re.compile(
     r"y?pred(s|icted|ictions?)?|prob(a|s|as|abilit.*)?|logits?|logprobs?|conf(idence)?|(is)?(in)?correct|wrong|"

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from annotations.errors import Refused
 from annotations.formats.batches import batch_slices, row_bytes
-from annotations.formats.storable import storable
+from annotations.formats.values.storable import storable
 
 # In stored tables, it keeps the users' columns apart from ours.
 INPUT_PREFIX = "input:"

@@ -8,11 +8,11 @@ from django.core.management import BaseCommand, CommandParser
 from django.db import OperationalError
 
 from annotations import access
-from annotations.actions.accounts import first_account
+from annotations.actions.accounts.users import first_account
 from annotations.errors import EyeballError, Refused
 from annotations.management.upgrading import upgrade
 from annotations.models import Role, Run, Sheet
-from annotations.queries.runs import latest_run, main_sheet
+from annotations.queries.projects.runs import latest_run, main_sheet
 from annotations.store import files, identity
 from strategyapp.cli import COMMANDS
 

@@ -8,11 +8,11 @@ from typing import Any
 from rich.console import Console
 from rich.progress import Progress
 
-from annotations.actions.accounts import first_account
-from annotations.formats.figures import count, percent, points_range
-from annotations.formats.options import DESCRIPTIONS, parse_options
+from annotations.actions.accounts.users import first_account
+from annotations.importing.options import DESCRIPTIONS, parse_options
 from annotations.models import Project, Run
-from annotations.queries.runs import describe_run
+from annotations.queries.projects.runs import describe_run
+from annotations.wording.numbers import count, percent, points_range
 
 
 def add_import_arguments(parser: ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def add_import_arguments(parser: ArgumentParser) -> None:
 
 def import_file(options: dict[str, Any]) -> tuple[Run, str]:
     """The first run, and what to tell the user of them all."""
-    from annotations.actions.imports import import_path
+    from annotations.actions.imports.files import import_path
 
     parsed = parse_options(options)
     console = Console(stderr=True)

@@ -17,7 +17,7 @@ from django.conf import settings
 from django.urls import reverse
 from waitress.server import create_server
 
-from annotations.actions.accounts import create_sign_in_link, first_account
+from annotations.actions.accounts.users import create_sign_in_link, first_account
 from annotations.errors import Refused
 from annotations.management.children import stop_on_termination, supervised_worker
 from annotations.models import Run, User

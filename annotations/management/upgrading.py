@@ -11,9 +11,9 @@ from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 from filelock import FileLock
 
-from annotations.actions.storage_identity import claim_storage
+from annotations.actions.operations.storage_identity import claim_storage
 from annotations.errors import NEWER, Refused
-from annotations.queries.storage_identity import check_storage
+from annotations.queries.operations.storage_identity import check_storage
 
 ADVISORY_LOCK = 0x657965
 
@@ -43,7 +43,7 @@ def is_behind() -> bool:
 
 def _back_up() -> None:
     """The database alone: a migration changes no stored file."""
-    from annotations.actions.backups import back_up
+    from annotations.actions.operations.backups import back_up
 
     path = settings.DATA_DIR / "backups" / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.zip"
     path.parent.mkdir(exist_ok=True)

@@ -11,10 +11,10 @@ from django.middleware.csrf import get_token
 from django.shortcuts import render
 
 from annotations import access
-from annotations.formats.typed_numbers import parse_whole_number
+from annotations.formats.values.typed_numbers import parse_whole_number
 from annotations.models import Project, Role, Run, User
-from annotations.queries.opinions import sheets_owed
-from annotations.queries.runs import main_sheet, runs_of
+from annotations.queries.projects.runs import main_sheet, runs_of
+from annotations.queries.sheets.opinions import sheets_owed
 
 
 def user_of(request: HttpRequest) -> User:

@@ -10,13 +10,13 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from annotations import access
-from annotations.actions.analyses import request_analysis
+from annotations.actions.operations.analyses import request_analysis
 from annotations.errors import EyeballError, Refused
 from annotations.models import Role
+from annotations.pages.accounts.signing_in import back_through_sign_in
 from annotations.pages.base import project_page, user_of
-from annotations.pages.signing_in import back_through_sign_in
-from annotations.queries.analyses import NotYet
-from annotations.queries.opinions import OpinionsOwed
+from annotations.queries.analyses import AnalysisPending
+from annotations.queries.sheets.opinions import OpinionsOwed
 
 
 class FailureMiddleware:
@@ -32,11 +32,9 @@ class FailureMiddleware:
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if isinstance(error, NotYet):
-            project = access.get_project(user_of(request), error.wanted.project, Role.VIEWER)
-            return project_page(
-                request, "waiting.html", project, job=request_analysis(error.wanted)
-            )
+        if isinstance(error, AnalysisPending):
+            project = access.get_project(user_of(request), error.key.project, Role.VIEWER)
+            return project_page(request, "waiting.html", project, job=request_analysis(error.key))
         if not isinstance(error, EyeballError):
             return None
         if isinstance(error, OpinionsOwed):

@@ -8,15 +8,15 @@ from django.utils import timezone
 from django.utils.html import format_html_join
 from django.utils.timesince import timesince
 
-from annotations.formats import figures, markdown
 from annotations.models import User
+from annotations.wording import markdown, numbers
 
 register = template.Library()
 for name in (
     "amount", "chance", "change", "count", "measure", "measure_range", "percent", "points",
     "points_range", "share", "share_range", "signed",
 ):  # fmt: skip
-    register.filter(name, getattr(figures, name))
+    register.filter(name, getattr(numbers, name))
 register.filter("markdown", markdown.inert)
 
 

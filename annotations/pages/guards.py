@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
 from annotations.errors import OUT_OF_SPACE, is_out_of_space
-from annotations.queries.rates import client_address, is_too_often
+from annotations.queries.accounts.rates import client_address, is_too_often
 
 UPLOADS = ("api:runs", "api:previews", "api:run-media", "api:differences")
 SIGNED_OUT_FORMS = ("sign-in", "join", "forgot-password", "reset-password", "admin:login")

@@ -1,29 +1,15 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from annotations.pages import (
-    accounts,
-    admin,
-    bins,
-    comparisons,
-    dev_sets,
-    diagnoses,
-    diagnosis_inputs,
-    explorations,
-    findings,
-    health,
-    labels,
-    leaderboards,
-    opinions,
-    passwords,
-    projects,
-    review,
-    runs,
-    sheets,
-    signing_in,
-    team,
-    trials,
-)
+from annotations.pages.accounts import account, admin, passwords, signing_in
+from annotations.pages.compare import comparisons, dev_sets, leaderboards
+from annotations.pages.diagnose import diagnoses, inputs, trials
+from annotations.pages.explore import explorations
+from annotations.pages.findings import findings
+from annotations.pages.labels import labels
+from annotations.pages.operations import health
+from annotations.pages.projects import dashboard, projects, runs, team, trash
+from annotations.pages.sheets import opinions, sheets
 
 urlpatterns = [
     path("", projects.home, name="home"),
@@ -34,14 +20,14 @@ urlpatterns = [
     path("forgot/", passwords.forgot, name="forgot-password"),
     path("reset/<slug:uidb64>/<slug:token>/", passwords.reset, name="reset-password"),
     path("projects/<int:pk>/team/reset/", passwords.link_for_member, name="reset-link"),
-    path("deleted/<int:pk>/", bins.decide, name="decide-deleted"),
+    path("deleted/<int:pk>/", trash.decide, name="decide-deleted"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("join/<slug:secret>/", signing_in.join, name="join"),
-    path("account/", accounts.account, name="account"),
-    path("account/name/", accounts.rename, name="rename-account"),
-    path("account/password/", accounts.set_password, name="set-password"),
-    path("account/tokens/", accounts.create_token, name="create-token"),
-    path("account/tokens/<slug:key>/revoke/", accounts.revoke_token, name="revoke-token"),
+    path("account/", account.account, name="account"),
+    path("account/name/", account.rename, name="rename-account"),
+    path("account/password/", account.set_password, name="set-password"),
+    path("account/tokens/", account.create_token, name="create-token"),
+    path("account/tokens/<slug:key>/revoke/", account.revoke_token, name="revoke-token"),
     path("projects/", projects.create, name="create-project"),
     path("projects/<int:pk>/", projects.overview, name="project"),
     path("projects/<int:pk>/import/", projects.import_page, name="import"),
@@ -64,8 +50,8 @@ urlpatterns = [
     path("sheets/<int:pk>/opinions/", opinions.overview, name="opinions"),
     path("sheets/<int:pk>/opinions/ask/", opinions.ask, name="ask-opinions"),
     path("sheets/<int:pk>/controls/", findings.open_controls, name="open-controls"),
-    path("sheets/<int:pk>/review/", review.dashboard, name="review"),
-    path("sheets/<int:pk>/review/decide/", review.decide, name="sign-off"),
+    path("sheets/<int:pk>/review/", dashboard.dashboard, name="review"),
+    path("sheets/<int:pk>/review/decide/", dashboard.decide, name="sign-off"),
     path("sheets/<int:pk>/labels/", labels.overview, name="labels"),
     path("sheets/<int:pk>/labels/decide/", labels.decide, name="decide-labels"),
     path("runs/<int:pk>/audits/", labels.open_audit, name="open-audit"),
@@ -78,7 +64,7 @@ urlpatterns = [
     path("runs/<int:pk>/dev-set/", dev_sets.dev_set, name="dev-set"),
     path("runs/<int:pk>/eyeball/", dev_sets.grow_eyeball, name="grow-eyeball"),
     path("runs/<int:pk>/diagnose/", diagnoses.diagnose, name="diagnose"),
-    path("runs/<int:pk>/diagnose/inputs/", diagnosis_inputs.inputs, name="diagnosis-inputs"),
+    path("runs/<int:pk>/diagnose/inputs/", inputs.inputs, name="diagnosis-inputs"),
     path("runs/<int:pk>/diagnose/sheet/", diagnoses.open_split_sheet, name="open-split-sheet"),
     path("runs/<int:pk>/trials/", trials.open_trial, name="open-trial"),
     path("trials/<int:pk>/", trials.label, name="trial"),

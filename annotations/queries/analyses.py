@@ -3,8 +3,9 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TypeVar
 
+import msgspec
 from django.db.models import Count, Max
 
 from annotations.errors import Refused
@@ -19,13 +20,14 @@ from annotations.models import (
     Split,
     Verdict,
 )
-from annotations.queries.pipelines import model_columns
+from annotations.queries.diagnose.pipelines import model_columns
 
 Kind = Analysis.Kind
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
-class Wanted:
+class AnalysisKey:
     """`splits` are the ids of those that it is about; none, if it is about the whole project."""
 
     project: int
@@ -37,45 +39,45 @@ class Wanted:
         return " ".join(map(str, self.splits))
 
 
-class NotYet(Exception):
+class AnalysisPending(Exception):
     """Whoever catches it has the analysis computed, and then asks again."""
 
-    def __init__(self, wanted: Wanted) -> None:
-        self.wanted = wanted
+    def __init__(self, key: AnalysisKey) -> None:
+        self.key = key
 
 
-def figures_of(wanted: Wanted, even_if_stale: bool = False) -> dict[str, Any]:
+def stored_analysis(key: AnalysisKey, shape: type[Result], even_if_stale: bool = False) -> Result:
     stored = Analysis.objects.filter(
-        project=wanted.project, kind=wanted.kind, subject=wanted.subject
+        project=key.project, kind=key.kind, subject=key.subject
     ).first()
-    if stored is None or not (even_if_stale or stored.basis == basis_of(wanted)):
-        raise NotYet(wanted)
+    if stored is None or not (even_if_stale or stored.basis == input_hash(key)):
+        raise AnalysisPending(key)
     if stored.figures is None:
         raise Refused(stored.refusal)
-    return dict(stored.figures)
+    return msgspec.convert(stored.figures, shape, str_keys=True)
 
 
-def basis_of(wanted: Wanted) -> str:
+def input_hash(key: AnalysisKey) -> str:
     """A digest of whatever could change the figures. The splits' own files never change."""
-    parts: list[object] = [Analysis.LAYOUTS[wanted.kind]]
-    objective = Objective.objects.filter(project=wanted.project).values_list("id")[:1]
-    match wanted.kind:
+    parts: list[object] = [Analysis.LAYOUTS[key.kind]]
+    objective = Objective.objects.filter(project=key.project).values_list("id")[:1]
+    match key.kind:
         case Kind.COMPARISON | Kind.LEADERBOARD:
-            runs = Run.objects.filter(project=wanted.project, splits__name="dev")
-            runs = runs.filter(splits__in=wanted.splits) if wanted.splits else runs
+            runs = Run.objects.filter(project=key.project, splits__name="dev")
+            runs = runs.filter(splits__in=key.splits) if key.splits else runs
             parts += [*objective, *runs.values_list("id", "name", "figures", "splits__examples")]
-            parts += _state_of_labels(wanted.project)
+            parts += _state_of_labels(key.project)
         case Kind.LOSSES:
-            sheets = Sheet.objects.filter(split=wanted.splits[0], kind=Sheet.Kind.ERRORS)
+            sheets = Sheet.objects.filter(split=key.splits[0], kind=Sheet.Kind.ERRORS)
             parts += [*objective, *sheets.values_list("sample")]
         case Kind.NOTES:
-            comments = Comment.objects.filter(row__sheet__split=wanted.splits[0])
+            comments = Comment.objects.filter(row__sheet__split=key.splits[0])
             parts += comments.order_by("id").values_list("id", "text")
         case Kind.DATA_CHECKS | Kind.PROFILE:
-            siblings = Split.objects.filter(run__splits=wanted.splits[0])
-            parts += [*model_columns(wanted.project), *siblings.order_by("id").values_list("id")]
+            siblings = Split.objects.filter(run__splits=key.splits[0])
+            parts += [*model_columns(key.project), *siblings.order_by("id").values_list("id")]
         case _:
-            parts += model_columns(wanted.project)
+            parts += model_columns(key.project)
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 

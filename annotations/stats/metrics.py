@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Count, Estimate, proportion
-from annotations.stats.shares import Flags
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]

@@ -8,21 +8,21 @@ from functools import wraps
 from celery import Task
 from django.db import InterfaceError, OperationalError, close_old_connections, connection
 
-from annotations.actions import jobs
-from annotations.actions.analysing import analyse
-from annotations.actions.audit_copy import copy_audit_sample
-from annotations.actions.carrying import carry_forward, carry_into
-from annotations.actions.imports import import_upload
-from annotations.actions.previews import preview_upload
-from annotations.actions.reports import compute_reports
-from annotations.actions.rescoring import rescore
-from annotations.actions.run_media import import_media_upload
-from annotations.actions.thumbnails import prepare_thumbnails
+from annotations.actions.findings.reports import compute_reports
+from annotations.actions.imports.files import import_upload
+from annotations.actions.imports.previews import preview_upload
+from annotations.actions.imports.run_media import import_media_upload
+from annotations.actions.labels.audit_copy import copy_audit_sample
+from annotations.actions.labels.rescoring import rescore
+from annotations.actions.operations import jobs
+from annotations.actions.operations.analysing import analyse
+from annotations.actions.sheets.carrying import carry_forward, carry_into
+from annotations.actions.sheets.thumbnails import prepare_thumbnails
 from annotations.dispatch import task_name
 from annotations.errors import OUT_OF_SPACE, EyeballError, is_out_of_space
-from annotations.formats.storable import storable
+from annotations.formats.values.storable import storable
 from annotations.models import Audit, Job
-from annotations.queries.analyses import Wanted
+from annotations.queries.analyses import AnalysisKey
 from strategyapp.celery import app
 
 logger = logging.getLogger(__name__)
@@ -117,4 +117,4 @@ def draw_audit(job: Job) -> None:
 
 @job_task(Job.Kind.ANALYSIS)
 def compute_analysis(job: Job) -> None:
-    analyse(Wanted(**job.arguments))
+    analyse(AnalysisKey(**job.arguments))

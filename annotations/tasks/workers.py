@@ -8,10 +8,10 @@ from functools import partial
 from celery.signals import setup_logging
 from django.db import connection
 
-from annotations.actions.cleaning import clean_up
-from annotations.actions.jobs import forget_old_jobs, recover_jobs
+from annotations.actions.operations.cleaning import clean_up
+from annotations.actions.operations.jobs import forget_old_jobs, recover_jobs
 from annotations.models import Job
-from annotations.queries.jobs import lane_lock, waiting_in
+from annotations.queries.operations.jobs import lane_lock, waiting_in
 from annotations.store.liveness import shared_locks
 from annotations.tasks.jobs import LANE_IN_USE, TASKS
 from annotations.tasks.repeating import repeating

@@ -9,7 +9,7 @@ from tests.support.server import Installation
 # The worker's whole job, timed in a process of the product's own.
 COMPUTE = """
 import statistics, time
-from annotations.actions.reports import compute_reports
+from annotations.actions.findings.reports import compute_reports
 from annotations.models import Report, Sheet
 times = []
 for _ in range(15):

@@ -20,7 +20,7 @@ ANNOTATORS, SAVES, ROWS = 50, 40, 200
 CATEGORIES = 3
 IMPORTED = files.predictions(20_000, 2_000)
 MAKE_ANNOTATORS = f"""
-from annotations.actions.accounts import create_account, create_token
+from annotations.actions.accounts.users import create_account, create_token
 for n in range({ANNOTATORS}):
     print(create_token(create_account(f"annotator-{{n}}")))
 """

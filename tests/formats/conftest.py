@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from annotations.formats.options import parse_options
-from annotations.formats.predictions import read_predictions
-from annotations.formats.reading import read_table
+from annotations.formats.readers.registry import read_table
+from annotations.importing.options import parse_options
+from annotations.importing.predictions import read_predictions
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from annotations.errors import Refused
-from annotations.formats.exports import Export, write_parquet
-from annotations.formats.reading import read_table
+from annotations.formats.readers.registry import read_table
+from annotations.formats.writers.exports import Export, write_parquet
 from tests.support import files
 
 MOST_BATCH_BYTES = 9 * 2**20

@@ -1,6 +1,6 @@
 import pyarrow as pa
 
-from annotations.formats.example_hashes import hash_cells
+from annotations.importing.example_hashes import hash_cells
 
 # The cells of one group are the same value.
 GROUPS = [

@@ -1,4 +1,4 @@
-from annotations.formats.figures import percent, points
+from annotations.wording.numbers import percent, points
 
 
 def test_a_half_is_rounded_up_as_the_browser_rounds_it():

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageOps
 
-from annotations.formats import images
-from annotations.formats.media import Unreadable, open_media
+from annotations.formats.media import images
+from annotations.formats.media.files import Unreadable, open_media
 from tests.support import files
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotations.errors import Refused
-from annotations.formats.typed_numbers import parse_number, parse_percent, parse_whole_number
+from annotations.formats.values.typed_numbers import parse_number, parse_percent, parse_whole_number
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import re
 import pytest
 from django.utils import timezone
 
-from annotations.actions.accounts import create_sign_in_link
+from annotations.actions.accounts.users import create_sign_in_link
 from annotations.models import Invitation, SignInLink, User
 
 NEWCOMER = {"username": "newcomer", "password": "a long passphrase"}

@@ -8,7 +8,7 @@ from axes.models import AccessAttempt
 from django.core.management import call_command
 from django.utils import timezone
 
-from annotations.actions import accounts
+from annotations.actions.accounts import users
 from annotations.models import User
 
 NEWCOMER = {"username": "newcomer", "password": "a long passphrase"}
@@ -29,7 +29,7 @@ def link_from(browser, project, username):
 
 
 def test_an_owners_link_sets_the_password_once_and_ends_old_access(visit, owner, project, newcomer):
-    token = accounts.create_token(User.objects.get(username="newcomer"))
+    token = users.create_token(User.objects.get(username="newcomer"))
     link, browser = link_from(visit(owner), project, "newcomer"), visit()
     form = browser.get(link).url
     assert "too common" in browser.post(form, dict.fromkeys(NEW, "password")).text

@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.utils import timezone
 from django.utils.html import strip_tags
 
-from annotations.actions.projects import remove_member
+from annotations.actions.projects.projects import remove_member
 from annotations.models import Job, Project, Row, User
 from tests.support import files
 

@@ -2,14 +2,14 @@
 
 import pytest
 
-from annotations.actions import accounts
+from annotations.actions.accounts import users
 from annotations.models import User
 
 PASSWORD = "a long passphrase"
 
 
 def test_a_preview_of_a_link_neither_spends_it_nor_signs_in(visit, owner):
-    link, chat, browser = f"/sign-in/{accounts.create_sign_in_link(owner.user)}/", visit(), visit()
+    link, chat, browser = f"/sign-in/{users.create_sign_in_link(owner.user)}/", visit(), visit()
     assert chat.get(link).status_code == 200
     assert chat.get("/account/").status_code == 302
     assert browser.post(f"{link}?next=/account/", follow=True).request["PATH_INFO"] == "/account/"
@@ -18,7 +18,7 @@ def test_a_preview_of_a_link_neither_spends_it_nor_signs_in(visit, owner):
 
 @pytest.mark.parametrize(("stored", "typed"), [("Dana", "dANA"), ("Émile", "émile")])
 def test_a_username_is_the_same_in_any_case(visit, owner, project, stored, typed):
-    accounts.create_account(stored, PASSWORD)
+    users.create_account(stored, PASSWORD)
     User.objects.filter(username=stored).update(is_staff=True)
     for page in ("/sign-in/", "/staff/login/"):
         assert visit().post(page, {"username": typed, "password": PASSWORD}).status_code == 302
@@ -28,7 +28,7 @@ def test_a_username_is_the_same_in_any_case(visit, owner, project, stored, typed
 
 
 def test_changing_the_case_of_a_name_gives_no_more_guesses(visit, owner):
-    accounts.create_account("dana", PASSWORD)
+    users.create_account("dana", PASSWORD)
     for name in ["dana", "Dana", "DANA", "danA", "dAna"] * 2:
         visit().post("/sign-in/", {"username": name, "password": "a guess"})
     assert visit().post("/sign-in/", {"username": "DAna", "password": PASSWORD}).status_code == 429

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from annotations.actions.bins import undelete
+from annotations.actions.projects.trash import undelete
 from annotations.models import Project, User
 
 NEWCOMER = {"username": "newcomer", "password": "a long passphrase"}

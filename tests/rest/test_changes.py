@@ -5,7 +5,7 @@ from itertools import count
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotations.queries import changes
+from annotations.queries.sheets import changes
 
 MARKS = ("reviewed", "covers", "tags", "cleared", "verdict", "corrected_label", "comments")
 edits = st.one_of(

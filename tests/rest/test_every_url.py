@@ -9,10 +9,10 @@ from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, reverse
 
-from annotations.actions.accounts import create_sign_in_link
+from annotations.actions.accounts.users import create_sign_in_link
 from annotations.models import Correction, Job, User
-from annotations.pages.admin import site
-from annotations.queries.accounts import reset_path
+from annotations.pages.accounts.admin import site
+from annotations.queries.accounts.users import reset_path
 from tests.support import files
 from tests.support.urls import AUDIT_ROWS, RANKS, URLS
 

@@ -4,9 +4,9 @@ import shlex
 
 import pytest
 
-from annotations.actions.imports import import_path
+from annotations.actions.imports.files import import_path
 from annotations.errors import Refused
-from annotations.formats.options import parse_options
+from annotations.importing.options import parse_options
 from annotations.management.importing import import_file
 from annotations.models import Project
 from tests.rest.test_sealing import (

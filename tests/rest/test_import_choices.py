@@ -8,7 +8,7 @@ import pytest
 from django.utils import timezone
 from PIL import Image
 
-from annotations.actions.jobs import forget_old_jobs
+from annotations.actions.operations.jobs import forget_old_jobs
 from annotations.models import Job
 from tests.support import files
 

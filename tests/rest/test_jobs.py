@@ -2,8 +2,8 @@ from io import BytesIO
 
 from python_calamine import CalamineWorkbook
 
-from annotations.actions import jobs
-from annotations.actions.imports import import_upload
+from annotations.actions.imports.files import import_upload
+from annotations.actions.operations import jobs
 from annotations.errors import Refused
 from annotations.models import Job
 from annotations.tasks.jobs import attempt

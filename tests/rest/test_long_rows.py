@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from annotations.models import Run
 from annotations.models import Sheet as SheetRow
-from annotations.queries.exports import export_run, export_sheet
+from annotations.queries.sheets.exports import export_run, export_sheet
 from annotations.store import tables
 from tests.support import files
 

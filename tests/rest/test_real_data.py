@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from annotations.stats.error_rates import error_rate
-from annotations.stats.report import Setting, errors_report
+from annotations.stats.findings.report import Setting, errors_report
 from tests.support import files
 from tests.support.samples import reviewed_sample
 

@@ -1,6 +1,6 @@
 import pytest
 
-from annotations.actions.reports import save_report
+from annotations.actions.findings.reports import save_report
 from annotations.models import Job, Sheet
 from tests.support import files
 from tests.support.worked_example import check_worked_example

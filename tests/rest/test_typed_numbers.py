@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from annotations.errors import Refused
-from annotations.formats.options import parse_options
+from annotations.importing.options import parse_options
 from tests.support import files
 
 

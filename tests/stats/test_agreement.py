@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from annotations.stats.agreement import krippendorff_alpha
+from annotations.stats.sheets.agreement import krippendorff_alpha
 
 
 def votes(*raters):

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
-from annotations.stats.comparison import mcnemar, paired, paired_difference, reversal
-from annotations.stats.dev_size import dev_size, mix
-from annotations.stats.ensemble import ensemble
+from annotations.stats.compare.comparison import mcnemar, paired, paired_difference, reversal
+from annotations.stats.compare.dev_size import dev_size, mix
+from annotations.stats.compare.ensemble import ensemble
 from annotations.stats.error_rates import overfitting
 from annotations.stats.intervals import Count
 

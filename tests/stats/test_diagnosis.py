@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 from sklearn.utils.class_weight import compute_class_weight
 
-from annotations.stats import framing
-from annotations.stats.attribution import search_at_fault, stage_at_fault
-from annotations.stats.diagnosis import diagnose
+from annotations.stats.diagnose import framing
+from annotations.stats.diagnose.attribution import search_at_fault, stage_at_fault
+from annotations.stats.diagnose.diagnosis import diagnose
+from annotations.stats.diagnose.learning_curves import averaged, fit_curve
+from annotations.stats.diagnose.shifts import shift
 from annotations.stats.error_rates import error_rate
 from annotations.stats.intervals import Estimate
-from annotations.stats.learning_curves import averaged, fit_curve
-from annotations.stats.shifts import shift
 
 
 def diagnosed(optimal=0, on_dev=None, examples=None, **percents):

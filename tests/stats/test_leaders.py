@@ -5,7 +5,7 @@ import pandas as pd
 
 from annotations.demo import DATA
 from annotations.stats.error_rates import error_rate
-from annotations.stats.report import Setting, errors_report
+from annotations.stats.findings.report import Setting, errors_report
 from tests.support.samples import reviewed_sample
 
 FLAWS = ["blurry", "dark", "cropped"]

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as sk
 
-from annotations.formats.class_cells import class_cells
+from annotations.stats.findings.metric_ceilings import ceiling, losses
 from annotations.stats.intervals import Estimate
-from annotations.stats.metric_ceilings import ceiling, losses
 from annotations.stats.metrics import Classes, Scored, Term, Undefined, score
+from annotations.task_kinds.class_cells import class_cells
 
 names = st.sampled_from("abcde")
 numbers = st.floats(-1e6, 1e6)

@@ -1,9 +1,9 @@
 import numpy as np
 
+from annotations.stats.compare.ranking import Lead, Levers, levers
+from annotations.stats.findings.leaders import Leaders
+from annotations.stats.findings.plans import Causes
 from annotations.stats.intervals import Estimate
-from annotations.stats.leaders import Leaders
-from annotations.stats.plans import Causes
-from annotations.stats.ranking import Lead, Levers, levers
 
 
 def lead(ticked):

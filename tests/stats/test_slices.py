@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from annotations.stats import leaks
-from annotations.stats.confusions import confusions
-from annotations.stats.likeness import group_comments
-from annotations.stats.slices import Condition, date_column, find_slices
+from annotations.stats.compare import leaks
+from annotations.stats.explore.confusions import confusions
+from annotations.stats.explore.likeness import group_comments
+from annotations.stats.explore.slices import Condition, date_column, find_slices
 from tests.support import patterns
 
 

@@ -4,11 +4,11 @@ from itertools import product as combinations
 
 import numpy as np
 
-from annotations.stats import controls
 from annotations.stats.error_rates import error_rate
+from annotations.stats.findings import controls
+from annotations.stats.findings.plans import share_of_either
 from annotations.stats.intervals import Count, product, proportion
-from annotations.stats.mislabels import hidden_error
-from annotations.stats.plans import share_of_either
+from annotations.stats.labels.mislabels import hidden_error
 
 SIZES = (20, 30, 50, 100, 200, 500)
 SHARES = (0.0005, 0.005, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.8, 0.95)

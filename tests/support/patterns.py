@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
-from annotations.stats.slices import find_slices, numeric_column, value_column
+from annotations.stats.explore.slices import find_slices, numeric_column, value_column
 
 ROWS = 5000
 

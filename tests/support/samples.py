@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from annotations.stats.mislabels import Verdicts
-from annotations.stats.report import Sample, Votes
-from annotations.stats.shares import Tags
+from annotations.stats.findings.report import Sample, Votes
+from annotations.stats.findings.shares import Tags
+from annotations.stats.labels.mislabels import Verdicts
 
 
 def reviewed_sample(ticked, **tags):

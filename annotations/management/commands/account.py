@@ -1,10 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotations.actions import accounts, projects
+from annotations.actions.accounts import users
+from annotations.actions.projects import projects
 from annotations.management.base import EyeballCommand
 from annotations.management.serving import last_address
-from annotations.queries.accounts import account_named, reset_path
+from annotations.queries.accounts.users import account_named, reset_path
 
 
 class Command(EyeballCommand):
@@ -27,7 +28,7 @@ class Command(EyeballCommand):
             handed = projects.hand_over_all(user, heir)
             self.stdout.write(f"{heir.username} now owns: {', '.join(handed) or 'nothing new'}.")
         else:
-            accounts.set_active(user, options["activate"])
+            users.set_active(user, options["activate"])
             self.stdout.write(
                 f"{user.username} is {'active' if options['activate'] else 'deactivated'}."
             )

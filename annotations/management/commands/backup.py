@@ -12,7 +12,7 @@ class Command(EyeballCommand):
         parser.add_argument("file", type=Path, help="The zip to write")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from annotations.actions.backups import back_up
+        from annotations.actions.operations.backups import back_up
 
         if not Project.objects.exists():
             raise Refused(

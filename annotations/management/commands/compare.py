@@ -6,11 +6,11 @@ from typing import Any
 from rich.console import Console
 from rich.table import Table
 
-from annotations.actions.accounts import first_account
+from annotations.actions.accounts.users import first_account
 from annotations.errors import Refused
-from annotations.formats.figures import count, points, points_range, share
 from annotations.management.base import EyeballCommand, add_project_argument, chosen_run
 from annotations.models import Run
+from annotations.wording.numbers import count, points, points_range, share
 
 # Apart from 1 for a failure and 2 for wrong usage, so that a script can tell them apart.
 GATE_CLOSED = 3
@@ -36,8 +36,8 @@ class Command(EyeballCommand):
         parser.add_argument("--json", action="store_true", help="As REST gives it")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from annotations.actions.analysing import without_a_worker
-        from annotations.queries.comparisons import compare
+        from annotations.actions.operations.analysing import without_a_worker
+        from annotations.queries.compare.comparisons import compare
 
         new = chosen_run(options["project"], options["new"])
         base = _base_for(new, options["base"])
@@ -64,7 +64,7 @@ class Command(EyeballCommand):
 
 
 def _base_for(new: Run, name: str | None) -> Run:
-    from annotations.queries.comparisons import previous_run
+    from annotations.queries.compare.comparisons import previous_run
 
     base = new.project.runs.filter(name=name).first() if name else previous_run(new)
     if base is None:

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotations.actions.accounts import first_account
+from annotations.actions.accounts.users import first_account
 from annotations.management.base import EyeballCommand
 from annotations.management.serving import add_server_arguments, serve
 

@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotations.actions.accounts import first_account
+from annotations.actions.accounts.users import first_account
 from annotations.management.base import EyeballCommand, add_sheet_arguments, chosen_sheet
 
 
@@ -17,10 +17,10 @@ class Command(EyeballCommand):
         add_sheet_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from annotations.actions.reports import compute_reports
-        from annotations.formats.writing import writer_for
-        from annotations.queries.exports import export_sheet
-        from annotations.queries.selection import RowFilter, select
+        from annotations.actions.findings.reports import compute_reports
+        from annotations.formats.writers.registry import writer_for
+        from annotations.queries.sheets.exports import export_sheet
+        from annotations.queries.sheets.selection import RowFilter, select
 
         file: Path | None = options["file"]
         suffix = options["format"] or (file.suffix[1:].lower() if file else "csv")

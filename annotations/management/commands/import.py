@@ -5,7 +5,7 @@ from typing import Any
 
 from annotations.management.base import EyeballCommand
 from annotations.management.importing import add_import_arguments, import_file
-from annotations.queries.runs import describe_run
+from annotations.queries.projects.runs import describe_run
 
 
 class Command(EyeballCommand):

@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotations.actions.accounts import first_account
+from annotations.actions.accounts.users import first_account
 from annotations.management.base import EyeballCommand
 from annotations.management.serving import last_address, sign_in_url
-from annotations.queries.accounts import account_named
+from annotations.queries.accounts.users import account_named
 
 
 class Command(EyeballCommand):

@@ -6,9 +6,9 @@ from typing import Any
 from rich.console import Console
 from rich.table import Table
 
-from annotations.actions.accounts import first_account
-from annotations.formats.figures import change, percent, points, points_range, share, share_range
+from annotations.actions.accounts.users import first_account
 from annotations.management.base import EyeballCommand, add_sheet_arguments, chosen_sheet
+from annotations.wording.numbers import change, percent, points, points_range, share, share_range
 
 
 class Command(EyeballCommand):
@@ -20,12 +20,12 @@ class Command(EyeballCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from annotations.actions.analysing import without_a_worker
-        from annotations.actions.handoff import report_file
-        from annotations.actions.reports import compute_reports
-        from annotations.queries.findings import findings_of
-        from annotations.queries.metric_ceilings import losses_for
-        from annotations.queries.reports import stored_report
+        from annotations.actions.findings.handoff import report_file
+        from annotations.actions.findings.reports import compute_reports
+        from annotations.actions.operations.analysing import without_a_worker
+        from annotations.queries.findings.findings import findings_of
+        from annotations.queries.findings.metric_ceilings import losses_for
+        from annotations.queries.findings.reports import stored_report
 
         sheet, user = chosen_sheet(options), first_account()
         without_a_worker(lambda: losses_for(sheet.split))

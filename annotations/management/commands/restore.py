@@ -6,7 +6,7 @@ from annotations.errors import Refused
 from annotations.management.base import EyeballCommand
 from annotations.management.upgrading import alone, is_behind, upgrade
 from annotations.models import Project
-from annotations.queries.storage_identity import WrongStorage
+from annotations.queries.operations.storage_identity import WrongStorage
 
 
 class Command(EyeballCommand):
@@ -19,8 +19,8 @@ class Command(EyeballCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from annotations.actions.backup_archive import open_archive
-        from annotations.actions.restoring import check_no_project, restore
+        from annotations.actions.operations.backup_archive import open_archive
+        from annotations.actions.operations.restoring import check_no_project, restore
 
         is_behind()  # A database from a newer version is refused untouched.
         check_no_project()

@@ -4,7 +4,7 @@ from typing import Any
 
 from annotations.management.base import EyeballCommand
 from annotations.models import Job
-from annotations.queries.readiness import readiness
+from annotations.queries.operations.readiness import readiness
 
 
 class Command(EyeballCommand):

@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotations.actions import accounts
+from annotations.actions.accounts import users
 from annotations.management.base import EyeballCommand
-from annotations.queries.accounts import account_named
+from annotations.queries.accounts.users import account_named
 
 
 class Command(EyeballCommand):
@@ -13,7 +13,7 @@ class Command(EyeballCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["create"]:
-            accounts.ensure_account(options["name"])
+            users.ensure_account(options["name"])
         else:
-            accounts.first_account()
-        self.stdout.write(accounts.create_token(account_named(options["name"])))
+            users.first_account()
+        self.stdout.write(users.create_token(account_named(options["name"])))

@@ -1,0 +1,57 @@
+"""Set a password, or reset a forgotten one."""
+
+import logging
+import threading
+
+from axes.utils import reset as forget_failures
+from django.conf import settings
+from django.core.mail import send_mail
+
+from annotations.actions.accounts.users import revoke_access
+from annotations.actions.locks import writing
+from annotations.actions.projects.events import log_event
+from annotations.formats.values.storable import storable
+from annotations.models import Project, User
+from annotations.queries.accounts.rates import is_too_often
+from annotations.queries.accounts.users import reset_path
+
+logger = logging.getLogger(__name__)
+
+
+def set_password(user: User, password: str) -> None:
+    user.set_password(password)
+    with writing():
+        user.save(update_fields=["password"])
+
+
+def reset_password(user: User, password: str) -> None:
+    """Whoever knew the old one may have made tokens, so those go too."""
+    set_password(user, password)
+    with writing():
+        revoke_access(user)
+        forget_failures(username=user.username)
+
+
+def mail_reset_links(address: str) -> None:
+    """In the background, so that the time taken does not tell whether the address is known."""
+    known = User.objects.filter(email__iexact=storable(address).strip(), is_active=True)
+    for user in known.exclude(email=""):
+        if not is_too_often(f"mail {user.id}", 2):
+            link = settings.PUBLIC_ORIGIN + reset_path(user)
+            text = (
+                f"Open this link within 24 hours to set a new password for {user.username}:\n\n"
+                f"{link}\n\nIf you did not ask for it, do nothing."
+            )
+            threading.Thread(target=_send, args=[user.email, text]).start()
+
+
+def _send(address: str, text: str) -> None:
+    try:
+        send_mail("Your Eyeball password", text, None, [address])
+    except OSError as error:
+        logger.error("A password reset mail could not be sent. Check EYEBALL_EMAIL_URL: %s", error)
+
+
+def note_reset_link(project: Project, owner: User, member: User) -> None:
+    with writing(project.id):
+        log_event(project.id, owner, f"made a password reset link for {member.username}")

@@ -1,0 +1,77 @@
+"""Choose what a project optimises and satisfices."""
+
+import math
+from dataclasses import asdict, replace
+from typing import TypeVar
+
+from annotations.actions.locks import writing
+from annotations.actions.projects.events import log_event
+from annotations.actions.sheets.revisions import announce_runs_changed
+from annotations.errors import Refused
+from annotations.formats.values.storable import storable
+from annotations.models import Objective, Project, Split, User
+from annotations.queries.compare.objectives import NAMES, Aim, Limit, aim_of, in_words
+from annotations.queries.labels.parsers import label_parser
+from annotations.queries.projects.runs import devs_of
+from annotations.queries.sheets.sheets import numeric_inputs
+from annotations.stats.metrics import CLASS_METRICS, RESIDUAL_METRICS, Term
+from annotations.task_kinds.classes import class_namer
+
+MAX_TERMS = 20
+NAMED_BY = {"precision": "class", "recall": "class", "weighted_error": "column", "figure": "name"}
+Named = TypeVar("Named", Term, Limit)
+
+
+def set_objective(project: Project, owner: User, aim: Aim, reason: str) -> None:
+    if not (reason := storable(reason).strip()):
+        raise Refused("Give the reason for the change, for whoever wonders later.")
+    if not 0 < len(aim.optimise) <= MAX_TERMS or len(aim.satisfice) > MAX_TERMS:
+        raise Refused(f"Choose 1 to {MAX_TERMS} metrics to optimise, and up to as many thresholds.")
+    if len({term.metric in RESIDUAL_METRICS for term in aim.optimise}) > 1:
+        raise Refused("MAE and RMSE are not rates, so they cannot be averaged with one.")
+    if not all(0 < term.weight < 1e9 for term in aim.optimise):
+        raise Refused("A metric's weight must be a number above 0.")
+    for limit in aim.satisfice:
+        if not math.isfinite(limit.threshold) or (limit.is_rate and not 0 <= limit.threshold <= 1):
+            raise Refused(
+                f"The threshold of a rate lies from 0 to 1, such as 0.9, not {limit.threshold:g}."
+            )
+    dev = devs_of(project.id).last()
+    aim = Aim(
+        [_checked(each, dev) for each in aim.optimise],
+        [_checked(each, dev) for each in aim.satisfice],
+    )
+    with writing(project.id):
+        if aim == aim_of(project.id):
+            return
+        Objective.objects.create(project=project, user=owner, reason=reason, **asdict(aim))
+        log_event(project.id, owner, f"chose to optimise {in_words(aim)}: {reason}")
+        announce_runs_changed(project.id)
+
+
+def _checked(part: Named, dev: Split | None) -> Named:
+    of, needs = storable(part.of or "").strip(), NAMED_BY.get(part.metric)
+    kind = NAMES[part.metric].split(" of ")[0].replace("“{}”", "a column").format("A figure")
+    if needs and not of:
+        raise Refused(f"{kind.capitalize()} needs its {needs}.")
+    if dev is None:
+        return replace(part, of=of if needs else None)
+    if part.metric in CLASS_METRICS and dev.task not in ("classification", "multilabel"):
+        raise Refused(f"There is no {kind} without classes, and this project's task is {dev.task}.")
+    if part.metric in RESIDUAL_METRICS and dev.task != "regression":
+        raise Refused(f"{kind} is for regression, and this project's task is {dev.task}.")
+    if needs == "column":
+        numeric = numeric_inputs(dev)
+        if of not in numeric:
+            raise Refused(f"“{of}” is not a column of numbers. {_choices(numeric)}")
+    if needs == "class":
+        # Only classes that people may see: trying names must not tell what the sealed part holds.
+        names = label_parser(dev).classes
+        if (of := class_namer(names, dev.rule["case"])(of)) not in names:
+            raise Refused(f"No eyeball example has the class “{of}”. {_choices(names)}")
+    return replace(part, of=of if needs else None)
+
+
+def _choices(names: list[str]) -> str:
+    more = f", and {len(names) - 20:,} more" if len(names) > 20 else ""
+    return f"The newest run has: {', '.join(names[:20]) or 'none'}{more}."

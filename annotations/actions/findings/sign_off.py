@@ -1,0 +1,112 @@
+"""Freeze a split's sheets with their report and a decision, and thaw them."""
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotations.actions.findings.reports import compute_reports
+from annotations.actions.locks import writing
+from annotations.actions.operations.analyses import request_analysis
+from annotations.actions.operations.jobs import queue_for_sheet
+from annotations.actions.projects.events import log_event
+from annotations.actions.sheets.revisions import announce, check_open
+from annotations.errors import Refused
+from annotations.formats.values.storable import storable
+from annotations.models import Job, Opinion, Report, Sheet, SignOff, User
+from annotations.queries.analyses import AnalysisPending
+from annotations.queries.diagnose.diagnoses import diagnosis
+from annotations.queries.diagnose.ladders import ladder_of
+from annotations.queries.diagnose.learning_curves import curve_of
+from annotations.queries.sheets.marks import peoples_marks
+from annotations.queries.sheets.sheets import categories_on
+from annotations.wording.diagnose.diagnoses import in_words
+from annotations.wording.findings.conclusions import unfinished_work
+
+
+class Unfinished(Refused):
+    """The owner may still sign off, once they have been told."""
+
+
+def sign_off(sheet: Sheet, owner: User, note: str, *, even_if_unfinished: bool) -> None:
+    """The marks are copied, since categories and verdicts go on changing through other runs."""
+    if not (note := storable(note).strip()):
+        raise Refused("Write down what was decided, for whoever reads this sheet later.")
+    with writing(sheet.project_id):
+        check_open(sheet)
+        if Opinion.objects.filter(row__sheet__split=sheet.split_id, covers__isnull=True).exists():
+            raise Refused("Second opinions are still owed. Wait for them, or withdraw the request.")
+        compute_reports(sheet.split)
+        sheets = list(Sheet.objects.filter(split=sheet.split_id))
+        report = Report.objects.get(sheet=sheet).figures
+        if not even_if_unfinished and (left := unfinished_work(report)):
+            raise Unfinished(f"{left} The report would stay that way until the sheet is reopened.")
+        for each in sheets:
+            SignOff.objects.create(
+                sheet=each,
+                user=owner,
+                note=note,
+                figures=Report.objects.get(sheet=each).figures,
+                categories=categories_on(each),
+                marks={
+                    at: vars(marks) for at, marks in peoples_marks(each, None, each.size).items()
+                },
+            )
+        _set(sheet, owner, sheets, signed_off=True)
+        if sheet.split.name == "dev":
+            _freeze_diagnosis(sheet)
+
+
+def _freeze_diagnosis(sheet: Sheet) -> None:
+    """What people can change is frozen now. What a worker reads from the files may follow."""
+    run = sheet.split.run
+    stated = ladder_of(run)
+    stated["curve"] = curve_of(run, stated["target"])
+    _sign_offs_of(sheet.split_id).update(diagnosis={"figures": stated, "complete": False})
+    try:
+        complete_diagnosis(sheet.split_id)
+    except AnalysisPending as missing:
+        request_analysis(missing.key)
+
+
+def complete_diagnosis(split_id: int) -> None:
+    """Add what a signed-off dev sheet's diagnosis still lacks, or raise `AnalysisPending`.
+
+    Version 0.1.0 stored none, so such a sign-off gets today's, with the date.
+    """
+    frozen = _sign_offs_of(split_id).select_related("sheet__split__run", "user").first()
+    if frozen is None or (frozen.diagnosis and frozen.diagnosis["complete"]):
+        return
+    try:
+        found = diagnosis(frozen.sheet.split.run, frozen.user)
+    except Refused:
+        # The run cannot be diagnosed, which the report's download will say.
+        return
+    added_on = None if frozen.diagnosis else timezone.localdate().isoformat()
+    found |= frozen.diagnosis["figures"] if frozen.diagnosis else {}
+    complete = {"figures": found | in_words(found), "complete": True, "added_on": added_on}
+    with writing(frozen.sheet.project_id):
+        SignOff.objects.filter(id=frozen.id).update(diagnosis=complete)
+
+
+def _sign_offs_of(split_id: int) -> QuerySet[SignOff]:
+    return SignOff.objects.filter(
+        sheet__split=split_id, sheet__split__name="dev", sheet__kind=Sheet.Kind.ERRORS
+    )
+
+
+def reopen(sheet: Sheet, owner: User) -> None:
+    with writing(sheet.project_id):
+        sheets = list(Sheet.objects.filter(split=sheet.split_id, signed_off=True))
+        if sheets:
+            SignOff.objects.filter(sheet__in=sheets).delete()
+            _set(sheet, owner, sheets, signed_off=False)
+            for each in sheets:
+                queue_for_sheet(each, Job.Kind.CARRY)
+
+
+def _set(sheet: Sheet, owner: User, sheets: list[Sheet], signed_off: bool) -> None:
+    Sheet.objects.filter(split=sheet.split_id).update(signed_off=signed_off)
+    sheet.signed_off = signed_off
+    announce(sheets, owner, {"signed_off": signed_off})
+    decision = f": {SignOff.objects.get(sheet=sheet).note}" if signed_off else ""
+    verb = "signed off" if signed_off else "reopened"
+    log_event(sheet.project_id, owner, f"{verb} the sheet of {sheet.split.run.name}{decision}")

@@ -1,0 +1,130 @@
+"""Take an upload and queue its import. The reading is a worker's job: see `imports`."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import asdict
+from functools import partial
+from pathlib import PurePath
+from typing import TypeAlias
+
+from django.core.files.uploadedfile import UploadedFile
+
+from annotations.actions.locks import writing
+from annotations.actions.operations.jobs import queue_for_project, queue_import
+from annotations.actions.projects.names import clean_name, unused_name
+from annotations.actions.sheets.revisions import check_open
+from annotations.errors import Refused
+from annotations.formats.values.storable import storable
+from annotations.importing.options import ImportOptions
+from annotations.models import Job, Project, Run, Sheet, User
+from annotations.queries.projects.runs import run_imported_from
+from annotations.store import files
+
+# An uploaded file, or the job of a preview that already has it.
+Source: TypeAlias = "UploadedFile[bytes] | Job"
+
+
+def request_preview(
+    project: Project, source: Source, name: str | None, options: ImportOptions
+) -> Job:
+    name = clean_name(name, "run") if name else None
+    folder, filename = _stored(project, source)
+    arguments = {"folder": folder, "filename": filename, "name": name, "options": asdict(options)}
+    with writing(project.id):
+        return queue_for_project(project.id, Job.Kind.PREVIEW, arguments)
+
+
+def request_import(
+    project: Project,
+    owner: User,
+    source: Source,
+    media: "UploadedFile[bytes] | None",
+    name: str | None,
+    options: ImportOptions,
+) -> Job:
+    """The same bytes with the same options give the same run, and import nothing."""
+    name = clean_name(name, "run") if name else None
+    folder, filename = _stored(project, source)
+    if isinstance(source, Job):
+        # The import deletes its folder when it ends, and previews expire by themselves.
+        previewed, folder = folder, files.new_folder("uploads")
+        files.move(f"{previewed}/file", f"{folder}/file")
+    with files.open_file(f"{folder}/file") as file:
+        fingerprint = fingerprint_of(
+            iter(partial(file.read, files.COPY_BYTES), b""), options, media and media.size
+        )
+    if media:
+        _save(folder, "media", media)
+    arguments = {
+        "folder": folder,
+        "filename": filename,
+        "name": name,
+        "owner": owner.id,
+        "options": asdict(options),
+        "fingerprint": fingerprint,
+    }
+    with writing(project.id):
+        run = run_imported_from(Project.objects.filter(id=project.id), fingerprint, name)
+        if run is None:
+            return queue_import(run_for(project, name, filename), arguments)
+        earlier = run.jobs.filter(arguments__fingerprint=fingerprint).exclude(
+            state=Job.State.FAILED
+        )
+        job = earlier.first() or project.jobs.create(
+            kind=Job.Kind.IMPORT, run=run, state=Job.State.DONE, progress=1, arguments=arguments
+        )
+    files.delete_folder(folder)
+    return job
+
+
+def request_media(run: Run, media: "UploadedFile[bytes]", split: str | None) -> Job:
+    """Queue the import of media into a run that exists. See `run_media`."""
+    splits = run.splits.filter(name=split) if split else run.splits.all()
+    if not splits.exists():
+        raise Refused(f"The run “{run.name}” has no {split or 'imported'} split.")
+    for sheet in Sheet.objects.filter(split__in=splits):
+        check_open(sheet)
+    folder = files.new_folder("uploads")
+    _save(folder, "media", media)
+    filename = storable(media.name or "")
+    arguments = {"folder": folder, "filename": filename, "media_of": run.id, "split": split}
+    with writing(run.project_id):
+        return queue_import(run, arguments)
+
+
+def _stored(project: Project, source: Source) -> tuple[str, str]:
+    """The folder that holds the file, and the file's own name."""
+    if not isinstance(source, Job):
+        folder = files.new_folder("uploads")
+        _save(folder, "file", source)
+        return folder, storable(source.name or "")
+    ours = (source.kind, source.project_id) == (Job.Kind.PREVIEW, project.id)
+    if not ours or not files.exists(f"{source.arguments['folder']}/file"):
+        raise Refused("That preview's file is no longer here. Choose the file again.")
+    return source.arguments["folder"], source.arguments["filename"]
+
+
+def _save(folder: str, name: str, content: "UploadedFile[bytes]") -> None:
+    try:
+        files.save(f"{folder}/{name}", content)
+    except OSError:
+        files.delete_folder(folder)
+        raise
+
+
+def fingerprint_of(content: Iterable[bytes], options: ImportOptions, media: object) -> str:
+    """`media` is anything that tells one set of media from another without reading it."""
+    digest = hashlib.sha256()
+    for chunk in content:
+        digest.update(chunk)
+    given = sorted((name, value) for name, value in asdict(options).items() if value is not None)
+    digest.update(repr((given, media)).encode())
+    return digest.hexdigest()
+
+
+def run_for(project: Project, name: str | None, filename: str) -> Run:
+    """The run with that name, or a new one named after the file. Call it inside `writing`."""
+    name = name or unused_name(
+        PurePath(filename.removesuffix(".gz")).stem, project.runs.values_list("name", flat=True)
+    )
+    return project.runs.get_or_create(name=name)[0]

@@ -1,0 +1,128 @@
+"""Everything in one zip: each table as JSON Lines, which any database can take, and the files.
+
+Tables are read and written through the models as their migrations describe them. So this version
+can save data that it has yet to migrate, and a later one can restore what this one saved.
+"""
+
+import shutil
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from itertools import islice
+from pathlib import Path
+
+import orjson
+from django.apps.registry import Apps
+from django.db import connection, transaction
+from django.db.migrations.loader import MigrationLoader
+from django.db.models import Model
+
+from annotations.errors import Refused
+from annotations.queries.operations.stored_files import (
+    StoredFolder,
+    describe_missing,
+    stored_folders,
+)
+from annotations.store import files, identity, layout, sealed
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+ROWS_AT_ONCE = 2000
+# A restored database is another database, so it does not get this one's identity.
+NOT_SAVED = (
+    "sessions.",
+    "axes.",
+    "annotations.worker",
+    "annotations.presence",
+    "annotations.databaseidentity",
+)
+Migrations = list[tuple[str, str]]
+
+
+def table_member(label: str) -> str:
+    return f"tables/{label}.jsonl"
+
+
+def file_member(key: str) -> str:
+    return f"files/{key}"
+
+
+def back_up(path: Path, with_files: bool = True) -> None:
+    """Of one moment, while people go on tagging. It has its name only once it is whole."""
+    if path.is_dir() or not path.parent.is_dir():
+        raise Refused(f"{path} is not the name of a file in a folder that exists.")
+    unfinished = path.with_name(f"{path.name}.part")
+    unfinished.touch(mode=0o600)
+    try:
+        with zipfile.ZipFile(unfinished, "w") as archive:
+            with _snapshot():
+                applied = sorted(MigrationLoader(connection).applied_migrations)
+                registry = models_at(applied)
+                for label, model in saved_models(registry).items():
+                    _write_table(archive, label, model)
+                folders = stored_folders(registry) if with_files else []
+            manifest = {"format": FORMAT, "version": version("eyeball-dev"), "migrations": applied}
+            archive.writestr(MANIFEST, orjson.dumps(manifest))
+            _write_files(archive, folders)
+        unfinished.replace(path)
+    finally:
+        unfinished.unlink(missing_ok=True)
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    connection.ensure_connection()
+    # An immediate transaction would hold SQLite's write lock throughout.
+    usual = vars(connection).get("transaction_mode")
+    vars(connection)["transaction_mode"] = None
+    try:
+        with transaction.atomic():
+            if connection.vendor == "postgresql":
+                connection.cursor().execute(
+                    "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY"
+                )
+            yield
+    finally:
+        vars(connection)["transaction_mode"] = usual
+
+
+def models_at(applied: Migrations) -> Apps:
+    return MigrationLoader(None).project_state(applied).apps
+
+
+def saved_models(registry: Apps) -> dict[str, type[Model]]:
+    found = {
+        model._meta.label_lower: model for model in registry.get_models(include_auto_created=True)
+    }
+    return {label: model for label, model in found.items() if not label.startswith(NOT_SAVED)}
+
+
+def _write_table(archive: zipfile.ZipFile, label: str, model: type[Model]) -> None:
+    names = [field.attname for field in model._meta.concrete_fields]
+    member = zipfile.ZipInfo(table_member(label))
+    member.compress_type = zipfile.ZIP_DEFLATED
+    with archive.open(member, "w", force_zip64=True) as output:
+        rows = model._base_manager.order_by("pk").values(*names).iterator(ROWS_AT_ONCE)
+        while batch := list(islice(rows, ROWS_AT_ONCE)):
+            output.write(b"".join(orjson.dumps(row) + b"\n" for row in batch))
+
+
+def _write_files(archive: zipfile.ZipFile, folders: list[StoredFolder]) -> None:
+    keys = {key for each in folders for key in files.keys_in(each.folder)}
+    if missing := describe_missing(folders, keys, files.open_file):
+        raise Refused(
+            f"No backup was made, as these files are missing from {identity.location()}:{missing}\n"
+            "Put them back, or delete the run or project for good."
+        )
+    saved = set()
+    for key in sorted(key for key in keys if f"/{layout.THUMBNAILS}/" not in key):
+        # An upload goes when its import ends, and a purged run's files go with it.
+        with suppress(FileNotFoundError), sealed.open_any(key) as stored:
+            with archive.open(file_member(key), "w", force_zip64=True) as output:
+                shutil.copyfileobj(stored, output, files.COPY_BYTES)
+            saved.add(key)
+    if missing := describe_missing(folders, saved, lambda key: archive.open(file_member(key))):
+        raise Refused(
+            f"No backup was made, as these files were deleted meanwhile:{missing}\nRun it again."
+        )

@@ -1,0 +1,51 @@
+"""Remove what nothing needs any more. Workers do it every hour."""
+
+import shutil
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from annotations.actions.locks import writing
+from annotations.actions.projects.trash import purge
+from annotations.errors import NotFound
+from annotations.models import Project
+from annotations.models.projects import UNDO_WITHIN
+from annotations.queries.operations.storage_identity import check_storage
+from annotations.queries.operations.stored_files import stored_folders
+from annotations.store import files, layout
+
+# Longer than any import, whose files are stored before the database knows of them.
+LEFT_OVER_AFTER = timedelta(days=1)
+
+
+def clean_up() -> None:
+    # Another database may have taken the storage over since this worker started.
+    identity = check_storage()
+    now = timezone.now()
+    for deleted in Project.objects.filter(deleted_at__lt=now - UNDO_WITHIN):
+        with suppress(NotFound):
+            purge(deleted)
+    with writing():
+        Session.objects.filter(expire_date__lt=now).delete()
+    for path in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir():
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < (now - LEFT_OVER_AFTER).timestamp():
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+    if identity:
+        _delete_orphans(set(identity.foreign_folders))
+
+
+def _delete_orphans(foreign_folders: set[str]) -> None:
+    """What a killed import left, and the tables of analyses that have been computed again."""
+    used, limit = stored_folders(), timezone.now() - LEFT_OVER_AFTER
+    for folder in files.all_folders() - {each.folder for each in used} - foreign_folders:
+        if all(files.changed_at(key) < limit for key in files.keys_in(folder)):
+            files.delete_folder(folder)
+    for stored in used:
+        for key in files.keys_in(f"{stored.folder}/{layout.DERIVED}"):
+            if key not in stored.derived and files.changed_at(key) < limit:
+                files.delete(key)

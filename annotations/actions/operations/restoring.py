@@ -1,0 +1,157 @@
+"""Fill an empty installation from a zip that `backups` wrote, completely or not at all."""
+
+import shutil
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import islice
+
+import orjson
+from django.core.exceptions import ValidationError
+from django.core.management.color import no_style
+from django.db import DataError, IntegrityError, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import DateTimeField, Model
+
+from annotations.actions.operations.backup_archive import Archive, Damaged
+from annotations.actions.operations.backups import (
+    ROWS_AT_ONCE,
+    Migrations,
+    models_at,
+    saved_models,
+    table_member,
+)
+from annotations.actions.operations.storage_identity import claim_storage
+from annotations.errors import Refused
+from annotations.models import Analysis, DatabaseIdentity, Split
+from annotations.queries.operations.storage_identity import database_identity
+from annotations.queries.operations.stored_files import describe_missing, stored_folders
+from annotations.store import files, identity
+
+
+def restore(archive: Archive) -> None:
+    """It takes the storage over, so the caller must have checked that it may.
+
+    The database changes in one transaction, which commits after the files are stored. A restore
+    that is killed leaves only files that nothing refers to, and the clean-up removes those.
+    """
+    check_no_project()
+    found = identity.read()
+    owned = found is not None and found.database == database_identity()
+    with _taking_back_new_folders(), _one_transaction():
+        _drop_tables()
+        _migrate(list(dict(sorted(archive.migrations)).items()))
+        _load_tables(archive)
+        _migrate(MigrationExecutor(connection).loader.graph.leaf_nodes())
+        _restore_files(archive)
+        if found and owned:
+            DatabaseIdentity.objects.create(value=found.database)
+        else:
+            claim_storage()
+
+
+def check_no_project() -> None:
+    if _has_projects():
+        raise Refused(
+            "This database has projects, which a restore would replace. Restore into an empty "
+            "data folder or database."
+        )
+
+
+def _has_projects() -> bool:
+    if "annotations_project" not in connection.introspection.table_names():
+        return False
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM annotations_project LIMIT 1")
+        return bool(cursor.fetchone())
+
+
+@contextmanager
+def _taking_back_new_folders() -> Iterator[None]:
+    before = files.all_folders()
+    try:
+        yield
+    except BaseException:
+        # Ctrl+C can also arrive just after the commit.
+        if not _has_projects():
+            # A failure here must not hide the first one. The clean-up removes what is left.
+            with suppress(OSError, *files.s3_errors()):
+                for folder in files.all_folders() - before:
+                    files.delete_folder(folder)
+        raise
+
+
+@contextmanager
+def _one_transaction() -> Iterator[None]:
+    # SQLite changes tables only with foreign keys off, and cannot turn them off in a transaction.
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        yield
+
+
+def _drop_tables() -> None:
+    recorder = MigrationRecorder(connection)
+    applied = list(recorder.applied_migrations())
+    with connection.schema_editor() as editor:
+        for model in models_at(applied).get_models(include_auto_created=True):
+            editor.execute(
+                editor.sql_delete_table % {"table": editor.quote_name(model._meta.db_table)}
+            )
+    if applied:
+        recorder.flush()
+
+
+def _migrate(targets: Migrations) -> None:
+    def after_each(action: str, *details: object) -> None:
+        # PostgreSQL alters no table that has deferred checks waiting, as a data migration leaves.
+        if action == "apply_success":
+            connection.check_constraints()
+
+    MigrationExecutor(connection, after_each).migrate(targets)
+
+
+def _load_tables(archive: Archive) -> None:
+    models = saved_models(models_at(archive.migrations))
+    for label, model in models.items():
+        try:
+            _load_table(archive.zip, label, model)
+        except (TypeError, ValueError, ValidationError, DataError, IntegrityError) as error:
+            raise Damaged(f"{table_member(label)} cannot be loaded ({error}).") from None
+    try:
+        connection.check_constraints()
+    except IntegrityError as error:
+        raise Damaged(f"Its tables do not fit together: {error}") from None
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), [*models.values()]):
+            cursor.execute(statement)
+
+
+def _load_table(archive: zipfile.ZipFile, label: str, model: type[Model]) -> None:
+    for field in model._meta.concrete_fields:
+        if isinstance(field, DateTimeField):
+            field.auto_now = field.auto_now_add = False
+    with archive.open(table_member(label)) as lines:
+        while batch := [model(**orjson.loads(line)) for line in islice(lines, ROWS_AT_ONCE)]:
+            model._base_manager.bulk_create(batch)
+
+
+def _restore_files(archive: Archive) -> None:
+    """A file that the archive lacks may be in the storage already."""
+    folders = stored_folders()
+    present = archive.keys | {key for each in folders for key in files.keys_in(each.folder)}
+    missing = describe_missing(
+        folders,
+        present,
+        lambda key: archive.open_file(key) if key in archive.keys else files.open_file(key),
+    )
+    if missing:
+        raise Damaged(f"These files are missing from it, and from the storage:{missing}")
+    # A project whose analyses have lost their tables computes them again.
+    lacking = {each.project_id for each in folders if not present.issuperset(each.derived)}
+    Analysis.objects.filter(project__in=lacking).delete()
+    Split.objects.filter(run__project__in=lacking).update(measured=False)
+    with files.scratch() as scratch:
+        for key in archive.keys:
+            with archive.open_file(key) as source, (scratch / "file").open("wb") as copy:
+                shutil.copyfileobj(source, copy, files.COPY_BYTES)
+            files.move_in(scratch / "file", key)

@@ -1,0 +1,100 @@
+"""Delete runs and projects so that it can be undone for 30 days.
+
+A deleted run moves, with its sheets, into a project of its own that has no members. Nothing that
+looks at its old project then finds it, and nothing has to know that runs can be deleted.
+"""
+
+from functools import partial
+
+from django.db import transaction
+from django.db.models import F, Q
+from django.utils import timezone
+
+from annotations.actions.locks import writing
+from annotations.actions.projects.events import log_event
+from annotations.actions.projects.names import unused_name
+from annotations.actions.projects.runs import anything_tagged
+from annotations.actions.sheets.carrying import carry_out_of
+from annotations.actions.sheets.revisions import announce, announce_runs_changed
+from annotations.actions.sheets.rows import mark_carry_due
+from annotations.errors import Refused
+from annotations.models import Project, Run, Sheet, User
+from annotations.queries.operations.storage_identity import check_storage
+from annotations.queries.operations.stored_files import stored_folders
+from annotations.queries.projects.projects import splits_kept_by
+from annotations.store import files
+
+
+def delete_run(run: Run, owner: User) -> None:
+    """Its tags and comments go with it. Verdicts stay, as they belong to the project's examples."""
+    project = run.project
+    with writing(project.id):
+        project.refresh_from_db(fields=["eyeball_fraction"])
+        if run.splits.exists():
+            carry_out_of(run)
+            kept = {"name": run.name, "eyeball_fraction": project.eyeball_fraction}
+            _move(run, Project.objects.create(bin_of=project, deleted_at=timezone.now(), **kept))
+        else:
+            run.delete()
+        log_event(project.id, owner, f"deleted the run {run.name}")
+        _runs_changed(project)
+        _free_the_fraction(project.id)
+
+
+def delete_project(project: Project) -> None:
+    with writing(project.id):
+        Project.objects.filter(id=project.id).update(deleted_at=timezone.now())
+
+
+def undelete(deleted: Project, owner: User) -> None:
+    """A run whose name has been taken meanwhile gets a number after it."""
+    home = deleted.bin_of
+    with writing((home or deleted).id):
+        if home is None:
+            Project.objects.filter(id=deleted.id).update(deleted_at=None)
+            return
+        if (run := deleted.runs.first()) is None:
+            raise Refused("That run has been brought back already.")
+        run.name = unused_name(run.name, home.runs.values_list("name", flat=True))
+        _move(run, home)
+        unfixed = Project.objects.filter(id=home.id, eyeball_fraction=None)
+        unfixed.update(eyeball_fraction=deleted.eyeball_fraction)
+        Project.objects.filter(id=deleted.id).delete()
+        log_event(home.id, owner, f"brought back the run {run.name}")
+        _runs_changed(home)
+        announce(list(Sheet.objects.filter(split__run=run)), owner, {"rules": True})
+
+
+def purge(deleted: Project) -> None:
+    """For good, with its files."""
+    check_storage()
+    with writing(deleted.id):
+        of_deleted_runs = Project.objects.filter(bin_of=deleted).values_list("id", flat=True)
+        projects = {deleted.id, *of_deleted_runs}
+        folders = [each.folder for each in stored_folders() if each.project_id in projects]
+        if Project.objects.filter(id=deleted.id, deleted_at__isnull=False).delete()[0]:
+            if deleted.bin_of_id:
+                _free_the_fraction(deleted.bin_of_id)
+            for folder in folders:
+                transaction.on_commit(partial(files.delete_folder, folder))
+
+
+def _free_the_fraction(project_id: int) -> None:
+    """A file imported by mistake should not fix it, unless that keeps a blackbox sealed."""
+    devs = splits_kept_by(project_id).filter(name="dev")
+    binding = Q(run__project=project_id) | Q(open_examples__lt=F("examples"))
+    binding |= Q(open_errors__lt=F("errors"))
+    if not anything_tagged(project_id) and not devs.filter(binding).exists():
+        Project.objects.filter(id=project_id).update(eyeball_fraction=None)
+
+
+def _move(run: Run, project: Project) -> None:
+    run.project = project
+    run.save(update_fields=["project", "name"])
+    Sheet.objects.filter(split__run=run).update(project=project)
+
+
+def _runs_changed(project: Project) -> None:
+    project.analyses.all().delete()
+    mark_carry_due(Sheet.objects.filter(project=project))
+    announce_runs_changed(project.id)

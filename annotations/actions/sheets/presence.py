@@ -1,0 +1,51 @@
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+
+from annotations.actions.locks import writing
+from annotations.actions.sheets.opinions import note_sightings
+from annotations.models import Presence, Sheet, User
+from annotations.queries.sheets.presence import others_on
+
+LEASE = timedelta(seconds=30)
+LEASED_ROWS = 3
+
+
+def be_present(
+    sheet: Sheet,
+    user: User,
+    position: int | None,
+    column: str,
+    wants: Sequence[int],
+    keeps: Sequence[int] = (),
+    shown: Sequence[int] = (),
+) -> list[int]:
+    """Note where someone is, and lease them the first wanted rows that are still free.
+
+    The rows in `keeps` have edits that are still on their way, and stay leased too. No position
+    means that they have left. A lease steers "next" and forbids no edit.
+    """
+    with writing(sheet.project_id):
+        if shown:
+            note_sightings(sheet, user, shown)
+        taken = {held for other in others_on(sheet, user) for held in other["holds"]}
+        # Their browser may not have heard yet that a teammate finished a row.
+        finished = sheet.rows.filter(position__in=[*wants, *keeps], reviewed=True)
+        taken.update(finished.values_list("position", flat=True))
+        leased = [wanted for wanted in wants if wanted not in taken][:LEASED_ROWS]
+        here = Presence(
+            sheet=sheet,
+            user=user,
+            position=position or 0,
+            column=column,
+            holds=leased + sorted({*keeps} - taken - {*leased}),
+            expires_at=timezone.now() + (timedelta() if position is None else LEASE),
+        )
+        Presence.objects.bulk_create(
+            [here],
+            update_conflicts=True,
+            unique_fields=["sheet", "user"],
+            update_fields=["position", "column", "holds", "expires_at"],
+        )
+    return leased

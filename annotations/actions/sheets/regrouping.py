@@ -1,0 +1,155 @@
+"""Merge two categories, or split one, losing no tag or author and claiming no unseen "no"."""
+
+from collections.abc import Sequence
+
+from annotations.actions.locks import writing
+from annotations.actions.projects.events import log_event
+from annotations.actions.sheets.categories import create_category, save_category
+from annotations.actions.sheets.revisions import check_open
+from annotations.actions.sheets.rows import commit_across_sheets, upsert
+from annotations.errors import Refused
+from annotations.models import Category, Cell, Change, Opinion, Row, Sheet, User
+from annotations.queries.sheets.marks import table_of, withheld_rows
+from annotations.queries.sheets.merging import check_can_merge, check_can_regroup
+from annotations.stats.sheets.merging import Answer, merged_answer
+
+
+def merge_categories(
+    source: Category, target: Category, author: User, widened: bool = False
+) -> None:
+    """`stats.merging` has the rule for each row.
+
+    The source keeps a hidden tick only where the target's tick came from it alone. A tab that has
+    not heard of the merge can then take back that tick, and no other.
+    """
+    with writing(source.project_id):
+        check_can_merge(source, target)
+        work = _Regrouping(source.project_id, [source, target], "merge")
+        for row in work.rows:
+            given, kept = work.answer(row, source), work.answer(row, target)
+            merged = merged_answer(given, kept, widened)
+            work.set_cell(row, target, merged.value, like=source if merged.value else None)
+            work.set_covered(row, target, merged.covered)
+            if kept.value:
+                work.set_cell(row, source, None)
+            else:
+                work.hide_cell(row, source)
+        opinions = list(Opinion.objects.filter(row__example__project=source.project_id))
+        for opinion in opinions:
+            _merge_opinion(opinion, source.id, target.id, widened)
+        Opinion.objects.bulk_update(opinions, ["tags", "covers"], batch_size=200)
+        source.archived, source.merged_into, source.widened = True, target, widened
+        save_category(source, author)
+        work.commit(author)
+        log_event(
+            source.project_id, author, f"merged the category “{source.name}” into “{target.name}”"
+        )
+
+
+def _merge_opinion(opinion: Opinion, source: int, target: int, widened: bool) -> None:
+    given, kept = (
+        Answer(each in opinion.tags or None, each in (opinion.covers or ()))
+        for each in (source, target)
+    )
+    merged = merged_answer(given, kept, widened)
+
+    def replaced(ids: list[int], with_target: bool) -> list[int]:
+        return sorted({*ids} - {source, target} | ({target} if with_target else set()))
+
+    opinion.tags = replaced(opinion.tags, bool(merged.value))
+    if opinion.covers is not None:
+        opinion.covers = replaced(opinion.covers, merged.covered)
+
+
+def split_category(
+    source: Category, author: User, name: str, sheet: Sheet, examples: Sequence[str]
+) -> Category:
+    """The new category is a part of the old, so a row without the old is without the new too.
+
+    On other sheets, nobody has said which part a tagged row is in, so those wait for a recheck.
+    """
+    with writing(source.project_id):
+        check_can_regroup(source)
+        check_open(sheet)
+        if withheld_rows(sheet, author).exists():
+            raise Refused("Give your second opinions first: some tags are hidden from you.")
+        places = table_of(sheet).find(examples)
+        tagged = source.cells.filter(value=True, row__sheet=sheet)
+        moving = {position for position, _ in places.values()}
+        if set(examples) - places.keys() or moving - set(
+            tagged.values_list("row__position", flat=True)
+        ):
+            raise Refused(
+                f"Only rows of this sheet that are tagged “{source.name}” can be split off."
+            )
+        part = create_category(source.project, author, name)
+        work = _Regrouping(source.project_id, [source], "split")
+        for row in work.rows:
+            answer, here = work.answer(row, source), row.sheet_id == sheet.id
+            if here and row.position in moving:
+                work.set_cell(row, part, True, like=source)
+                work.set_cell(row, source, False)
+            elif answer.value and not here:
+                continue
+            elif answer.known and not answer.covered:
+                work.set_cell(row, part, False)
+            work.set_covered(row, part, answer.covered)
+        work.commit(author)
+        log_event(
+            source.project_id, author, f"split the category “{part.name}” off “{source.name}”"
+        )
+    return part
+
+
+class _Regrouping:
+    """Changes to the rows of a whole project, gathered and then written at once."""
+
+    def __init__(self, project_id: int, categories: list[Category], reason: str) -> None:
+        # By example, so that a deleted run is in step if it is brought back.
+        self.rows = list(Row.objects.filter(example__project=project_id).select_related("sheet"))
+        self._reason = reason
+        self._stored = {
+            (cell.row_id, cell.category_id): cell
+            for cell in Cell.objects.filter(category__in=categories)
+        }
+        self._cells: list[Cell] = []
+        self._covered: list[Row] = []
+        self._changes: list[tuple[Sheet, Change]] = []
+
+    def answer(self, row: Row, category: Category) -> Answer:
+        return Answer(self._value(row, category), category.id in (row.covers or ()))
+
+    def set_cell(
+        self, row: Row, category: Category, value: bool | None, like: Category | None = None
+    ) -> None:
+        """A tick keeps the author and origin of the cell that it is `like`."""
+        if value == self._value(row, category):
+            return
+        cell = Cell(row=row, category=category, value=value, origin=Cell.Origin.TYPED)
+        if like:
+            model = self._stored[row.id, like.id]
+            cell.author_id, cell.origin = model.author_id, model.origin
+        self._cells.append(cell)
+        self._log(row, category=category.id, value=value)
+
+    def hide_cell(self, row: Row, category: Category) -> None:
+        if self._value(row, category) is not None:
+            self._log(row, category=category.id, value=None)
+
+    def set_covered(self, row: Row, category: Category, covered: bool) -> None:
+        if row.covers is not None and covered != (category.id in row.covers):
+            row.covers = sorted({*row.covers} ^ {category.id})
+            self._covered.append(row)
+            self._log(row, covers=row.covers)
+
+    def commit(self, author: User) -> None:
+        upsert(Cell, self._cells, ["row", "category"], ["value", "author", "origin"])
+        upsert(Row, self._covered, ["id"], ["covers"])
+        commit_across_sheets(author, self._changes)
+
+    def _value(self, row: Row, category: Category) -> bool | None:
+        cell = self._stored.get((row.id, category.id))
+        return cell.value if cell else None
+
+    def _log(self, row: Row, **after: object) -> None:
+        self._changes.append((row.sheet, Change(row=row, after={**after, "by": self._reason})))

@@ -1,0 +1,44 @@
+"""Raise a sheet's revision and log why. Call these inside `writing`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from annotations.actions.operations.jobs import queue_for_sheet
+from annotations.errors import NotFound, Refused
+from annotations.models import Change, Job, Sheet, User
+
+SIGNED_OFF = "The sheet is signed off. An owner can reopen it on the Review page."
+
+
+def check_open(sheet: Sheet) -> None:
+    if Sheet.objects.filter(id=sheet.id, signed_off=True).exists():
+        raise Refused(SIGNED_OFF)
+
+
+def commit_changes(sheet: Sheet, author: User | None, changes: Sequence[Change]) -> int:
+    """Log the changes as one revision, and ask for a new report."""
+    stored = Sheet.objects.filter(id=sheet.id)
+    current = stored.values_list("revision", flat=True)
+    if not current:
+        raise NotFound("The sheet has been deleted.")
+    sheet.revision = current[0] + 1
+    stored.update(revision=sheet.revision)
+    for change in changes:
+        change.sheet, change.revision, change.author = sheet, sheet.revision, author
+    Change.objects.bulk_create(changes)
+    queue_for_sheet(sheet, Job.Kind.REPORT)
+    return sheet.revision
+
+
+def announce(sheets: Sequence[Sheet], author: User | None, what: dict[str, Any]) -> None:
+    """Log a change that concerns whole sheets, not one of their rows."""
+    # The newest first, since people are likeliest to be waiting for its report.
+    for sheet in sorted(sheets, key=lambda each: -each.id):
+        commit_changes(sheet, author, [Change(after=what)])
+
+
+def announce_runs_changed(project_id: int) -> None:
+    """Whether to clean the labels depends on the gap between runs, in every sheet's report."""
+    announce(
+        list(Sheet.objects.filter(project=project_id, kind=Sheet.Kind.ERRORS)), None, {"runs": True}
+    )

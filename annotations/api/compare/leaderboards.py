@@ -1,0 +1,125 @@
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotations import access
+from annotations.actions.compare.objectives import set_objective
+from annotations.actions.projects.runs import set_figures
+from annotations.api.base import View, Waiting
+from annotations.api.compare.comparisons import PairedShape, labels_used, sentences
+from annotations.api.findings.reports import MetricShape
+from annotations.api.projects.runs import RunShape
+from annotations.api.shapes import Shape, Text, estimate
+from annotations.api.typed_numbers import TypedNumber
+from annotations.models import Role
+from annotations.queries.compare.leaderboards import leaderboard
+from annotations.queries.compare.objectives import BOUNDS, NAMES, aim_from, describe_objective
+from annotations.queries.projects.runs import describe_run
+from annotations.stats.metrics import METRICS
+
+
+class TermShape(Shape):
+    metric = serializers.ChoiceField(METRICS)
+    of = Text(required=False, allow_null=True, max_length=300, help_text="A class or a column")
+    weight = TypedNumber(required=False)
+
+
+class LimitShape(Shape):
+    metric = serializers.ChoiceField(list(NAMES))
+    of = Text(required=False, allow_null=True, max_length=300, help_text="Or a figure's name")
+    bound = serializers.ChoiceField(BOUNDS)
+    threshold = TypedNumber()
+
+
+class AimShape(Shape):
+    optimise = TermShape(many=True, help_text="Several are averaged by weight")
+    satisfice = LimitShape(many=True, required=False)
+
+
+class NewObjective(AimShape):
+    reason = Text(max_length=2000)
+
+
+class Choice(Shape):
+    objective = Text()
+    reason = Text()
+    username = Text()
+    time = serializers.DateTimeField()
+
+
+class ObjectiveShape(AimShape):
+    log = Choice(many=True)
+
+
+class NewFigures(Shape):
+    figures = serializers.DictField(
+        child=TypedNumber(allow_null=True, min_value=-1e300, max_value=1e300)
+    )
+
+
+class PlaceShape(Shape):
+    run = serializers.IntegerField()
+    name = Text()
+    rank = serializers.IntegerField(allow_null=True)
+    score = estimate()
+    error_rate = estimate()
+    gap = estimate()
+    clearly_behind = serializers.BooleanField(allow_null=True)
+    satisficing = serializers.ListField(child=serializers.FloatField(allow_null=True))
+    out = sentences()
+    overfitted = serializers.BooleanField()
+
+
+class EnsembleShape(Shape):
+    answer = sentences()
+    runs = serializers.IntegerField()
+    all_wrong = serializers.IntegerField()
+    any_wrong = serializers.IntegerField()
+    shared = estimate()
+    floor = estimate()
+    best = Text()
+    vote_error = estimate()
+    vote_against_best = PairedShape(allow_null=True)
+
+
+class BoardShape(Shape):
+    headline = Text()
+    basis = Text()
+    metric = MetricShape()
+    examples = serializers.IntegerField()
+    decided_on = serializers.ChoiceField(["dev", "blackbox"])
+    labels = labels_used()
+    labels_of = Text(allow_null=True)
+    count = serializers.IntegerField()
+    results = PlaceShape(many=True)
+    ensemble = EnsembleShape(allow_null=True)
+
+
+class Objective(View):
+    @extend_schema(responses=ObjectiveShape)
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(describe_objective(access.get_project(self.user, pk, Role.VIEWER).id))
+
+    @extend_schema(request=NewObjective, responses=ObjectiveShape)
+    def post(self, request: Request, pk: int) -> Response:
+        """Replace the metric to optimise and the thresholds. It is logged with the reason."""
+        project, body = access.get_project(self.user, pk, Role.OWNER), self.body(NewObjective)
+        aim = aim_from(body["optimise"], body.get("satisfice", []))
+        set_objective(project, self.user, aim, body["reason"])
+        return Response(describe_objective(project.id))
+
+
+class Figures(View):
+    @extend_schema(request=NewFigures, responses=RunShape)
+    def patch(self, request: Request, pk: int) -> Response:
+        """Set numbers that come with the run, such as its latency. Null removes one."""
+        run = access.get_run(self.user, pk, Role.OWNER)
+        set_figures(run, self.body(NewFigures)["figures"])
+        return Response(describe_run(run))
+
+
+class Leaderboard(View):
+    @extend_schema(responses={200: BoardShape, 202: Waiting})
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(leaderboard(access.get_project(self.user, pk, Role.VIEWER)))

@@ -1,0 +1,75 @@
+"""The base of our serializers, and serializers made from result dataclasses."""
+
+from dataclasses import fields, is_dataclass
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
+
+from drf_spectacular.utils import inline_serializer
+from rest_framework import serializers
+
+from annotations.formats.values.storable import storable
+from annotations.stats.intervals import Estimate
+
+PLAIN_FIELDS: dict[object, Any] = {
+    bool: serializers.BooleanField,
+    int: serializers.IntegerField,
+    float: serializers.FloatField,
+    str: serializers.CharField,
+}
+_shapes: dict[type, type["Shape"]] = {}
+
+
+class Shape(serializers.Serializer[Any]):
+    """Describes a body, a query or an answer. It holds no rule and saves nothing."""
+
+
+class Text(serializers.CharField):
+    """Any text, exactly as sent, but for the characters that no database can hold."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"trim_whitespace": False, "allow_blank": True, **options})
+
+    def to_internal_value(self, data: Any) -> str:
+        return storable(super().to_internal_value(data))
+
+
+def list_of(shape: type[Shape]) -> serializers.Serializer[Any]:
+    fields = {"count": serializers.IntegerField(), "results": shape(many=True)}
+    return inline_serializer(f"{shape.__name__}List", fields)
+
+
+def shape_of(result: type, name: str = "", **replaced: Any) -> type[Shape]:
+    """The serializer for a dataclass. `Annotated[int, "text"]` gives a field its description.
+
+    The schema calls it `name`, or else the class's name with "Shape". Name a nested class before
+    the classes that hold it. `replaced` adds or replaces fields, and None leaves one out.
+    """
+    if name or result not in _shapes:
+        hints = get_type_hints(result, include_extras=True)
+        own = {f.name: _field(hints[f.name]) for f in fields(result) if f.name not in replaced}
+        name = name or f"{result.__name__}Shape"
+        _shapes[result] = type(name, (Shape,), own | replaced)
+    return _shapes[result]
+
+
+def _field(hint: Any, **options: Any) -> Any:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin is Annotated:
+        return _field(arguments[0], help_text=arguments[1], **options)
+    if origin in (Union, UnionType):
+        (present,) = set(arguments) - {NoneType}
+        return _field(present, allow_null=True, **options)
+    if origin is Literal:
+        return serializers.ChoiceField(arguments, **options)
+    if origin is dict:
+        return serializers.DictField(child=_field(arguments[1]), **options)
+    if origin is list:
+        return serializers.ListField(child=_field(arguments[0]), **options)
+    return shape_of(hint)(**options) if is_dataclass(hint) else PLAIN_FIELDS[hint](**options)  # type: ignore[arg-type]
+
+
+EstimateShape = shape_of(Estimate)
+
+
+def estimate() -> Shape:
+    return EstimateShape(allow_null=True)

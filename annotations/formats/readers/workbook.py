@@ -1,0 +1,96 @@
+"""xlsx, xls and ods."""
+
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+from xml.parsers.expat import ExpatError
+
+import pyarrow as pa
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+
+from annotations.errors import Refused
+from annotations.formats.batches import BATCH_BYTES
+from annotations.formats.readers.workbook_size import CELL_BYTES, check_workbook_size
+from annotations.formats.table import HEADER_SEARCH_ROWS, Table, distinct_names, header_index
+
+# The name of the tab that our own exports add.
+FINDINGS_TAB = "Findings"
+NumberedRow = tuple[int, list[str]]
+
+
+def read_workbook(path: Path, scratch: Path, wanted: str | None) -> Table:
+    try:
+        if zipfile.is_zipfile(path):
+            check_workbook_size(path)
+        with path.open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)
+        sheet = _load(book, _choose(book, wanted))
+    except (CalamineError, ExpatError, zipfile.BadZipFile, zlib.error):
+        raise Refused(
+            "The file is a zip archive or a damaged workbook. If it holds images, give it as the "
+            "media."
+        ) from None
+    rows = (
+        (number, [_text(cell) for cell in row]) for number, row in enumerate(sheet.iter_rows(), 1)
+    )
+    filled = (
+        ((number, cells) for number, cells in rows if any(map(str.strip, cells)))
+        if sheet.height
+        else iter(())
+    )
+    head = list(islice(filled, HEADER_SEARCH_ROWS))
+    at = header_index([cells for _, cells in head])
+    names = distinct_names(head[at][1])
+    numbers: list[int] = []
+    table = Table(scratch, lambda row: f"row {numbers[row]}")
+    for batch in _batches(chain(head[at + 1 :], filled)):
+        numbers += [number for number, _ in batch]
+        columns = zip(*(cells for _, cells in batch), strict=True)
+        table.append(pa.record_batch([pa.array(column, pa.string()) for column in columns], names))
+    return table
+
+
+def _batches(rows: Iterable[NumberedRow]) -> Iterator[list[NumberedRow]]:
+    batch, size = [], 0
+    for number, cells in rows:
+        batch.append((number, cells))
+        size += CELL_BYTES * len(cells) + sum(map(len, cells))
+        if size >= BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
+    return book.get_sheet_by_name(name, load_merged_cells=False)
+
+
+def _is_table(book: CalamineWorkbook, name: str) -> bool:
+    """Not a page of notes, nor the figures that our own export adds."""
+    sheet = _load(book, name)
+    return name != FINDINGS_TAB and sheet.height > 1 and sheet.width > 1
+
+
+def _choose(book: CalamineWorkbook, wanted: str | None) -> str:
+    names = book.sheet_names
+    if wanted is None:
+        tables = [name for name in names if _is_table(book, name)] if len(names) > 1 else names
+        if len(tables) > 1:
+            raise Refused(
+                f"Choose a sheet of the workbook with the sheet option: {', '.join(tables)}."
+            )
+        return [*tables, *names][0]
+    if wanted not in names:
+        raise Refused(f"The sheet option names “{wanted}”, but the sheets are: {', '.join(names)}.")
+    return wanted
+
+
+def _text(cell: Any) -> str:
+    if type(cell) is str:
+        return cell
+    # A spreadsheet holds every number as a float, and shows 7.0 as 7.
+    return str(int(cell)) if type(cell) is float and cell.is_integer() else str(cell)

@@ -1,0 +1,143 @@
+"""Tables to files, a batch at a time."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO, Any
+
+import orjson
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+import pyarrow.parquet
+
+from annotations.formats.batches import BATCH_BYTES
+from annotations.formats.values.numbers import NUMBER
+
+FORMULA_START = r"^'*(\s*[=+\-@]|[\t\r])"
+
+
+@dataclass(frozen=True)
+class Export:
+    """At least one batch. The columns named in `typed` hold JSON text."""
+
+    batches: Iterable[pa.Table]
+    typed: frozenset[str]
+    # How many rows will come, so that too many for a format are refused at once.
+    rows: int = 0
+    # Where a format that cannot be streamed keeps its temporary files.
+    scratch: Path | None = None
+    # For a workbook: each example's picture, each category's share, and a second tab.
+    thumbnail: Callable[[str], bytes | None] | None = None
+    shares: Mapping[str, float | None] | None = None
+    findings: list[list[Any]] | None = None
+
+
+def write_csv(export: Export) -> Iterator[bytes]:
+    for number, batch in enumerate(export.batches):
+        names = _inert(pa.array(batch.column_names)).to_pylist()
+        columns = [_inert(c) if pa.types.is_string(c.type) else c for c in batch.columns]
+        output = BytesIO()
+        options = pyarrow.csv.WriteOptions(include_header=number == 0)
+        pyarrow.csv.write_csv(pa.table(columns, names), output, options)
+        yield output.getvalue()
+
+
+def write_json_lines(export: Export) -> Iterator[bytes]:
+    for batch in export.batches:
+        records = batch.to_pylist()
+        for name in export.typed:
+            for record in records:
+                record[name] = record[name] and orjson.Fragment(record[name])
+        yield b"".join(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE) for record in records)
+
+
+def _inert(texts: pa.Array) -> pa.Array:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    risky = pc.match_substring_regex(texts, FORMULA_START)
+    if not pc.any(risky).as_py():
+        return texts
+    formulas = pc.and_not(risky, pc.match_substring_regex(texts, NUMBER))
+    return pc.if_else(formulas, pc.binary_join_element_wise("'", texts, ""), texts)
+
+
+def as_typed(texts: pa.Array) -> pa.Array:
+    """Take off the apostrophe that `write_csv` put on."""
+    return pc.replace_substring_regex(
+        texts, r"^'('*\s*[=+\-@]|'*[\t\r])", r"\1", max_replacements=1
+    )
+
+
+def is_our_export(names: Sequence[str]) -> bool:
+    return {"id", "verdict", "corrected_label", "in_sample"} <= set(names)
+
+
+def write_parquet(export: Export) -> Iterator[bytes]:
+    """By way of a file of the batches, since a column's type depends on all its values."""
+
+    def write(output: IO[bytes], folder: Path) -> None:
+        parts: list[Path] = []
+        for batch in export.batches:
+            parts.append(folder / f"{len(parts)}.parquet")
+            pyarrow.parquet.write_table(batch, parts[-1], write_statistics=False)
+        types = {name: kind for name in export.typed if (kind := _type_of(parts, name)) is not None}
+        schema = pa.schema(
+            (field.name, types.get(field.name, field.type))
+            for field in pyarrow.parquet.read_schema(parts[0])
+        )
+        with pyarrow.parquet.ParquetWriter(output, schema) as writer:
+            for batch in map(_read, parts):
+                columns = [
+                    _decoded(batch[name], types[name]) if name in types else batch[name]
+                    for name in schema.names
+                ]
+                writer.write(pa.table(columns, schema=schema))
+
+    return built_on_disk(write, export.scratch)
+
+
+def built_on_disk(
+    write: Callable[[IO[bytes], Path], None], scratch: Path | None
+) -> Iterator[bytes]:
+    """Build a whole file before its first byte is sent, so that a refusal can still be an error.
+
+    `write` gets the file to write, and a folder for its own temporary files.
+    """
+
+    def chunks() -> Iterator[bytes]:
+        with TemporaryFile(dir=scratch) as output:
+            with TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as folder:
+                write(output, Path(folder))
+            output.seek(0)
+            yield from iter(lambda: output.read(BATCH_BYTES), b"")
+
+    content = chunks()
+    return chain([next(content)], content)
+
+
+def _read(part: Path, columns: list[str] | None = None) -> pa.Table:
+    with pyarrow.parquet.ParquetFile(part) as file:
+        return file.read(columns, use_threads=False)
+
+
+def _decoded(texts: pa.ChunkedArray, kind: pa.DataType | None = None) -> pa.Array:
+    return pa.array([text and json.loads(text) for text in texts.to_pylist()], kind)
+
+
+def _type_of(parts: list[Path], name: str) -> pa.DataType | None:
+    """The one type that holds every value in a column of JSON text, if there is one."""
+    try:
+        kinds = [_decoded(_read(part, [name])[name]).type for part in parts]
+        schemas = [pa.schema({name: kind}) for kind in kinds]
+        common = pa.unify_schemas(schemas, promote_options="permissive").field(name).type
+        for part, kind in zip(parts, kinds, strict=True):
+            if kind != common:
+                # This fails for a whole number that is too large to be a float exactly.
+                _decoded(_read(part, [name])[name], common)
+    except (pa.ArrowException, OverflowError):
+        return None
+    return common

@@ -1,0 +1,124 @@
+"""A sheet as an xlsx workbook: thumbnails, a frozen header, totals and a findings tab."""
+
+from collections.abc import Iterator
+from io import BytesIO
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+import orjson
+import xlsxwriter
+from PIL import Image
+
+from annotations.errors import Refused
+from annotations.formats.writers import export_state
+from annotations.formats.writers.exports import Export, built_on_disk
+
+MAX_ROWS = 50_000
+MAX_CELL = 32_767
+CUT_OFF = "… [cut off]"
+PICTURED_ROWS = 1000
+PICTURE_SIDE = 56
+ROWS_FOR_WIDTHS = 100
+
+
+def write_xlsx(export: Export) -> Iterator[bytes]:
+    if export.rows > MAX_ROWS:
+        raise Refused(f"An xlsx export can have {MAX_ROWS:,} rows. Filter them, or export as CSV.")
+
+    def write(output: IO[bytes], folder: Path) -> None:
+        # In this mode a row goes to disk when the next one starts, so rows are written in order.
+        options = {"constant_memory": True, "tmpdir": folder, "use_zip64": True}
+        with xlsxwriter.Workbook(output, options) as book:
+            _write_rows(book, export)
+            if export.findings:
+                _write_findings(book, export.findings)
+
+    return built_on_disk(write, export.scratch)
+
+
+def _write_rows(book: Any, export: Export) -> None:
+    sheet = book.add_worksheet("Sheet")
+    bold = book.add_format(
+        {"bold": True, "bg_color": "#eef1fe", "text_wrap": True, "valign": "vcenter"}
+    )
+    # As text, or Excel would turn the id 007 into 7 once someone edits the cell.
+    text = book.add_format({"num_format": "@", "valign": "vcenter"})
+    centred = book.add_format({"align": "center", "valign": "vcenter"})
+    batches = iter(export.batches)
+    first = next(batches)
+    names, head = first.column_names, first[:ROWS_FOR_WIDTHS].to_pylist()
+    longest = {n: max((len(str(record[n] or "")) for record in head), default=0) for n in names}
+    for column, name in enumerate(names):
+        sheet.write_string(0, column, name, bold)
+        sheet.set_column(
+            column,
+            column,
+            min(50, max(11, longest[name] + 2)),
+            None,
+            {"hidden": name == export_state.COLUMN},
+        )
+    id_pixels = 7 * min(longest["id"], 30) + 12
+    if export.thumbnail:
+        sheet.set_column_pixels(0, 0, id_pixels + PICTURE_SIDE + 6)
+    records = (record for batch in chain([first], batches) for record in batch.to_pylist())
+    row = 0
+    for row, record in enumerate(records, 1):
+        if (
+            row <= PICTURED_ROWS
+            and export.thumbnail
+            and (picture := export.thumbnail(record["id"]))
+        ):
+            _add_picture(sheet, row, picture, id_pixels)
+        for column, (name, value) in enumerate(record.items()):
+            value = _cell(value, name in export.typed)
+            if isinstance(value, str):
+                sheet.write_string(row, column, value, text)
+            elif value is not None:
+                sheet.write_number(row, column, value, centred)
+    sheet.freeze_panes(1, 1)
+    sheet.autofilter(0, 0, row, len(names) - 1)
+    if export.shares:
+        total = book.add_format(
+            {"bold": True, "bg_color": "#eef1fe", "num_format": "0%", "align": "center"}
+        )
+        sheet.write_string(row + 2, 0, "Share", bold)
+        for name, share in export.shares.items():
+            sheet.write(row + 2, names.index(name), share, total)
+
+
+def _cell(value: Any, typed: bool) -> Any:
+    """A number that Excel can hold exactly, or text that fits in a cell."""
+    if not isinstance(value, str):
+        return value
+    if typed and value and value[0] in "-0123456789" and len(value) < 16:
+        return orjson.loads(value)
+    return value if len(value) <= MAX_CELL else f"{value[: MAX_CELL - 12]}{CUT_OFF}"
+
+
+def _add_picture(sheet: Any, row: int, content: bytes, x_offset: int) -> None:
+    """It floats in its id's cell, so the columns stay as they are in the other formats."""
+    scale = PICTURE_SIDE / max(Image.open(BytesIO(content)).size)
+    placing = {
+        "x_scale": scale,
+        "y_scale": scale,
+        "x_offset": x_offset,
+        "y_offset": 2,
+        "object_position": 1,
+    }
+    sheet.set_row_pixels(row, PICTURE_SIDE + 4)
+    sheet.insert_image(row, 0, "thumbnail", {"image_data": BytesIO(content), **placing})
+
+
+def _write_findings(book: Any, rows: list[list[Any]]) -> None:
+    sheet = book.add_worksheet("Findings")
+    bold, percent = book.add_format({"bold": True}), book.add_format({"num_format": "0.0%"})
+    sheet.set_column(0, 0, 30)
+    sheet.set_column(1, 12, 13)
+    for row, cells in enumerate(rows):
+        heading = row == 0 or (len(cells) > 1 and all(isinstance(cell, str) for cell in cells))
+        for column, cell in enumerate(cells):
+            if isinstance(cell, str):
+                sheet.write_string(row, column, cell, bold if heading else None)
+            elif cell is not None:
+                sheet.write_number(row, column, cell, percent if isinstance(cell, float) else None)

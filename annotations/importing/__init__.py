@@ -1,0 +1,1 @@
+"""A table and the import options in, predictions or a question out."""

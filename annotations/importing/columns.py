@@ -1,0 +1,177 @@
+"""What each column of a file is taken for."""
+
+import re
+from dataclasses import dataclass
+
+from annotations.errors import Refused
+from annotations.formats.layouts.old_sheet import tick_columns
+from annotations.formats.media.files import media_kind, origin_of
+from annotations.formats.table import Table
+from annotations.formats.values.yes_no import NO, YES
+from annotations.formats.writers.exports import is_our_export
+from annotations.importing.options import ImportOptions, part_named
+
+# Per role, groups of names from surest to least sure. Two columns in one group is a question.
+KNOWN_NAMES = {
+    "id": [
+        "id",
+        "example_id sample_id example uid uuid",
+        "idx index row_id image_id entity_id",
+        "unnamed:_0 index_level_0",
+    ],
+    "label": [
+        "label labels y_true true_label true_class ground_truth gold gold_label actual "
+        "actual_label truth label_value",
+        "expected expected_output target reference gt true y",
+        "intent class",
+    ],
+    "prediction": [
+        "prediction predictions y_pred pred preds predicted predicted_label predicted_class "
+        "pred_label y_hat",
+        "output model_output hypothesis",
+        "y_score y_prob y_proba",
+        "probs probabilities logits",
+    ],
+    "confidence": ["confidence", "conf", "probability", "prob", "proba"],
+    "correct": ["correct is_correct"],
+    "split": ["split"],
+    "model": ["model model_name system"],
+    "comments": ["comments comment notes note"],
+}
+NAMES_IN_A_MESSAGE = 40
+ROWS_SEARCHED_FOR_MEDIA = 200
+MAX_TICKED_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class Columns:
+    """`id` is None when examples go by row number. `media` is also an input, or the id."""
+
+    id: str | None
+    label: str | None
+    prediction: str | None
+    confidence: str | None
+    correct: str | None
+    split: str | None
+    media: str | None
+    media_kind: str | None
+    tags: list[str]
+    comments: str | None
+
+
+def recognise_columns(table: Table, options: ImportOptions) -> Columns:
+    roles = ("id", "label", "prediction", "confidence", "correct", "comments")
+    given = {
+        r: named_column(table, r, name) for r in roles if (name := getattr(options, r)) is not None
+    }
+    free = [name for name in table.names if name not in given.values()]
+    found = {role: given.get(role) or guess_column(free, role) for role in (*roles, "split")}
+    if found["prediction"] is None and _plain(found["confidence"] or "").startswith("prob"):
+        found["prediction"], found["confidence"] = found["confidence"], None
+    elif found["confidence"] is None and "." in (nested := found["prediction"] or ""):
+        found["confidence"] = next(
+            (n for n in free if n == f"{nested.rpartition('.')[0]}.confidence"), None
+        )
+    if found["label"] and found["label"] == found["prediction"]:
+        raise Refused(f"The column “{found['label']}” cannot be both the label and the prediction.")
+    head = table.head(ROWS_SEARCHED_FOR_MEDIA)
+    if (
+        found["label"]
+        and "correct" not in given
+        and not all(v.strip().lower() in {*YES, *NO} for v in head.get(found["correct"] or "", []))
+    ):
+        found["correct"] = None
+    found["split"] = found["split"] or _split_column(
+        table, head, [n for n in free if n not in found.values()]
+    )
+    media, kind = _media_column(table, head, skipped={found["label"], found["prediction"]})
+    tags = _tag_columns(
+        table, options, [name for name in free if name not in found.values()], found
+    )
+    found["id"] = found["id"] or (None if table.embedded else media)
+    found["comments"] = found["comments"] if tags or "comments" in given else None
+    return Columns(**found, media=media, media_kind=kind, tags=tags)
+
+
+def missing_column(table: Table, role: str) -> Refused:
+    other = ", or a column of yes and no with the correct option" if role == "label" else ""
+    return Refused(
+        f"No {role} column was found. Name it with the {role} option{other}. {_list(table)}"
+    )
+
+
+def _split_column(table: Table, head: dict[str, list[str]], free: list[str]) -> str | None:
+    """Under any name, since pooling test rows into dev would show them and change its error."""
+    for name in free:
+        if head[name] and all(map(part_named, head[name])):
+            parts = {part_named(each) for each in table.column(name).unique().to_pylist()}
+            if len(parts - {None}) > 1:
+                return name
+    return None
+
+
+def _tag_columns(
+    table: Table, options: ImportOptions, free: list[str], found: dict[str, str | None]
+) -> list[str]:
+    if options.tags == "none" or (options.tags is None and is_our_export(table.names)):
+        return []
+    if options.tags:
+        names = [options.tags] if options.tags in table.names else options.tags.split(",")
+        return [named_column(table, "tags", name.strip()) for name in names]
+    # Nobody ticked more rows than this by hand.
+    small = table.rows <= MAX_TICKED_ROWS
+    return tick_columns(table, free, has_comments=bool(found["comments"])) if small else []
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", re.sub(r" \(\d+\)$", "", name).casefold()).strip("_")
+
+
+def named_column(table: Table, role: str, name: str) -> str:
+    alike = [column for column in table.names if _plain(column) == _plain(name)]
+    if name in table.names:
+        return name
+    if len(alike) == 1:
+        return alike[0]
+    raise Refused(f"The {role} option names “{name}”, which is not a column. {_list(table)}")
+
+
+def guess_column(names: list[str], role: str) -> str | None:
+    for group in KNOWN_NAMES[role]:
+        matches = [name for name in names if _plain(name) in group.split()]
+        if len(matches) > 1 and role not in ("comments", "model"):
+            raise Refused(
+                f"Both “{matches[0]}” and “{matches[1]}” could be the {role}. "
+                f"Choose one with the {role} option."
+            )
+        if matches:
+            return matches[0]
+    return None
+
+
+def _media_column(
+    table: Table, head: dict[str, list[str]], skipped: set[str | None]
+) -> tuple[str | None, str | None]:
+    names = [table.embedded[0]] if table.embedded else [n for n in table.names if n not in skipped]
+    return media_column_among(names, head)
+
+
+def media_column_among(
+    names: list[str], head: dict[str, list[str]]
+) -> tuple[str | None, str | None]:
+    """The column that mostly holds paths of images or sounds, and which. Of several, not an id."""
+    for name in sorted(names, key=lambda name: _plain(name) == "id"):
+        pictured = bool(re.search("image|img|photo|picture", name, re.IGNORECASE))
+        kinds = [
+            media_kind(each) or (pictured and origin_of(each) and "image") for each in head[name]
+        ]
+        for kind in ("image", "audio"):
+            if kinds.count(kind) > len(kinds) / 2:
+                return name, kind
+    return None, None
+
+
+def _list(table: Table) -> str:
+    more = ", …" if len(table.names) > NAMES_IN_A_MESSAGE else "."
+    names = ", ".join(name[:60] for name in table.names[:NAMES_IN_A_MESSAGE])
+    return f"The columns are: {names}{more}" if names.isprintable() else "The file is not text."

@@ -1,0 +1,197 @@
+"""Import options. The command, the upload page and REST all build their fields from this list."""
+
+import re
+from collections.abc import Callable, Container, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from annotations.errors import Refused
+from annotations.formats.values.typed_numbers import read_number, read_whole_number
+
+SPLITS = ("train", "train_dev", "dev", "test")
+PARTS = (*SPLITS, "eyeball", "blackbox")
+PART_SPELLINGS = {part: part for part in PARTS} | {
+    "training": "train",
+    "val": "dev",
+    "valid": "dev",
+    "validation": "dev",
+    "testing": "test",
+}
+TASKS = ("classification", "multilabel", "regression", "text")
+COLUMN_OPTIONS = ("id", "label", "prediction", "confidence", "correct", "model", "comments")
+# What the next run of a project is read with too. The rest are about one file.
+LASTING_OPTIONS = (*COLUMN_OPTIONS[:-1], "task", "tolerance", "threshold", "positive", "case")
+
+
+def part_named(spelling: str) -> str | None:
+    return PART_SPELLINGS.get(re.sub("[ -]", "_", spelling.strip().lower()))
+
+
+def _one_of(*choices: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        choice = text.strip().lower().replace("-", "_")
+        if choice not in choices:
+            raise ValueError(f"one of {', '.join(choices)}")
+        return choice
+
+    return parse
+
+
+def _fraction(text: str) -> float:
+    example = "a fraction above 0 and up to 1, such as 0.25 or 25%"
+    value = _number(text.strip().removesuffix("%"), example) / (100 if "%" in text else 1)
+    if not 0 < value <= 1:
+        raise ValueError(example)
+    return value
+
+
+def _fraction_or_all(text: str) -> float:
+    return 1.0 if text.strip().lower() == "all" else _fraction(text)
+
+
+def _size(text: str) -> int:
+    size = read_whole_number(text)
+    if not size or size >= 10**9:
+        raise ValueError("a whole number of examples, such as 5000")
+    return size
+
+
+def _number(text: str, example: str) -> float:
+    if (value := read_number(text)) is None:
+        raise ValueError(example)
+    return value
+
+
+def _tolerance(text: str) -> str:
+    example = "a number of 0 or more, such as 0.5 or 10%"
+    if (amount := _number(text.strip().removesuffix("%"), example)) < 0:
+        raise ValueError(example)
+    return f"{amount:.15g}{'%' if '%' in text else ''}"
+
+
+def _thresholds(text: str) -> dict[str, float]:
+    """The one for every other label is under the empty name."""
+    # In cat=0,3 the comma may be a decimal one, or may start the next item.
+    if "=" in text and re.search(r"(^|[=,])\s*[+-]?\d+,\d+\s*(,|$)", text):
+        raise ValueError("a list with decimal points, such as cat=0.3,dog=0.6")
+    parts = [part.rpartition("=") for part in (text.split(",") if "=" in text else [text])]
+    return {
+        name.strip(): _number(value, "a number, or a list such as cat=0.3,dog=0.6")
+        for name, _, value in parts
+    }
+
+
+def _figures(text: str) -> dict[str, float]:
+    example = "names and numbers, such as latency_ms=80,size_mb=12.5"
+    # A comma before a name parts two figures; any other belongs to a number.
+    parts = [part.partition("=") for part in re.split(r"[;\n]|,(?=[^,]*=)", text) if part.strip()]
+    if any(not name.strip() for name, _, _ in parts):
+        raise ValueError(example)
+    return {name.strip(): _number(value, example) for name, _, value in parts}
+
+
+def _about(description: str, parse: Callable[[str], object] = str) -> dict[str, Any]:
+    return {"description": description, "parse": parse}
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    id: str | None = field(default=None, metadata=_about("Column of example ids"))
+    label: str | None = field(default=None, metadata=_about("Column of true labels"))
+    prediction: str | None = field(default=None, metadata=_about("Column of predictions"))
+    confidence: str | None = field(default=None, metadata=_about("Column of confidences"))
+    correct: str | None = field(default=None, metadata=_about("Column that says if a row is right"))
+    model: str | None = field(default=None, metadata=_about("Column that names each row's model"))
+    sheet: str | None = field(default=None, metadata=_about("Sheet of a workbook"))
+    split: str | None = field(
+        default=None,
+        metadata=_about("What the file holds: train, train_dev, dev or test", _one_of(*SPLITS)),
+    )
+    task: str | None = field(
+        default=None, metadata=_about(f"One of {', '.join(TASKS)}", _one_of(*TASKS))
+    )
+    tolerance: str | None = field(
+        default=None,
+        metadata=_about("For regression: how far off is right, or a percentage", _tolerance),
+    )
+    threshold: dict[str, float] | None = field(
+        default=None,
+        metadata=_about("For scores: 0.5, or for each label as cat=0.3,dog=0.6", _thresholds),
+    )
+    positive: str | None = field(default=None, metadata=_about("The class that a high score means"))
+    tags: str | None = field(
+        default=None, metadata=_about("Columns of an old spreadsheet's tags, or none")
+    )
+    comments: str | None = field(default=None, metadata=_about("Column of its comments"))
+    sampled: str | None = field(
+        default=None,
+        metadata=_about("How its rows were chosen: random or picked", _one_of("random", "picked")),
+    )
+    case: str | None = field(
+        default=None,
+        metadata=_about("Letter case in class names: keep or ignore", _one_of("keep", "ignore")),
+    )
+    eyeball: float | None = field(
+        default=None,
+        metadata=_about(
+            "Part of dev that people may look at: a fraction, or all", _fraction_or_all
+        ),
+    )
+    unseal: str | None = field(
+        default=None,
+        metadata=_about(
+            "Open the file's examples that the project has sealed: blackbox, test or all",
+            _one_of("blackbox", "test", "all"),
+        ),
+    )
+    dev_size: int | None = field(
+        default=None, metadata=_about("For a file of errors only: examples in dev", _size)
+    )
+    error_rate: float | None = field(
+        default=None, metadata=_about("For a sample of errors only: dev error rate", _fraction)
+    )
+    figures: dict[str, float] | None = field(
+        default=None,
+        metadata=_about("Numbers that come with the run: latency_ms=80,size_mb=12", _figures),
+    )
+
+
+DESCRIPTIONS = {
+    option.name: str(option.metadata["description"]) for option in fields(ImportOptions)
+}
+
+
+def parse_options(given: Mapping[str, Any]) -> ImportOptions:
+    """Read the options among `given`; empty ones are left at their defaults."""
+    parsed = {}
+    for option in fields(ImportOptions):
+        text = given.get(option.name)
+        if text is None or text == "":
+            continue
+        try:
+            parsed[option.name] = option.metadata["parse"](str(text))
+        except ValueError as expected:
+            name = option.name.replace("_", "-")
+            raise Refused(f"The {name} option must be {expected}, not “{text}”.") from None
+    return ImportOptions(**parsed)
+
+
+def lasting_choices(options: ImportOptions) -> dict[str, Any]:
+    return {
+        name: value for name in LASTING_OPTIONS if (value := getattr(options, name)) is not None
+    }
+
+
+def reusable_choices(
+    options: ImportOptions, earlier: Mapping[str, Any], columns: Container[str]
+) -> dict[str, Any]:
+    """The earlier choices that fit this file, and that the user has not overruled."""
+    about_errors = ("correct", "tolerance", "threshold", "positive")
+    other_task = options.task not in (None, earlier.get("task", options.task))
+    return {
+        name: value
+        for name, value in earlier.items()
+        if getattr(options, name) is None
+        and (name not in COLUMN_OPTIONS or value in columns)
+        and not (other_task and name in about_errors)
+    }

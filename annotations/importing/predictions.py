@@ -1,0 +1,188 @@
+"""A file's rows as examples: each with an id, a split, and whether the model got it wrong."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from annotations.errors import Refused
+from annotations.formats.layouts.old_sheet import totals_rows
+from annotations.formats.table import INPUT_PREFIX, Table
+from annotations.formats.values.numbers import parse_confidences
+from annotations.formats.writers import export_state
+from annotations.formats.writers.exports import is_our_export
+from annotations.importing.columns import Columns, recognise_columns
+from annotations.importing.options import PARTS, SPLITS, ImportOptions, part_named
+from annotations.task_kinds.classes import Judged
+from annotations.task_kinds.tasks import Flags, judge_task
+
+MAX_ID_LENGTH = 500
+
+
+@dataclass(frozen=True)
+class Predictions:
+    """Arrays have an entry per row of the file. `splits` and `stated` flag labelled rows only."""
+
+    table: Table
+    columns: Columns
+    ids: pa.Array
+    task: str
+    how: str
+    # What else decides whether a prediction is wrong: see `rejudging`.
+    rule: dict[str, str | bool | None]
+    judged: Judged
+    confidences: pa.Array
+    splits: dict[str, Flags]
+    stated: dict[str, Flags]
+    unlabelled: int
+    # A column named like a confidence that holds something else.
+    odd_confidence: str | None
+
+    @property
+    def inputs(self) -> list[str]:
+        roles = self.columns
+        used = {
+            roles.id,
+            roles.label,
+            roles.prediction,
+            roles.confidence,
+            roles.split,
+            roles.comments,
+            *roles.tags,
+            export_state.COLUMN if is_our_export(self.table.names) else None,
+        }
+        return [name for name in self.table.names if name not in used or name == roles.media]
+
+    def batches(self) -> Iterator[tuple[slice, pa.RecordBatch]]:
+        """The rows in the form that is stored, with their place in the arrays."""
+        start = 0
+        for size, inputs in self.table.batches(self.inputs):
+            rows = slice(start, start + size)
+            ours = {
+                "example": self.ids[rows],
+                "label": self.judged.labels[rows].dictionary_decode(),
+                "prediction": self.judged.predictions[rows].dictionary_decode(),
+                "confidence": self.confidences[rows],
+            }
+            yield rows, pa.record_batch(ours | {INPUT_PREFIX + n: v for n, v in inputs.items()})
+            start += size
+
+
+def read_predictions(table: Table, options: ImportOptions) -> Predictions:
+    columns = recognise_columns(table, options)
+    rows = _example_rows(table, columns)
+    outcome = judge_task(table, columns, options, rows)
+    labelled = outcome.counted
+    if not labelled.any():
+        raise Refused(f"The column “{columns.label or columns.correct}” is empty in every row.")
+    if columns.tags and not options.sampled:
+        raise Refused(
+            f"The file has a team's tags, in columns such as “{columns.tags[0]}”. Were all its "
+            "errors looked at, and drawn at random? Set the sampled option to random, or to "
+            "picked, in which case they count in no figure. If they are not tags, set the tags "
+            "option to none."
+        )
+
+    confidences, odd_confidence = outcome.confidences or pa.nulls(table.rows, pa.float64()), None
+    if columns.confidence:
+        texts = pc.if_else(labelled, table.column(columns.confidence), None)
+        numbers, unreadable = parse_confidences(texts)
+        if unreadable is None:
+            confidences = numbers
+        elif options.confidence:
+            place = table.place(unreadable)
+            raise Refused(f"The confidence “{texts[unreadable]}” on {place} is not a number.")
+        else:
+            odd_confidence, columns = columns.confidence, replace(columns, confidence=None)
+
+    parts = _stated_parts(table, columns.split, options.split, labelled)
+    if parts is None:
+        columns, parts = replace(columns, split=None), {options.split or "dev": labelled}
+    stated: dict[str, Flags] = {
+        side: parts.pop(side) for side in ("eyeball", "blackbox") if side in parts
+    }
+    for side in stated.values():
+        parts["dev"] = parts.get("dev", side) | side
+    return Predictions(
+        table=table,
+        columns=columns,
+        ids=_ids(table, columns.id, parts),
+        task=outcome.task,
+        how=outcome.how,
+        rule={"stated": outcome.stated, "tolerance": options.tolerance, "case": options.case},
+        judged=outcome.judged,
+        confidences=confidences,
+        splits=parts,
+        stated=stated,
+        unlabelled=int((rows & ~labelled).sum()),
+        odd_confidence=odd_confidence,
+    )
+
+
+def _example_rows(table: Table, columns: Columns) -> Flags:
+    """Not a totals row, nor the header again, as in files joined end to end."""
+    rows = (
+        ~totals_rows(table)
+        if columns.tags or is_our_export(table.names)
+        else np.ones(table.rows, bool)
+    )
+    named = [name for name in (columns.label, columns.prediction, columns.correct) if name]
+    if len(named) > 1:
+        rows &= ~np.all([pc.equal(table.column(name), name) for name in named], axis=0)
+    return rows
+
+
+def _stated_parts(
+    table: Table, column: str | None, option: str | None, labelled: Flags
+) -> dict[str, Flags] | None:
+    """Rows by the part that the file gives them; None when the split option speaks for all."""
+    if column is None:
+        return None
+    written = table.column(column)
+    parts: dict[str, Flags] = {}
+    for spelling in written.filter(labelled).unique().to_pylist():
+        rows = np.asarray(pc.equal(written, spelling)) & labelled
+        part = part_named(spelling)
+        if part is None and option:
+            return None
+        if part is None:
+            raise Refused(
+                f"The split “{spelling}” on {table.place(int(rows.argmax()))} is not one of "
+                f"{', '.join(PARTS)}. Correct it, or give all rows one with the split option."
+            )
+        parts[part] = parts.get(part, rows) | rows
+    splits = {part if part in SPLITS else "dev" for part in parts}
+    if option is None or splits == {option}:
+        return parts
+    if len(splits) > 1:
+        raise Refused(
+            f"The column “{column}” puts rows in {', '.join(sorted(splits))}, but the split option "
+            f"says that all are {option}. Leave out the option or the column."
+        )
+    return None
+
+
+def _ids(table: Table, column: str | None, splits: dict[str, Flags]) -> pa.Array:
+    if column is None:
+        return pa.array(np.arange(1, table.rows + 1)).cast(pa.string())
+    ids = pc.replace_substring(table.column(column), "\0", "\ufffd")
+    lengths = np.asarray(pc.utf8_length(ids))
+    for rows in splits.values():
+        if (bad := rows & ((lengths == 0) | (lengths > MAX_ID_LENGTH))).any():
+            raise Refused(
+                f"The id on {table.place(int(bad.argmax()))} (column “{column}”) is empty or over "
+                f"{MAX_ID_LENGTH} characters. Correct it, or choose a column with the id option."
+            )
+        present = ids.filter(rows)
+        if len(present.unique()) < len(present):
+            counts = present.value_counts()
+            repeated = counts.field("values").filter(pc.greater(counts.field("counts"), 1))[0]
+            twins = np.flatnonzero(np.asarray(pc.equal(ids, repeated)) & rows)[:2]
+            places = " and ".join(table.place(int(row)) for row in twins)
+            raise Refused(
+                f"The id “{repeated}” is on {places} (column “{column}”). Give each example its "
+                "own id, or name another column with the id option."
+            )
+    return ids

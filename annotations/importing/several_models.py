@@ -1,0 +1,102 @@
+"""One file with the predictions of several models: a column for each, or a row for each."""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from annotations.errors import Refused
+from annotations.formats.table import Table
+from annotations.importing.columns import guess_column, named_column
+from annotations.importing.options import ImportOptions
+from annotations.task_kinds.scores import are_scores
+
+MAX_MODELS = 50
+PER_MODEL = re.compile(r"(?:y_pred|prediction|pred)[_. -](.+)|(.+)[_. -](?:prediction|pred)", re.I)
+NOT_A_MODEL = re.compile(r"prob|score|conf|logit|^(label|class|name|id|idx|index|text|time)$", re.I)
+
+
+@dataclass(frozen=True)
+class Model:
+    """`name` is None for the only model of its file."""
+
+    name: str | None
+    table: Table
+    options: ImportOptions
+
+
+def models_in(table: Table, options: ImportOptions) -> list[Model]:
+    models = _by_column(table, options) or _by_row(table, options)
+    return models or [Model(None, table, options)]
+
+
+def _by_column(table: Table, options: ImportOptions) -> list[Model]:
+    if options.prediction and "," in options.prediction and options.prediction not in table.names:
+        columns = [
+            named_column(table, "prediction", name.strip())
+            for name in options.prediction.split(",")
+        ]
+        found = dict(zip(columns, columns, strict=True))
+    elif options.prediction or guess_column(table.names, "prediction"):
+        return []
+    else:
+        matches = filter(None, map(PER_MODEL.fullmatch, table.names))
+        found = {
+            name: match[0]
+            for match in matches
+            if not NOT_A_MODEL.search(name := match[1] or match[2])
+        }
+        label = options.label or guess_column(table.names, "label")
+        labels = table.column(named_column(table, "label", label)) if label and found else None
+        # Columns such as pred_cat may hold each class's probability.
+        if labels is None or (
+            not options.tolerance
+            and any(are_scores(table.column(each), labels) for each in found.values())
+        ):
+            return []
+    _check_count(len(found))
+    return [
+        Model(name if len(found) > 1 else None, table, replace(options, prediction=column))
+        for name, column in found.items()
+    ]
+
+
+def _by_row(table: Table, options: ImportOptions) -> list[Model]:
+    column = (
+        named_column(table, "model", options.model)
+        if options.model
+        else guess_column(table.names, "model")
+    )
+    if column is None:
+        return []
+    values = pc.utf8_trim_whitespace(table.column(column))
+    names = [name for name in values.unique().to_pylist() if name and name != column]
+    if not options.model and not 1 < len(names) <= MAX_MODELS:
+        return []
+    _check_count(len(names))
+    rows = {name: np.asarray(pc.equal(values, name)) for name in names}
+    if not options.model and not _repeat_the_examples(table, column, options, list(rows.values())):
+        return []
+    if (unnamed := np.asarray(pc.equal(values, ""))).any():
+        raise Refused(
+            f"The model on {table.place(int(unnamed.argmax()))} (column “{column}”) is empty."
+        )
+    return [Model(name, table.part(kept, without=column), options) for name, kept in rows.items()]
+
+
+def _repeat_the_examples(
+    table: Table, column: str, options: ImportOptions, models: list[np.ndarray]
+) -> bool:
+    """A column named “model” may as well hold the model of a car."""
+    given = options.id and named_column(table, "id", options.id)
+    if (ids := given or guess_column(table.names, "id")) and not ids.startswith("Unnamed"):
+        return len(table.column(ids).unique()) < table.rows
+    first = table.column(next(name for name in table.names if name not in (column, ids)))
+    varied = len(first.unique()) > 1
+    return varied and all(first.filter(rows).equals(first.filter(models[0])) for rows in models[1:])
+
+
+def _check_count(models: int) -> None:
+    if models > MAX_MODELS:
+        raise Refused(f"The file has {models:,} models, and one import can take {MAX_MODELS}.")

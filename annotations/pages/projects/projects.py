@@ -1,0 +1,100 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_GET, require_POST
+
+from annotations import access
+from annotations.actions.projects import projects, runs, trash
+from annotations.importing.options import COLUMN_OPTIONS, DESCRIPTIONS, SPLITS, TASKS
+from annotations.models import Role
+from annotations.pages.base import project_page, user_of
+from annotations.queries.imports.history import failed_imports
+from annotations.queries.operations.jobs import unfinished_imports
+from annotations.queries.projects.dashboard import portfolio
+from annotations.queries.projects.projects import describe_deleted
+from annotations.queries.projects.runs import describe_run, runs_of
+
+
+@require_GET
+def home(request: HttpRequest) -> HttpResponse:
+    user = user_of(request)
+    context = {
+        "projects": portfolio(access.projects_of(user), user),
+        "deleted": [*map(describe_deleted, access.deleted_of(user).filter(bin_of=None))],
+    }
+    return render(request, "projects/home.html", context)
+
+
+@require_POST
+def create(request: HttpRequest) -> HttpResponse:
+    project = projects.start_project(user_of(request), request.POST.get("name", ""))
+    return redirect("import", project.id)
+
+
+@require_GET
+def overview(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(user_of(request), pk, Role.VIEWER)
+    return project_page(
+        request,
+        "projects/project.html",
+        project,
+        described=[describe_run(run) for run in runs_of(project.id)],
+        deleted=[
+            *map(describe_deleted, access.deleted_of(user_of(request)).filter(bin_of=project))
+        ],
+        importing=unfinished_imports(project.id),
+        failed=failed_imports(project.id),
+    )
+
+
+@require_POST
+def dismiss_import(request: HttpRequest, pk: int) -> HttpResponse:
+    job = access.get_job(user_of(request), pk)
+    access.get_project(user_of(request), job.project_id, Role.OWNER)
+    runs.dismiss_failed_import(job)
+    return (
+        redirect("run", job.run_id)
+        if "on_run" in request.POST and job.run_id
+        else redirect("project", job.project_id)
+    )
+
+
+@require_GET
+def import_page(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(user_of(request), pk, Role.OWNER)
+    chosen_above = (*COLUMN_OPTIONS[:5], "task", "split")
+    options = [
+        (n, n.replace("_", "-"), text) for n, text in DESCRIPTIONS.items() if n not in chosen_above
+    ]
+    return project_page(
+        request,
+        "imports/import.html",
+        project,
+        roles=COLUMN_OPTIONS[:5],
+        tasks=TASKS,
+        splits=SPLITS,
+        options=options,
+    )
+
+
+@require_POST
+def allow_origins(request: HttpRequest, pk: int) -> HttpResponse:
+    sheet = access.get_sheet(user_of(request), pk, Role.OWNER)
+    origins = [*sheet.project.allowed_origins, *sheet.split.media_origins]
+    projects.allow_origins(sheet.project, user_of(request), origins)
+    return redirect("sheet", pk)
+
+
+@require_POST
+def rename(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(user_of(request), pk, Role.OWNER)
+    projects.rename_project(project, request.POST.get("name", ""))
+    return redirect("project", pk)
+
+
+@require_POST
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(user_of(request), pk, Role.OWNER)
+    trash.delete_project(project)
+    messages.success(request, f"The project “{project.name}” is deleted.")
+    return redirect("home")

@@ -1,0 +1,20 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from annotations import access
+from annotations.actions.projects import trash
+from annotations.pages.base import user_of
+
+
+@require_POST
+def decide(request: HttpRequest, pk: int) -> HttpResponse:
+    deleted = access.get_deleted(user_of(request), pk)
+    if "purge" in request.POST:
+        trash.purge(deleted)
+        messages.success(request, f"“{deleted.name}” is deleted for good.")
+    else:
+        trash.undelete(deleted, user_of(request))
+        messages.success(request, f"“{deleted.name}” is back.")
+    return redirect("project", deleted.bin_of_id) if deleted.bin_of_id else redirect("home")

@@ -1,0 +1,50 @@
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_GET
+
+from annotations import access
+from annotations.models import Category, Role, Sheet
+from annotations.pages.base import project_page, user_of, whole_number
+from annotations.pages.filters import browser_storage
+from annotations.queries.compare.other_run import beside
+from annotations.queries.sheets.opinions import sheets_owed
+from annotations.queries.sheets.presence import others_on
+from annotations.queries.sheets.sheets import describe_sheet, progress_of, sibling_of
+
+
+@require_GET
+def sheet_page(request: HttpRequest, pk: int) -> HttpResponse:
+    user = user_of(request)
+    sheet = access.get_sheet(user, pk, Role.VIEWER)
+    run = sheet.split.run
+    against = None
+    if "against" in request.GET:
+        against = access.get_run(user, whole_number(request.GET["against"]), Role.VIEWER)
+        beside(sheet, against.id, fresh=True)
+    rows = "errors" if sheet.kind == Sheet.Kind.ERRORS else "correct examples"
+    owed = [each["sheet"] for each in sheets_owed(sheet.project_id, user)]
+    start = {
+        "against": against and {"id": against.id, "name": against.name},
+        "sheet": describe_sheet(sheet),
+        **progress_of(sheet, user),
+        "owed_elsewhere": next((each for each in owed if each != sheet.id), None),
+        "others": others_on(sheet, user),
+        "colours": Category.COLOURS,
+        "account": user.id,
+        "user": user.username,
+        "role": Role.VIEWER if sheet.signed_off else access.role_in(user, sheet.project_id),
+        # Keeps one account's unsaved edits apart from another's in the same browser.
+        "storage": f"{browser_storage(user)}{sheet.split.folder}:{sheet.kind}",
+        "title": f"the {rows} of {run.name} ({sheet.split.name}) in {run.project.name}",
+    }
+    frozen = {"can_edit": False} if sheet.signed_off else {}
+    return project_page(
+        request,
+        "sheets/sheet.html",
+        run.project,
+        run,
+        sheet=sheet,
+        start=start,
+        sibling=sibling_of(sheet),
+        blocked=[o for o in sheet.split.media_origins if o not in run.project.allowed_origins],
+        **frozen,
+    )

@@ -1,0 +1,49 @@
+"""Another run's answers beside the rows of a sheet, as a comparison of the two has stored them."""
+
+from typing import Any
+
+import pyarrow as pa
+
+from annotations.errors import Refused
+from annotations.models import Sheet, Split
+from annotations.queries.analyses import AnalysisKey, Kind, stored_analysis
+from annotations.queries.projects.runs import devs_of
+from annotations.store.tables import saved_beside
+
+
+def comparison_of(one: Split, other: Split, fresh: bool = True) -> dict[str, Any]:
+    if one.run.project_id != other.run.project_id:
+        raise Refused("Only runs of one project can be compared.")
+    if one == other:
+        raise Refused("Choose two different runs.")
+    for split in (one, other):
+        if split.stated_error_rate or split.sheets.filter(hand_picked=True).exists():
+            raise Refused(
+                f"The file of “{split.run.name}” held only some of its errors, so an example that "
+                "it lacks may be right or wrong. Import all of its predictions to compare it."
+            )
+    wanted = AnalysisKey(one.run.project_id, Kind.COMPARISON, sorted([one.id, other.id]))
+    return stored_analysis(wanted, dict[str, Any], even_if_stale=not fresh)
+
+
+def beside(sheet: Sheet, run_id: int | None, fresh: bool = False) -> pa.Table:
+    """By position: that run's `prediction`, `other_right` and `disagree`; null if not compared.
+
+    Unless it must be `fresh`, any stored comparison does, so that tagging never waits for one.
+    """
+    other = devs_of(sheet.project_id).filter(run=run_id or 0).first()
+    if other is None or (sheet.kind, sheet.split.name) != (Sheet.Kind.ERRORS, "dev"):
+        raise Refused("`against` takes another run of the project, on a sheet of dev errors.")
+    return saved_beside(
+        comparison_of(sheet.split, other, fresh)["runs"][str(sheet.split_id)]["rows"]
+    )
+
+
+def with_other_answers(
+    rows: list[dict[str, Any]], sheet: Sheet, run_id: int
+) -> list[dict[str, Any]]:
+    others = beside(sheet, run_id).take(pa.array([row["position"] for row in rows], pa.int64()))
+    return [
+        row | {"other_prediction": other["prediction"], "other_right": other["other_right"]}
+        for row, other in zip(rows, others.to_pylist(), strict=True)
+    ]

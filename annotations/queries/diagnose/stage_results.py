@@ -1,0 +1,91 @@
+"""A stage's "Result if it is perfect": the column of the final results with that stage fixed."""
+
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from annotations.formats.features import is_empty, plain
+from annotations.formats.table import INPUT_PREFIX
+from annotations.formats.values.lists import items_of
+from annotations.formats.values.storable import storable
+from annotations.formats.values.yes_no import NO, YES
+from annotations.models import Split
+from annotations.store import tables
+from annotations.task_kinds.rejudging import floats_of, rejudge, respelled
+
+CHECKED_ROWS = 2000
+SHOWN_VALUES = 3
+
+
+def right_if_perfect(name: str, table: tables.SheetTable, split: Split) -> NDArray[np.float64]:
+    """1 or 0, and NaN where the cell is empty or the column holds no results."""
+    positions = np.arange(len(table.table))
+    if name not in split.inputs or why_no_results(name, split):
+        return np.full(len(positions), np.nan)
+    rows = table.take(positions, ["label", "prediction", INPUT_PREFIX + name])
+    results = plain(rows[INPUT_PREFIX + name], name in split.typed_inputs)
+    if split.rule["stated"]:
+        return np.where(_is_one_of(results, [*YES, *NO]), _is_one_of(results, [*YES]), np.nan)
+    said, labels = respelled(results, rows["label"], _answers(rows), split.task, split.rule)
+    return np.where(pc.equal(results, ""), np.nan, ~rejudge(labels, said, split.task, split.rule))
+
+
+def why_no_results(name: str, split: Split) -> str | None:
+    """For a column of something else, such as boxes. Scoring it would make every result wrong,
+    and so blame the last stage for every error."""
+    if name not in split.inputs:
+        return None
+    columns = ["label", "prediction", INPUT_PREFIX + name]
+    first = [
+        batch[:CHECKED_ROWS]
+        for kind in tables.KINDS
+        for batch in islice(tables.batches(split.folder, kind, columns), 1)
+    ]
+    if not first:
+        return None
+    rows = pa.concat_tables(first)
+    cells = plain(rows[INPUT_PREFIX + name], name in split.typed_inputs)
+    cells = cells.filter(~is_empty(cells))
+    if not len(cells):
+        return None
+    values = cells.unique()
+    possible, expected = _possible(values, rows, split)
+    strange = values.filter(~possible)
+    # Free text can be anything, so there a single match is enough.
+    if split.task == "text" and not split.rule["stated"]:
+        fits = possible.any()
+    else:
+        fits = possible.mean() >= 0.5 or pc.mean(pc.is_in(cells, strange)).as_py() <= 0.5
+    if fits:
+        return None
+    shown = ", ".join(f"“{storable(each[:60])}”" for each in strange[:SHOWN_VALUES].to_pylist())
+    return (
+        f"The column “{name}” of the run “{split.run.name}” holds values such as {shown}. "
+        f"“Result if it is perfect” needs the pipeline's final result, which here is {expected}."
+    )
+
+
+def _possible(values: pa.Array, rows: pa.Table, split: Split) -> tuple[NDArray[np.bool_], str]:
+    """Which values could be a final result, and what one looks like."""
+    if split.rule["stated"]:
+        return _is_one_of(values, [*YES, *NO]), "yes or no, for whether it is right"
+    if split.task == "regression":
+        return ~np.isnan(floats_of(values)), "a number"
+    answers = _answers(rows)
+    said, known = respelled(values, answers, answers, split.task, split.rule)
+    expected = f"a prediction such as “{storable(rows['label'][0].as_py()[:60])}”"
+    if split.task == "multilabel":
+        names = {name for each in known.unique().to_pylist() for name in items_of(each)}
+        return np.array([names >= set(items_of(each)) for each in said.to_pylist()]), expected
+    return np.asarray(pc.is_in(said, known)), expected
+
+
+def _answers(rows: pa.Table) -> pa.ChunkedArray:
+    return pa.chunked_array([*rows["label"].chunks, *rows["prediction"].chunks], pa.string())
+
+
+def _is_one_of(texts: pa.Array, words: list[str]) -> NDArray[np.bool_]:
+    return np.asarray(pc.is_in(pc.utf8_lower(texts), pa.array(words)))

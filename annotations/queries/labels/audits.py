@@ -1,0 +1,57 @@
+from dataclasses import asdict
+from typing import Any
+
+from annotations.errors import NotFound
+from annotations.models import Audit, AuditItem, Job, Verdict
+from annotations.queries.sheets.media import served
+from annotations.stats.intervals import Count, proportion
+from annotations.store import media
+
+
+def job_of(audit: Audit) -> Job | None:
+    """The job that draws its examples."""
+    jobs = Job.objects.filter(project=audit.project_id, kind=Job.Kind.AUDIT)
+    return jobs.filter(arguments__audit=audit.id).last()
+
+
+def describe_audit(audit: Audit) -> dict[str, Any]:
+    verdicts = list(audit.items.exclude(verdict="").values_list("verdict", flat=True))
+    wrong = Count(sum(verdict in Verdict.WRONG for verdict in verdicts), len(verdicts))
+    # People answer the striking ones first, so a part of the audit is no random sample.
+    share = proportion(wrong) if len(verdicts) == audit.size else None
+    job = job_of(audit)
+    return {
+        "id": audit.id,
+        "job": job and job.id,
+        "error": job.error if job and job.state == Job.State.FAILED else None,
+        "part": audit.part,
+        "size": audit.size,
+        "opened_by": audit.opened_by.username,
+        "answered": wrong.total,
+        "wrong": wrong.hits,
+        "wrong_share": share and asdict(share),
+        "closed": audit.closed,
+        "applied": audit.corrections.count(),
+    }
+
+
+def describe_item(item: AuditItem, media_url: str) -> dict[str, Any]:
+    url = f"{media_url}?position={item.position}"
+    return {
+        "position": item.position,
+        "example": item.example,
+        "label": item.label,
+        "inputs": dict(item.inputs),
+        "image": url if item.media_type == "image" else None,
+        "audio": url if item.media_type not in ("", "image") else None,
+        "verdict": item.verdict or None,
+        "corrected_label": item.corrected_label or None,
+        "why": item.why,
+    }
+
+
+def audit_media(audit: Audit, position: int) -> tuple[bytes, str]:
+    item = audit.items.filter(position=position).exclude(media_type="").first()
+    if item is None:
+        raise NotFound("This audit has no such example, or the example has no media file.")
+    return served(media.audit_file(audit.folder, position), item.media_type)

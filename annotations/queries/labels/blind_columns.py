@@ -1,0 +1,36 @@
+"""The input columns that an audit or blind labelling shows.
+
+Any column may tell what the model said, or give the label away. So none is shown unless it is the
+main text, or an owner chose it.
+"""
+
+from collections.abc import Sequence
+
+from annotations.errors import Refused
+from annotations.models import Split
+from annotations.queries.diagnose.pipelines import model_columns
+
+MAIN_TEXT_NAMES = ("text", "sentence", "utterance", "input", "prompt", "question", "query")
+NAMES_IN_A_REFUSAL = 10
+
+
+def column_choices(split: Split) -> dict[str, bool]:
+    """The columns that an owner can choose, and whether each is shown if they choose none."""
+    excluded = {split.media_column, *model_columns(split.run.project_id)}
+    names = [name for name in split.inputs if name not in excluded]
+    # Beside an image or a sound, a text is often its caption or transcript.
+    texts = [] if split.media_kind else [n for n in names if n.lower() in MAIN_TEXT_NAMES]
+    return {name: name in texts[:1] for name in names}
+
+
+def columns_to_show(split: Split, chosen: Sequence[str] | None) -> list[str]:
+    choices = column_choices(split)
+    if unknown := [name for name in chosen or () if name not in choices]:
+        raise Refused(f"“{unknown[0]}” is not an input column that can be shown.")
+    names = [n for n, default in choices.items() if (default if chosen is None else n in chosen)]
+    if names or (split.media_kind and not split.media_origins):
+        return names
+    if not choices:
+        raise Refused("This run has no stored media and no input column to show.")
+    listed = ", ".join(f"“{name}”" for name in list(choices)[:NAMES_IN_A_REFUSAL])
+    raise Refused(f"Choose the columns to show. This run has no media or main text, but {listed}.")

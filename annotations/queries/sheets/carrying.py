@@ -1,0 +1,155 @@
+"""What earlier runs' sheets say about the rows of a later one."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from annotations.formats.identity import changed_inputs, identifying_texts, shared_inputs
+from annotations.formats.long_texts import with_short_inputs
+from annotations.formats.table import INPUT_PREFIX
+from annotations.models import Cell, Change, Comment, Row, Sheet, Split
+from annotations.queries.sheets.marks import table_of
+from annotations.store import media, tables
+from annotations.task_kinds.pairing import mostly_relabelled
+from annotations.task_kinds.rejudging import respelled
+
+ROWS_TO_JUDGE_COLUMNS_BY = 500
+
+
+@dataclass(frozen=True)
+class Source:
+    """An earlier row for an example. `stands` says that its review holds for the later one."""
+
+    row: Row
+    run: str
+    stands: bool
+
+
+def later_sheets(sheet: Sheet) -> QuerySet[Sheet]:
+    return Sheet.objects.filter(
+        project=sheet.project_id, split__name=sheet.split.name, split__gt=sheet.split_id
+    )
+
+
+def earlier_rows(sheet: Sheet) -> QuerySet[Row]:
+    return Row.objects.filter(
+        sheet__project=sheet.project_id,
+        sheet__split__name=sheet.split.name,
+        sheet__split__lt=sheet.split_id,
+    )
+
+
+def worked_on() -> Exists:
+    """The condition that a person has tagged or reviewed a row on its own sheet."""
+    typed = Change.objects.filter(row=OuterRef("id"), after__has_any_keys=["category", "reviewed"])
+    return Exists(typed.exclude(after__has_key="by"))
+
+
+def sources_for(sheet: Sheet) -> dict[str, Source]:
+    """By example: the newest review that still stands, or else the newest row that has marks.
+
+    A carried copy may be out of date, so it is used only when there is no original to be had.
+    """
+    marked = (
+        Q(covers__isnull=False)
+        | Exists(Cell.objects.filter(row=OuterRef("id")))
+        | Exists(Comment.objects.filter(row=OuterRef("id")))
+    )
+    rows = earlier_rows(sheet).filter(marked)
+    originals = rows.filter(Q(carried_from="") | worked_on())
+    copies = rows.exclude(example__in=originals.values("example"))
+    return _best_of(copies, sheet) | _best_of(originals, sheet)
+
+
+def _best_of(rows: QuerySet[Row], sheet: Sheet) -> dict[str, Source]:
+    by_sheet: dict[int, dict[str, Row]] = defaultdict(dict)
+    for row in rows.select_related("example"):
+        by_sheet[row.sheet_id][row.example.key] = row
+    found: dict[str, Source] = {}
+    earlier = Sheet.objects.filter(id__in=by_sheet).select_related("split__run")
+    for old in earlier.order_by("-split"):
+        unsettled = [key for key in by_sheet[old.id] if key not in found or not found[key].stands]
+        for key, unchanged in _still_here(old, sheet, unsettled):
+            row = by_sheet[old.id][key]
+            stands = unchanged and row.reviewed
+            if stands or key not in found:
+                found[key] = Source(row, old.split.run.name, stands)
+    return found
+
+
+def _still_here(old: Sheet, new: Sheet, keys: list[str]) -> Iterator[tuple[str, bool]]:
+    """Those examples that the new sheet has, and whether each is the same in every way."""
+    places = table_of(new).find(keys) if keys else {}
+    if not places:
+        return
+    # The first rows too, so that a few marked ones do not decide which columns are inputs.
+    others = table_of(new).table["example"][:ROWS_TO_JUDGE_COLUMNS_BY].to_pylist()
+    before, after = _aligned(old, new, [*places, *(key for key in others if key not in places)])
+    with_media = all("media_length" in each.column_names for each in (before, after))
+    inputs = shared_inputs(new.split.inputs, old.split.inputs)
+    inputs = [name for name in inputs if not with_media or name != new.split.media_column]
+    other_input = changed_inputs(before, after, inputs, with_media)
+    known = pa.concat_arrays([after[name].combine_chunks() for name in ("label", "prediction")])
+    relabelled, other_answer = (
+        np.asarray(
+            pc.not_equal(
+                *respelled(before[name], after[name], known, new.split.task, new.split.rule)
+            )
+        )
+        for name in ("label", "prediction")
+    )
+    if mostly_relabelled(relabelled):
+        return
+    ids_moved = other_input.any() and _ids_moved(old.split, new.split, before, after)
+    for at, key in enumerate(places):
+        changed = other_input[at] or (
+            with_media
+            and _media_differs(
+                old.split, new.split, *(t.slice(at, 1).to_pylist()[0] for t in (before, after))
+            )
+        )
+        # With another input and another label, only the id is left: it is another example.
+        if not (changed and (relabelled[at] or ids_moved)):
+            yield key, not (changed or relabelled[at] or other_answer[at] or old.kind != new.kind)
+
+
+def _ids_moved(old: Split, new: Split, before: pa.Table, after: pa.Table) -> bool:
+    """Whether a text that has changed is in the other run too, under another id."""
+    for name in identifying_texts(after, shared_inputs(new.inputs, old.inputs))[:1]:
+        column = INPUT_PREFIX + name
+        differs = pc.not_equal(before[column], after[column])
+        for changed, other in ((before, new), (after, old)):
+            values = changed[column].filter(differs).combine_chunks()
+            for kind in tables.KINDS:
+                found = (
+                    pc.is_in(with_short_inputs(batch)[column], values)
+                    for batch in tables.batches(other.folder, kind, [column])
+                )
+                if any(pc.any(each).as_py() for each in found):
+                    return True
+    return False
+
+
+def _aligned(old: Sheet, new: Sheet, keys: list[str]) -> tuple[pa.Table, pa.Table]:
+    before, after = table_of(old).find(keys), table_of(new).find(keys)
+    both = [key for key in keys if key in before]
+    return (
+        with_short_inputs(table_of(old).table.take(np.array([before[key][0] for key in both]))),
+        with_short_inputs(table_of(new).table.take(np.array([after[key][0] for key in both]))),
+    )
+
+
+def _media_differs(old: Split, new: Split, before: dict[str, Any], after: dict[str, Any]) -> bool:
+    """A file that one of the runs lacks is not known to differ."""
+    contents = {
+        media.original(split.folder, row["media_offset"], row["media_length"])
+        for split, row in ((old, before), (new, after))
+        if row["media_length"]
+    }
+    return len(contents) > 1

@@ -1,0 +1,110 @@
+"""The columns that a slice can be about, and which open examples meet its conditions."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from annotations.formats.features import LENGTH, WORDS, is_empty, measured, plain
+from annotations.formats.long_texts import shortened
+from annotations.formats.media.measures import MEASURES
+from annotations.formats.table import INPUT_PREFIX
+from annotations.formats.values.dates import moment_of, seconds_of
+from annotations.models import Split
+from annotations.stats.explore.slices import DAY
+from annotations.stats.findings.shares import Flags
+from annotations.stats.metrics import Floats
+from annotations.store import tables
+from annotations.task_kinds.rejudging import floats_of
+from annotations.wording.numbers import amount
+
+Conditions = Sequence[Mapping[str, Any]]
+OPS = {"=": "=", "≠": "≠", "<": "<", "≥": "≥", "==": "=", "!=": "≠", ">=": "≥"}
+
+
+def source_of(column: str, split: Split) -> str | None:
+    """The input that a column is, or is derived from; "" for the label or a measure of the
+    media."""
+    for prefix in ("", LENGTH, WORDS):
+        if column.startswith(prefix) and column.removeprefix(prefix) in split.inputs:
+            return column.removeprefix(prefix)
+    return "" if column == "label" or column in MEASURES.get(split.media_kind, ()) else None
+
+
+def needs_measures(conditions: Conditions, split: Split) -> bool:
+    """Whether a worker has yet to measure the split's media for them."""
+    wanted = {each["column"] for each in conditions} - set(split.inputs)
+    return not split.measured and not wanted.isdisjoint(MEASURES.get(split.media_kind, ()))
+
+
+def can_test(conditions: Conditions, split: Split) -> bool:
+    known = all(source_of(each["column"], split) is not None for each in conditions)
+    return known and not needs_measures(conditions, split)
+
+
+def meeting(conditions: Conditions, split: Split, kind: str) -> Flags:
+    """By position on the sheet of that kind."""
+    return np.asarray(np.logical_and.reduce([_meets(each, split, kind) for each in conditions]))
+
+
+def in_words(conditions: Conditions) -> str:
+    def written(op: str, value: str | float | None) -> str:
+        if value is None or value == "":
+            return "is empty" if op == "=" else "is not empty"
+        if isinstance(value, str):
+            return f"{op} {value}"
+        return f"{op} {amount(value) if float(f'{value:.4g}') == value else f'{value:.12g}'}"
+
+    return " and ".join(
+        f"{each['column']} {written(each['op'], each['value'])}" for each in conditions
+    )
+
+
+def can_order(column: str, split: Split, as_dates: bool) -> bool:
+    """Whether some open example has a number there, or a date."""
+    if source_of(column, split) == "" and column != "label":
+        return not as_dates
+    return any(
+        not np.isnan(_ordered(_cells(column, split, kind), as_dates)).all() for kind in tables.KINDS
+    )
+
+
+def _cells(column: str, split: Split, kind: str) -> pa.Array:
+    rows, source = tables.sheet_table(split.folder, kind).table, source_of(column, split)
+    if source:
+        cells = plain(rows[INPUT_PREFIX + source], source in split.typed_inputs)
+        if source == column:
+            return shortened(cells)
+        return pa.array(measured(column.removesuffix(source), source, cells).values)
+    if column == "label":
+        return plain(rows["label"])
+    return tables.saved_beside(tables.measures_key(split.folder, kind))[column]
+
+
+def _ordered(cells: pa.Array, as_dates: bool) -> Floats:
+    if pa.types.is_string(cells.type):
+        return seconds_of(cells) if as_dates else floats_of(cells)
+    return np.full(len(cells), np.nan) if as_dates else np.asarray(cells)
+
+
+def _meets(condition: Mapping[str, Any], split: Split, kind: str) -> Flags:
+    column, op, value = (condition[part] for part in ("column", "op", "value"))
+    cells, moment = _cells(column, split, kind), moment_of(value)
+    numbers = _ordered(cells, as_dates=moment is not None)
+    if op in "<≥":
+        cut = value if moment is None else moment
+        return np.asarray(numbers < cut if op == "<" else numbers >= cut)
+    if value is None:
+        same = is_empty(cells) if pa.types.is_string(cells.type) else np.isnan(numbers)
+    elif moment is not None and ":" not in value:
+        same = numbers // DAY == moment // DAY
+    else:
+        # 1 and 1.0 are one value, whichever format a later run comes in.
+        number = floats_of(pa.array([str(value)]))[0] if moment is None else moment
+        # An input's long cells are stand-ins here.
+        texts = pa.array([str(value)])
+        equal = pc.is_in(cells.cast(pa.string()), pa.concat_arrays([texts, shortened(texts)]))
+        same = np.asarray(equal) | (numbers == number)
+    return np.asarray(same == (op == "="))

@@ -1,0 +1,237 @@
+"""What people have put on a sheet's rows, by position, as one reader may see it.
+
+Every route gets its marks here, so this is where tags are withheld from someone who owes a blind
+opinion on an example, on every sheet that has it. Only a worker, which shows nothing, reads as
+nobody.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+from django.db.models import QuerySet
+
+from annotations.models import Cell, Comment, Correction, Opinion, Row, Sheet, User, Verdict
+from annotations.queries.labels.parsers import label_parser
+from annotations.queries.sheets.rules import ruled
+from annotations.stats.diagnose.attribution import UNKNOWN
+from annotations.store.tables import SheetTable, sheet_table
+
+Lookups = dict[str, Any]
+
+
+@dataclass
+class Marks:
+    """`cleared` lists the categories with an explicit no; `covers` is None before any review."""
+
+    revision: int = 0
+    reviewed: bool = False
+    covers: list[int] | None = None
+    tags: list[int] = field(default_factory=list)
+    cleared: list[int] = field(default_factory=list)
+    verdict: str | None = None
+    corrected_label: str | None = None
+    correction_rejected: bool = False
+    comments: list[dict[str, Any]] = field(default_factory=list)
+    # The reader owes an opinion on the sheet `owed_on`. There, `tags` is their own draft of it.
+    blind: bool = False
+    owed_on: int | None = None
+    opinions: list[dict[str, Any]] = field(default_factory=list)
+    disputed: bool = False
+    carried_from: str | None = None
+    # The categories that a rule has answered here.
+    ruled: list[int] = field(default_factory=list)
+
+    def answer(self, category: int) -> bool | None:
+        """Yes, no, or None when nobody has looked at this row for that category."""
+        if category in self.tags:
+            return True
+        covered = self.reviewed and category in (self.covers or ())
+        return False if covered or category in self.cleared else None
+
+
+def rows_where_model_was_right(marks: dict[int, Marks], sheet: Sheet) -> list[int]:
+    """Mislabeled rows whose prediction is right by their right label."""
+    mislabeled = [
+        position
+        for position, found in marks.items()
+        if found.verdict == Verdict.Value.MISLABELED and not found.correction_rejected
+    ]
+    rows = table_of(sheet).records(mislabeled, "position", "prediction")
+    predicted = {row["position"]: row["prediction"] for row in rows if row["prediction"]}
+    typed = {at: label for at in predicted if (label := marks[at].corrected_label)}
+    # With two classes, the right label can only be the other one.
+    right = predicted.keys() - typed.keys() if sheet.split.class_count == 2 else set()
+    if typed:
+        wrong = label_parser(sheet.split).wrong([*typed.values()], [predicted[at] for at in typed])
+        right |= {at for at, is_wrong in zip(typed, wrong, strict=True) if not is_wrong}
+    return sorted(right)
+
+
+def table_of(sheet: Sheet) -> SheetTable:
+    return sheet_table(sheet.split.folder, sheet.kind)
+
+
+def owed_by(project_id: int, reader: User) -> QuerySet[Opinion]:
+    """The opinions that the reader owes, on any sheet of the project."""
+    return Opinion.objects.filter(
+        row__sheet__project=project_id, author=reader, covers__isnull=True
+    )
+
+
+def withheld_rows(sheet: Sheet, reader: User) -> QuerySet[Row]:
+    """The sheet's rows whose example the reader owes an opinion on, here or on another sheet."""
+    return sheet.rows.filter(example__in=owed_by(sheet.project_id, reader).values("row__example"))
+
+
+def marks_at(sheet: Sheet, reader: User | None, positions: Sequence[int]) -> dict[int, Marks]:
+    if sheet.signed_off:
+        frozen = sheet.sign_off.marks
+        marks = {at: Marks(**frozen[str(at)]) for at in positions if str(at) in frozen}
+    else:
+        examples = table_of(sheet).take(positions, ["example"])["example"].to_pylist()
+        marks = _marks(sheet, reader, {"position__in": positions}, {"example__key__in": examples})
+    return _with_rules(_withhold(marks, sheet, reader), sheet, positions)
+
+
+def all_marks(sheet: Sheet, reader: User | None, rows: int) -> dict[int, Marks]:
+    """The marks on the first `rows` rows."""
+    return _with_rules(peoples_marks(sheet, reader, rows), sheet, range(rows))
+
+
+def peoples_marks(sheet: Sheet, reader: User | None, rows: int) -> dict[int, Marks]:
+    """The same, without what rules answer."""
+    if sheet.signed_off:
+        marks = {int(at): Marks(**found) for at, found in sheet.sign_off.marks.items()}
+    else:
+        marks = _marks(sheet, reader, {"position__lt": rows}, {})
+    wanted = {position: found for position, found in marks.items() if position < rows}
+    return _withhold(wanted, sheet, reader)
+
+
+def _withhold(marks: dict[int, Marks], sheet: Sheet, reader: User | None) -> dict[int, Marks]:
+    """Of an example that the reader owes an opinion on, leave only their draft and comments."""
+    if reader is None or not marks:
+        return marks
+    owed = owed_by(sheet.project_id, reader).filter(row__example__split=sheet.split.name)
+    drafts = list(owed.values_list("row__example__key", "row__sheet", "tags"))
+    places = table_of(sheet).find([key for key, *_ in drafts]) if drafts else {}
+    for key, owed_on, tags in drafts:
+        if key in places and (found := marks.get(places[key][0])):
+            marks[places[key][0]] = Marks(
+                found.revision,
+                tags=tags if owed_on == sheet.id else [],
+                comments=[each for each in found.comments if each["author"] == reader.username],
+                blind=True,
+                owed_on=owed_on,
+            )
+    return marks
+
+
+def _marks(
+    sheet: Sheet, reader: User | None, of_rows: Lookups, of_verdicts: Lookups
+) -> dict[int, Marks]:
+    marks: dict[int, Marks] = defaultdict(Marks)
+    # Rows come first, so that no part is older than the revision that it is sent with.
+    rows = Row.objects.filter(sheet=sheet, **of_rows)
+    unsettled = set()
+    for position, revision, reviewed, covers, settled, carried_from in rows.values_list(
+        "position", "revision", "reviewed", "covers", "settled", "carried_from"
+    ):
+        marks[position] = Marks(revision, reviewed, covers, carried_from=carried_from or None)
+        if not settled:
+            unsettled.add(position)
+    _add_verdicts(marks, sheet, of_verdicts)
+    if marks:
+        on_rows = {"row__sheet": sheet} | {f"row__{name}": v for name, v in of_rows.items()}
+        _add_cells_and_comments(marks, on_rows)
+        _add_opinions(marks, reader, on_rows, unsettled)
+    return dict(marks)
+
+
+def _with_rules(
+    marks: dict[int, Marks], sheet: Sheet, positions: Sequence[int]
+) -> dict[int, Marks]:
+    """A rule's answer overrules a person's. Untouched rows with the same answers share theirs."""
+    if not (rules := ruled(sheet)):
+        return marks
+
+    def filled(found: Marks, answers: tuple[int, ...]) -> Marks:
+        known = {of: yes for of, yes in zip(rules, answers, strict=True) if yes != UNKNOWN}
+        tags, cleared = (
+            sorted({*by_hand} - known.keys() | {of for of, yes in known.items() if yes == side})
+            for by_hand, side in ((found.tags, 1), (found.cleared, 0))
+        )
+        return replace(found, tags=tags, cleared=cleared, ruled=sorted(known))
+
+    untouched = cache(lambda answers: filled(Marks(), answers))
+    places = np.asarray(positions, np.int64)
+    rows = zip(*(answers[places].tolist() for answers in rules.values()), strict=True)
+    return {
+        at: filled(marks[at], answers) if at in marks else untouched(answers)
+        for at, answers in zip(positions, rows, strict=True)
+    }
+
+
+def _add_cells_and_comments(marks: dict[int, Marks], on_rows: Lookups) -> None:
+    cells = Cell.objects.filter(value__isnull=False, category__archived=False, **on_rows)
+    answers = cells.order_by("category_id").values_list("row__position", "category_id", "value")
+    for position, category, yes in answers:
+        (marks[position].tags if yes else marks[position].cleared).append(category)
+    comments = Comment.objects.filter(**on_rows).exclude(text="").order_by("id")
+    for position, key, author, text, reply_to in comments.values_list(
+        "row__position", "key", "author__username", "text", "reply_to"
+    ):
+        comment = {"id": key, "author": author, "text": text, "reply_to": reply_to or None}
+        marks[position].comments.append(comment)
+
+
+def _add_verdicts(marks: dict[int, Marks], sheet: Sheet, of_verdicts: Lookups) -> None:
+    verdicts = list(
+        Verdict.objects.filter(
+            example__project=sheet.project_id, example__split=sheet.split.name, **of_verdicts
+        ).values_list("example__key", "label", "value", "corrected_label")
+    )
+    here = table_of(sheet).find([key for key, *_ in verdicts]) if verdicts else {}
+    rejected = _rejected_labels(sheet) if verdicts else {}
+    for key, label, value, corrected_label in verdicts:
+        if key in here and here[key][1] == label:
+            judged = marks[here[key][0]]
+            judged.verdict, judged.corrected_label = value, corrected_label or None
+            if value == Verdict.Value.MISLABELED and (key, label) in rejected:
+                implied = corrected_label == "" and sheet.split.class_count == 2
+                judged.correction_rejected = implied or corrected_label == rejected[key, label]
+
+
+def _rejected_labels(sheet: Sheet) -> dict[tuple[str, str], str]:
+    """The new label that an owner has rejected, by example and old label."""
+    rejected = Correction.objects.filter(
+        project=sheet.project_id, split=sheet.split.name, audit=None, approved=False
+    )
+    return {
+        (example, old): new
+        for example, old, new in rejected.values_list("example", "old_label", "new_label")
+    }
+
+
+def _add_opinions(
+    marks: dict[int, Marks], reader: User | None, on_rows: Lookups, unsettled: set[int]
+) -> None:
+    given = defaultdict(list)
+    opinions = Opinion.objects.filter(covers__isnull=False, **on_rows).order_by("id")
+    for position, author, tags, covers in opinions.values_list(
+        "row__position", "author__username", "tags", "covers"
+    ):
+        given[position].append({"author": author, "tags": tags, "covers": covers})
+    for position, votes in given.items():
+        # Whoever reviews the row must not see an opinion first.
+        if len(votes) > 1 and marks[position].covers is not None:
+            yes = {category for vote in votes for category in vote["tags"]}
+            no = {each for vote in votes for each in vote["covers"] if each not in vote["tags"]}
+            marks[position].opinions = votes
+            marks[position].disputed = position in unsettled and bool(yes & no)
+        elif reader:
+            marks[position].opinions = [vote for vote in votes if vote["author"] == reader.username]

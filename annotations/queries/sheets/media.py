@@ -1,0 +1,45 @@
+"""An example's image or sound. It is found through the open tables, so never a sealed one."""
+
+from annotations.errors import NotFound
+from annotations.formats.media import images
+from annotations.formats.media.files import Unreadable, audio_type
+from annotations.formats.table import INPUT_PREFIX
+from annotations.models import Sheet
+from annotations.queries.sheets.marks import table_of
+from annotations.store import media
+from annotations.store.tables import references
+
+
+def media_of(sheet: Sheet, example: str, thumbnail: bool) -> tuple[bytes, str]:
+    """The bytes to serve, and their content type."""
+    split, table = sheet.split, table_of(sheet)
+    found = table.records([position for position, _ in table.find([example]).values()])
+    if not found:
+        found = [
+            row
+            for rows in references(split.folder).values()
+            for row in rows
+            if row["example"] == example
+        ]
+    if not found or not found[0].get("media_length"):
+        raise NotFound("This sheet has no such example, or the example has no media file.")
+    offset, length = found[0]["media_offset"], found[0]["media_length"]
+    if split.media_kind == "audio":
+        path = found[0][INPUT_PREFIX + split.media_column]
+        return media.original(split.folder, offset, length), audio_type(path)
+    if thumbnail and (stored := media.thumbnail(split.folder, offset)):
+        picture = images.picture_of(stored)
+        return picture.content, picture.content_type
+    side = images.THUMBNAIL_SIDE if thumbnail else images.FULL_SIDE
+    return served(media.original(split.folder, offset, length), "image", side)
+
+
+def served(content: bytes, kind: str, side: int = images.PREVIEW_SIDE) -> tuple[bytes, str]:
+    """`kind` is "image", which is decoded and written again, or a sound's content type."""
+    if kind != "image":
+        return content, kind
+    try:
+        picture = images.render(content, side)
+    except Unreadable as reason:
+        raise NotFound(f"This example's file {reason}.") from None
+    return picture.content, picture.content_type

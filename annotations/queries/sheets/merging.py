@@ -1,0 +1,50 @@
+"""Which categories can be merged, and what a merge would do to a sheet's counts."""
+
+from annotations.errors import Refused
+from annotations.models import Category, Sheet, User
+from annotations.queries.findings.reports import sample_of
+from annotations.queries.sheets.opinions import check_owes_nothing
+from annotations.stats.findings.shares import Tags
+from annotations.stats.sheets.merging import merged_tags
+
+
+def check_can_regroup(category: Category) -> None:
+    category.refresh_from_db()
+    if category.archived:
+        raise Refused(f"“{category.name}” is archived, or has been merged.")
+    if category.rule:
+        raise Refused(f"“{category.name}” has a rule, so it cannot be merged or split.")
+
+
+def check_can_merge(source: Category, target: Category) -> None:
+    check_can_regroup(source)
+    check_can_regroup(target)
+    if source == target or source.project_id != target.project_id:
+        raise Refused("A category can be merged only into another of the same project.")
+
+
+def merge_preview(
+    source: Category, target: Category, sheet: Sheet, reader: User
+) -> dict[str, dict[str, int]]:
+    """The target's counts on this sheet: now, and after each kind of merge."""
+    check_can_merge(source, target)
+    if sheet.project_id != source.project_id:
+        raise Refused(f"Sheet {sheet.id} is not in the project of “{source.name}”.")
+    if sheet.signed_off:
+        raise Refused("The sheet is signed off, so a merge does not change its figures.")
+    check_owes_nothing(sheet.project_id, reader)
+    tags = sample_of(sheet, [source.id, target.id]).tags
+    return {
+        "before": _counts(tags, column=1),
+        "same": _counts(merged_tags(tags, widened=False), column=0),
+        "widened": _counts(merged_tags(tags, widened=True), column=0),
+    }
+
+
+def _counts(tags: Tags, column: int) -> dict[str, int]:
+    checked = tags.checked[:, column]
+    return {
+        "tagged": int((checked & tags.ticked[:, column]).sum()),
+        "checked": int(checked.sum()),
+        "unknown": int(tags.unknown[:, column].sum()),
+    }

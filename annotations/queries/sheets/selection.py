@@ -1,0 +1,212 @@
+"""Which rows of a sheet a filter selects, and in what order."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from annotations.errors import Refused
+from annotations.formats.table import INPUT_PREFIX
+from annotations.formats.values.numbers import parse_numbers
+from annotations.models import Category, Comment, Sheet, User, Verdict
+from annotations.queries.compare.other_run import beside
+from annotations.queries.explore.explorations import exploration_of
+from annotations.queries.explore.suggested_orders import likeness_to, suspicions
+from annotations.queries.sheets.conditions import meeting
+from annotations.queries.sheets.marks import (
+    Marks,
+    all_marks,
+    rows_where_model_was_right,
+    table_of,
+    withheld_rows,
+)
+from annotations.queries.sheets.sheets import categories_on
+from annotations.stats.findings.shares import Flags
+from annotations.stats.metrics import Floats
+from annotations.store.tables import Positions, SheetTable
+
+FILE_ORDERINGS = ("position", "example", "label", "prediction", "confidence")
+MARK_ORDERINGS: dict[str, Callable[[Marks], int]] = {
+    "reviewed": lambda marks: marks.reviewed,
+    "verdict": lambda marks: [None, *Verdict.Value.values].index(marks.verdict),
+    "comments": lambda marks: len(marks.comments),
+}
+MARK_FLAGS: dict[str, Callable[[Marks], object]] = {
+    "reviewed": lambda marks: marks.reviewed,
+    "blind": lambda marks: marks.blind,
+    "disputed": lambda marks: marks.disputed,
+    "corrected": lambda marks: marks.corrected_label,
+    "judged": lambda marks: marks.verdict or marks.reviewed,
+    "carried": lambda marks: marks.carried_from,
+}
+
+
+@dataclass(frozen=True)
+class RowFilter:
+    scope: str = "sample"
+    search: str = ""
+    ordering: str = "position"
+    category: Sequence[int] = ()
+    unknown: int | None = None
+    label: str | None = None
+    prediction: str | None = None
+    verdict: Sequence[str] = ()
+    reviewed: bool | None = None
+    blind: bool | None = None
+    disputed: bool | None = None
+    tagged: bool | None = None
+    comment: str = ""
+    corrected: bool | None = None
+    confirmed: bool | None = None
+    carried: bool | None = None
+    judged: bool | None = None
+    position: Sequence[int] = ()
+    slice: int | None = None
+    against: int | None = None
+    other_right: bool | None = None
+
+
+def select(sheet: Sheet, reader: User, wanted: RowFilter) -> Positions:
+    table = table_of(sheet)
+    rows = sheet.sample if wanted.scope == "sample" else sheet.size
+    marks = cache(lambda: all_marks(sheet, reader, rows))
+
+    kept = np.ones(rows, bool)
+    for column in ("label", "prediction"):
+        if (value := getattr(wanted, column)) is not None:
+            kept &= np.asarray(pc.equal(table.table[column][:rows], value))
+    if wanted.search:
+        kept &= table.containing(wanted.search, rows) | _commented(
+            sheet, reader, wanted.search, rows
+        )
+    for test in _mark_tests(sheet, wanted):
+        kept &= _per_row(marks(), rows, test).astype(bool)
+    if wanted.confirmed is not None:
+        kept &= (
+            np.isin(np.arange(rows), rows_where_model_was_right(marks(), sheet)) == wanted.confirmed
+        )
+    kept &= _chosen_by_the_machine(sheet, wanted)[:rows]
+    positions = np.flatnonzero(kept)
+
+    name = wanted.ordering.removeprefix("-")
+    descending = name != wanted.ordering
+    if name == "position":
+        return positions[::-1] if descending else positions
+    ranks: NDArray[Any]
+    if (scores := _suggested(sheet, reader, name)) is not None:
+        ranks = scores if descending else -scores
+    elif key := _mark_ordering(sheet, name):
+        ranks = _per_row(marks(), rows, key) * (-1 if descending else 1)
+    else:
+        ranks = _ranks(table, _file_column(sheet, name), descending)
+    return positions[np.argsort(ranks[positions], kind="stable")]
+
+
+def _chosen_by_the_machine(sheet: Sheet, wanted: RowFilter) -> Flags:
+    kept = np.ones(sheet.size, bool)
+    if wanted.position:
+        kept &= np.isin(np.arange(sheet.size), wanted.position)
+    if wanted.other_right is not None:
+        right = beside(sheet, wanted.against)["other_right"]
+        kept &= np.asarray(pc.equal(right, wanted.other_right).fill_null(False))
+    if wanted.slice is not None:
+        slices = exploration_of(sheet.split)["slices"] if sheet.split.name == "dev" else []
+        if not 0 < wanted.slice <= len(slices):
+            raise Refused(f"This run has no slice {wanted.slice}.")
+        kept &= meeting(slices[wanted.slice - 1]["conditions"], sheet.split, sheet.kind)
+    return kept
+
+
+def _suggested(sheet: Sheet, reader: User, name: str) -> Floats | None:
+    kind, _, category = name.partition(".")
+    if kind == "like" and category.isdecimal():
+        return likeness_to(sheet, reader, int(category))
+    if name != "suspect":
+        return None
+    if (found := suspicions(sheet)) is None:
+        raise Refused(
+            "Suspect labels are among errors that have a confidence or class probabilities."
+        )
+    return found
+
+
+def _per_row(marks: dict[int, Marks], rows: int, key: Callable[[Marks], int]) -> NDArray[np.int64]:
+    values = np.full(rows, key(Marks()), np.int64)
+    values[list(marks)] = [key(found) for found in marks.values()]
+    return values
+
+
+def _mark_tests(sheet: Sheet, wanted: RowFilter) -> Iterable[Callable[[Marks], bool]]:
+    if wanted.category:
+        _check_categories(sheet, wanted.category)
+        yield lambda marks: all(category in marks.tags for category in wanted.category)
+    if (unknown := wanted.unknown) is not None:
+        _check_categories(sheet, [unknown])
+        yield lambda marks: marks.reviewed and marks.answer(unknown) is None
+    if wanted.verdict:
+        yield lambda marks: (marks.verdict or (marks.reviewed and "ok")) in wanted.verdict
+    for name, test in MARK_FLAGS.items():
+        if (state := getattr(wanted, name)) is not None:
+            yield partial(_is, state, test)
+    if wanted.tagged is not None:
+        ordinary = {each["id"] for each in categories_on(sheet) if not each["group"]}
+        yield partial(_is, wanted.tagged, lambda marks: ordinary.intersection(marks.tags))
+    if needle := wanted.comment.lower():
+        yield lambda marks: any(needle in each["text"].lower() for each in marks.comments)
+
+
+def _is(state: bool, test: Callable[[Marks], object], marks: Marks) -> bool:
+    return bool(test(marks)) == state
+
+
+def _check_categories(sheet: Sheet, ids: Sequence[int]) -> None:
+    known = Category.objects.filter(project=sheet.project_id).values_list("id", flat=True)
+    if strange := set(ids) - set(known):
+        raise Refused(f"There is no category {min(strange)} in this project.")
+
+
+def _commented(sheet: Sheet, reader: User, text: str, rows: int) -> Flags:
+    # Not in SQL: SQLite folds the case of ASCII letters only.
+    comments = Comment.objects.filter(row__sheet=sheet, row__position__lt=rows)
+    comments = comments.exclude(row__in=withheld_rows(sheet, reader))
+    found, needle = np.zeros(rows, bool), text.lower()
+    found[
+        [at for at, said in comments.values_list("row__position", "text") if needle in said.lower()]
+    ] = True
+    return found
+
+
+def _mark_ordering(sheet: Sheet, name: str) -> Callable[[Marks], int] | None:
+    kind, _, category = name.partition(".")
+    if kind == "category" and category.isdecimal():
+        _check_categories(sheet, [int(category)])
+        return lambda marks: int(category) in marks.tags
+    return MARK_ORDERINGS.get(name)
+
+
+def _file_column(sheet: Sheet, name: str) -> str:
+    if name in FILE_ORDERINGS:
+        return name
+    if name.startswith("inputs.") and name.removeprefix("inputs.") in sheet.split.inputs:
+        return INPUT_PREFIX + name.removeprefix("inputs.")
+    choices = ", ".join(
+        [*FILE_ORDERINGS, *MARK_ORDERINGS, "inputs.NAME", "category.ID", "like.ID", "suspect"]
+    )
+    raise Refused(f"Rows cannot be ordered by “{name}”. Use one of: {choices}.")
+
+
+def _ranks(table: SheetTable, column: str, descending: bool) -> NDArray[np.int64]:
+    """By number if the whole column is numbers, otherwise by text. Empty cells come last."""
+    if (column, descending) not in table.ranks:
+        values = table.table[column].combine_chunks()
+        if pa.types.is_string(values.type):
+            numbers, unreadable = parse_numbers(values)
+            values = numbers if unreadable is None else pc.utf8_lower(values)
+        order = pc.array_sort_indices(values, "descending" if descending else "ascending")
+        table.ranks[column, descending] = np.argsort(order.to_numpy())
+    return table.ranks[column, descending]

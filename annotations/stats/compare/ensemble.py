@@ -1,0 +1,52 @@
+"""Whether several runs together would do better than the best one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotations.stats.compare.comparison import Paired, paired
+from annotations.stats.findings.shares import Flags
+from annotations.stats.intervals import Count, Estimate, proportion
+
+FEWEST_VOTERS = 3
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    """`shared` is the errors that all runs make, out of those that any makes. `floor` is the same
+    errors out of all examples: no choice among the runs' answers can do better."""
+
+    runs: int
+    all_wrong: int
+    any_wrong: int
+    shared: Estimate | None
+    floor: Estimate | None
+    best: int
+    vote_error: Estimate | None
+    vote_against_best: Paired | None
+
+
+def ensemble(wrong: Flags, answers: NDArray[np.int64] | None, examples: int) -> Ensemble:
+    """Runs by examples, newest run first; examples that all get right may be left out."""
+    everyone, anyone = int(wrong.all(axis=0).sum()), int(wrong.any(axis=0).sum())
+    best = int(wrong.sum(axis=1).argmin())
+    vote_error = against_best = None
+    if answers is not None and len(wrong) >= FEWEST_VOTERS and _can_vote(answers):
+        voted = voted_wrong(wrong, answers)
+        vote_error = proportion(Count(int(voted.sum()), examples))
+        against_best = paired(wrong[best], voted, examples)
+    shared, floor = proportion(Count(everyone, anyone)), proportion(Count(everyone, examples))
+    return Ensemble(len(wrong), everyone, anyone, shared, floor, best, vote_error, against_best)
+
+
+def voted_wrong(wrong: Flags, answers: NDArray[np.generic]) -> Flags:
+    """From voters by examples. The commonest answer wins, and a tie goes to the earliest voter."""
+    support = np.array([(answers == given).sum(axis=0, dtype=np.int16) for given in answers])
+    return np.asarray(np.take_along_axis(wrong, support.argmax(axis=0)[None], axis=0)[0])
+
+
+def _can_vote(answers: NDArray[np.int64]) -> bool:
+    """Where answers mostly all differ, as in free text, a vote would only pick the newest run."""
+    agreeing = (np.diff(np.sort(answers, axis=0), axis=0) == 0).any(axis=0)
+    return bool(agreeing.sum() >= len(agreeing) / 2)

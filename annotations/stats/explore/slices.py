@@ -1,0 +1,273 @@
+"""Search for conditions on one or two columns under which the model fails far more often."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+from numpy.typing import NDArray
+
+from annotations.stats.findings.shares import Flags
+from annotations.stats.metrics import Floats, Indices
+
+QUANTILES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98)
+FALSE_ALARMS = 0.04
+FEWEST_ROWS = 10
+SMALLEST_LIFT = 1.5
+SMALLEST_OVERALL_LIFT = 1.1
+NARROWER = 0.75
+MOST_VALUES = 1000
+PAIRED_VALUES = 20
+PAIRED_COLUMNS = 30
+CANDIDATES = 100
+ROUNDS = 3
+MOST_SLICES = 12
+DAY = 86_400
+FEWEST_STEPS = 6
+Counts = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A `value` of None stands for an empty cell."""
+
+    column: str
+    op: str
+    value: str | float | None
+
+
+@dataclass(frozen=True)
+class Column:
+    """Each row's bin, and for each condition the bins that meet it. Those `to_pair` come first."""
+
+    bins: NDArray[np.int16]
+    conditions: list[Condition]
+    members: Flags
+    to_pair: int
+
+    def rows(self, condition: int) -> Flags:
+        return np.asarray(self.members[condition].take(self.bins))
+
+
+@dataclass(frozen=True)
+class Slice:
+    conditions: list[Condition]
+    examples: int
+    errors: int
+
+
+# Each is the place of a column, and of one of its conditions.
+Parts = tuple[tuple[int, int], ...]
+
+
+def numeric_column(name: str, values: Floats) -> Column | None:
+    """Cut at round numbers near its quantiles."""
+    known = values[~np.isnan(values)]
+    cuts = known[:0]
+    if len(known) and known.min() < known.max():
+        marks = np.quantile(known, QUANTILES, method="lower")
+        spread = marks[-1] - marks[0] or np.ptp(known)
+        cuts = np.unique(marks.round(2 - math.floor(math.log10(spread))))
+        cuts = cuts[cuts > known.min()]
+    paired = [(op, at + 1) for op in "<≥" for at in range(len(cuts))]
+    return _ordered_column(name, values, cuts, [None, *cuts.tolist()], paired)
+
+
+def date_column(name: str, seconds: Floats) -> Column | None:
+    """Cut at every day, as people ask when a fault began; over a few days, at every hour or
+    minute. Only the cuts at its quantiles are paired."""
+    known = seconds[~np.isnan(seconds)]
+    step = next(
+        each
+        for each in (DAY, 3600, 60)
+        if each == 60 or len(np.unique(known // each)) >= FEWEST_STEPS or not (known % each).any()
+    )
+    known = known // step * step
+    starts, counts = np.unique(known, return_counts=True)
+    # One bad day is a slice too.
+    alone = np.flatnonzero(counts >= FEWEST_ROWS).tolist() if step == DAY else []
+    if len(starts) > MOST_VALUES:
+        shares = np.linspace(0, 1, MOST_VALUES, endpoint=False)
+        starts, alone = np.unique(np.quantile(known, shares, method="lower")), []
+    marks = np.searchsorted(starts, np.quantile(known, QUANTILES, method="lower"), "right") - 1
+    coarse = sorted(set(marks.tolist()) - {0})
+    fine = sorted(set(range(1, len(starts))) - set(coarse))
+    written = np.datetime_as_string(starts.astype("datetime64[s]"), "D" if step == DAY else "m")
+    return _ordered_column(
+        name,
+        seconds,
+        starts[1:],
+        [each.replace("T", " ") for each in written.tolist()],
+        [(op, at) for op in "<≥" for at in coarse],
+        [(op, at) for op in "<≥" for at in fine] + [("=", at) for at in alone],
+    )
+
+
+def _ordered_column(
+    name: str,
+    values: Floats,
+    cuts: Floats,
+    starts: Sequence[str | float | None],
+    paired: Sequence[tuple[str, int]],
+    unpaired: Sequence[tuple[str, int]] = (),
+) -> Column | None:
+    """A condition is an operator and a bin, and `starts` has the value at which each bin begins.
+    Empty cells have the last bin, which is on neither side of a cut."""
+    empty, last = np.isnan(values), len(cuts) + 1
+    bins = np.where(empty, last, np.searchsorted(cuts, values, "right"))
+    if FEWEST_ROWS <= empty.sum() < len(values):
+        paired = [*paired, ("=", last)] + [("≠", last)] * bool(empty.mean() >= 0.1)
+    if not (every := [*paired, *unpaired]):
+        return None
+    tests = {"<": np.less, "≥": np.greater_equal, "=": np.equal, "≠": np.not_equal}
+    members = np.array([tests[op](np.arange(last + 1), at) for op, at in every])
+    members[:, last] = [each == ("=", last) for each in every]
+    conditions = [Condition(name, op, None if at == last else starts[at]) for op, at in every]
+    return Column(bins.astype(np.int16), conditions, members, len(paired))
+
+
+def value_column(name: str, codes: Indices, levels: Sequence[str]) -> Column | None:
+    """Equal to each common value, or unequal to one that has a tenth of the rows."""
+    counts = np.bincount(codes, minlength=len(levels))
+    common = [
+        at for at in np.argsort(-counts, kind="stable")[:MOST_VALUES] if counts[at] >= FEWEST_ROWS
+    ]
+    if not common or len(levels) < 2:
+        return None
+    bin_of = np.full(len(levels), len(common), np.int16)
+    bin_of[common] = np.arange(len(common))
+    equal = np.eye(len(common), len(common) + 1, dtype=bool)
+    large = sum(counts[at] >= len(codes) / 10 for at in common) if len(levels) > 2 else 0
+    conditions = [
+        Condition(name, op, levels[at])
+        for op, some in (("≠", common[:large]), ("=", common))
+        for at in some
+    ]
+    members = np.concatenate([~equal[:large], equal])
+    return Column(bin_of[codes], conditions, members, min(len(members), large + PAIRED_VALUES))
+
+
+def find_slices(columns: Sequence[Column], wrong: Flags) -> list[Slice]:
+    """Best first. Each passes Fisher's exact test, corrected for every condition or pair that could
+    have been tried (Bonferroni), so that noise yields any slice in under 4% of runs.
+
+    A pair must also beat each of its halves, and a slice must hold among the rows that better
+    ones leave. That drops near-duplicates, and slices that only stand in for another.
+    """
+    if not columns or wrong.all() or not wrong.any():
+        return []
+    paired = sum(each.to_pair for each in columns) or 1
+    singles = sum(len(each.conditions) for each in columns)
+    limits = {1: FALSE_ALARMS / 2 / singles, 2: FALSE_ALARMS / paired**2}
+    found: dict[tuple[object, ...], Slice] = {}
+    left = np.ones(len(wrong), bool)
+    # A weaker cause may show only once the rows of stronger ones are set aside.
+    for _ in range(ROUNDS):
+        before = len(found)
+        rest = [replace(each, bins=each.bins[left]) for each in columns]
+        # By the evidence that a slice has beyond what its search would find in noise.
+        ranked = sorted(
+            _candidates(rest, wrong[left]),
+            key=lambda each: -each[0] - math.log(limits[len(each[1])]),
+        )
+        for _, parts in ranked[:CANDIDATES]:
+            conditions = [columns[of].conditions[at] for of, at in parts]
+            # Another cut of the same column in the same direction is nothing new.
+            kind = tuple(each if each.op == "=" else (each.column, each.op) for each in conditions)
+            halves = [columns[of].rows(at) for of, at in parts]
+            rows = np.logical_and.reduce(halves)
+            if kind in found or not _stands_out(rows, left, wrong, limits[len(parts)]):
+                continue
+            if len(parts) == 1 or all(_narrows(rows, half, left, wrong, paired) for half in halves):
+                found[kind] = Slice(conditions, int(rows.sum()), int((rows & wrong).sum()))
+                left &= ~rows
+        if len(found) == before:
+            break
+    hard = SMALLEST_OVERALL_LIFT * wrong.mean()
+    return [each for each in found.values() if each.errors > hard * each.examples][:MOST_SLICES]
+
+
+def _narrows(rows: Flags, half: Flags, left: Flags, wrong: Flags, tests: int) -> bool:
+    """Whether a pair says more than one of its conditions: it leaves out a good part of that
+    one's rows, which fail less often than its own, and no more often than the others."""
+    return (
+        int(np.count_nonzero(rows)) <= NARROWER * int(np.count_nonzero(half))
+        and _stands_out(rows, half & left, wrong, FALSE_ALARMS / tests)
+        and not _stands_out(half, left & ~rows, wrong, FALSE_ALARMS / tests)
+    )
+
+
+def _candidates(columns: Sequence[Column], wrong: Flags) -> Iterator[tuple[float, Parts]]:
+    """The best conditions of each column, and the best of each pair of the likeliest columns."""
+    errors, strength = np.flatnonzero(wrong), []
+
+    def evidence(rows: Counts, failed: Counts) -> Counts:
+        return _log_likelihood_ratio(rows, failed, len(wrong), len(errors))
+
+    for place, column in enumerate(columns):
+        width = column.members.shape[1]
+        rows, failed = (
+            np.bincount(bins, minlength=width) * 1.0 for bins in (column.bins, column.bins[errors])
+        )
+        scores = evidence(column.members @ rows, column.members @ failed)
+        strength.append(scores.max())
+        for at in np.argsort(-scores)[:MOST_SLICES]:
+            if scores[at]:
+                yield float(scores[at]), ((place, int(at)),)
+        if column.conditions[0].op == "<":
+            sides = column.members[: column.to_pair]
+            both = sides[:, None] & sides[None]
+            yield from _best(evidence(both @ rows, both @ failed), place, place)
+
+    for places in combinations(sorted(np.argsort(strength)[-PAIRED_COLUMNS:].tolist()), 2):
+        one, other = (columns[at] for at in places)
+        first, second = (each.members[: each.to_pair] * 1.0 for each in (one, other))
+        shape = (first.shape[1], second.shape[1])
+        cells = one.bins.astype(np.int64) * shape[1] + other.bins
+        rows, failed = (
+            first @ np.bincount(each, minlength=math.prod(shape)).reshape(shape) @ second.T
+            for each in (cells, cells[errors])
+        )
+        yield from _best(evidence(rows, failed), *places)
+
+
+def _best(scores: Counts, one: int, other: int) -> Iterator[tuple[float, Parts]]:
+    if not scores.size:
+        return
+    first, second = np.unravel_index(scores.argmax(), scores.shape)
+    if scores[first, second] and (one != other or first != second):
+        yield float(scores[first, second]), ((one, int(first)), (other, int(second)))
+
+
+def _log_likelihood_ratio(rows: Counts, failed: Counts, examples: int, errors: int) -> Counts:
+    """Of two error rates, inside and outside, against one; 0 unless the inside is far higher."""
+
+    def fit(hits: Counts | int, total: Counts | int) -> Counts:
+        parts = np.array([hits, total - hits], float)
+        return np.asarray((parts * np.log(np.maximum(parts, 1) / np.maximum(total, 1))).sum(axis=0))
+
+    ratio = fit(failed, rows) + fit(errors - failed, examples - rows) - fit(errors, examples)
+    far_higher = failed * (examples - rows) > SMALLEST_LIFT * (errors - failed) * rows
+    return np.where(far_higher & (rows >= FEWEST_ROWS), ratio, 0)
+
+
+def _stands_out(rows: Flags, among: Flags, wrong: Flags, limit: float) -> bool:
+    """Whether these rows fail far more often than the rest of those `among`, at p below `limit`."""
+    from scipy.special import gammaln
+
+    inside = rows & among
+    size, failed, total, errors = (
+        int(np.count_nonzero(each)) for each in (inside, inside & wrong, among, among & wrong)
+    )
+    if failed * (total - size) <= SMALLEST_LIFT * (errors - failed) * size:
+        return False
+
+    def ways(n: int, k: Indices | int) -> Floats:
+        return np.asarray(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))
+
+    tail = np.arange(failed, min(size, errors) + 1)
+    return bool(
+        np.exp(ways(errors, tail) + ways(total - errors, size - tail) - ways(total, size)).sum()
+        < limit
+    )

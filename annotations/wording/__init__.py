@@ -1,0 +1,1 @@
+"""Results as sentences, formatted numbers and charts."""
