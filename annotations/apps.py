@@ -17,6 +17,6 @@ class AnnotationsConfig(AppConfig):
 
 def _carry(sheet: Any, **_: object) -> None:
     # Imported here, since it loads Arrow and most commands never need that.
-    from annotations.actions.sheets.carrying import carry_into
+    from annotations.actions.sheets.carrying import carry_marks_into
 
-    carry_into(sheet)
+    carry_marks_into(sheet)

@@ -1,7 +1,6 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from annotations.api import files
 from annotations.api.compare import comparisons, dev_sets, leaderboards
 from annotations.api.diagnose import diagnoses, inputs, trials
 from annotations.api.explore import explorations
@@ -9,7 +8,16 @@ from annotations.api.findings import handoff, reports
 from annotations.api.imports import run_media, uploads
 from annotations.api.labels import audits, corrections
 from annotations.api.projects import projects, runs, trash
-from annotations.api.sheets import categories, edits, opinions, presence, round_trip, rows, sheets
+from annotations.api.sheets import (
+    categories,
+    edited_exports,
+    edits,
+    files,
+    opinions,
+    presence,
+    rows,
+    sheets,
+)
 
 app_name = "api"
 urlpatterns = [
@@ -22,7 +30,7 @@ urlpatterns = [
     path("projects/<int:pk>/categories/", categories.Categories.as_view(), name="categories"),
     path("projects/<int:pk>/runs/", uploads.Runs.as_view(), name="runs"),
     path("projects/<int:pk>/previews/", uploads.Previews.as_view(), name="previews"),
-    path("sheets/<int:pk>/differences/", round_trip.EditedSheet.as_view(), name="differences"),
+    path("sheets/<int:pk>/differences/", edited_exports.EditedSheet.as_view(), name="differences"),
     path("categories/<int:pk>/", categories.CategoryDetail.as_view(), name="category"),
     path("categories/<int:pk>/merge/", categories.Merge.as_view(), name="merge"),
     path("categories/<int:pk>/split/", categories.SplitOff.as_view(), name="split"),

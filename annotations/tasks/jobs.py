@@ -16,7 +16,7 @@ from annotations.actions.labels.audit_copy import copy_audit_sample
 from annotations.actions.labels.rescoring import rescore
 from annotations.actions.operations import jobs
 from annotations.actions.operations.analysing import analyse
-from annotations.actions.sheets.carrying import carry_forward, carry_into
+from annotations.actions.sheets.carrying import carry_marks_into, queue_carry_to_newest_run
 from annotations.actions.sheets.thumbnails import prepare_thumbnails
 from annotations.dispatch import task_name
 from annotations.errors import OUT_OF_SPACE, EyeballError, is_out_of_space
@@ -90,13 +90,13 @@ def preview_predictions(job: Job) -> None:
 def compute_report(job: Job) -> None:
     if job.sheet:
         compute_reports(job.sheet.split)
-        carry_forward(job.sheet)
+        queue_carry_to_newest_run(job.sheet)
 
 
 @job_task(Job.Kind.CARRY)
 def carry_tags(job: Job) -> None:
     if job.sheet:
-        carry_into(job.sheet)
+        carry_marks_into(job.sheet)
 
 
 @job_task(Job.Kind.THUMBNAILS)

@@ -18,7 +18,7 @@ class Row:
     asked: set = field(default_factory=set)
 
     @property
-    def worked_on(self):
+    def edited_on_own_sheet(self):
         return self.own or bool(self.asked)
 
     def answer(self, category):
@@ -133,8 +133,8 @@ class TeamModel:
         for sheet, rows in self.sheets.items():
             for example, row in rows.items():
                 sources = [each[example] for each in reversed(earlier) if example in each]
-                if sources and not row.worked_on and sheet not in self.frozen:
-                    best = max(sources, key=lambda each: (each.reviewed, each.worked_on))
+                if sources and not row.edited_on_own_sheet and sheet not in self.frozen:
+                    best = max(sources, key=lambda each: (each.reviewed, each.edited_on_own_sheet))
                     rows[example] = (
                         Row(deepcopy(best.ticks), {*best.noes}, {*best.seen}, reviewed=True)
                         if best.reviewed

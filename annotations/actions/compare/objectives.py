@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from annotations.actions.locks import writing
 from annotations.actions.projects.events import log_event
-from annotations.actions.sheets.revisions import announce_runs_changed
+from annotations.actions.sheets.revisions import log_runs_changed
 from annotations.errors import Refused
 from annotations.formats.values.storable import storable
 from annotations.models import Objective, Project, Split, User
@@ -46,7 +46,7 @@ def set_objective(project: Project, owner: User, aim: Aim, reason: str) -> None:
             return
         Objective.objects.create(project=project, user=owner, reason=reason, **asdict(aim))
         log_event(project.id, owner, f"chose to optimise {in_words(aim)}: {reason}")
-        announce_runs_changed(project.id)
+        log_runs_changed(project.id)
 
 
 def _checked(part: Named, dev: Split | None) -> Named:

@@ -9,7 +9,7 @@ from annotations.actions.locks import writing
 from annotations.actions.projects.events import log_event
 from annotations.actions.projects.names import clean_name
 from annotations.actions.sheets.categories import create_category, save_category
-from annotations.actions.sheets.revisions import announce
+from annotations.actions.sheets.revisions import log_sheet_change
 from annotations.errors import Refused
 from annotations.models import Category, Project, Sheet, Split, User
 from annotations.queries.diagnose.stage_results import why_no_results
@@ -182,5 +182,5 @@ def _set_group(
     for category in left:
         category.archived = True
         save_category(category, owner)
-    announce(list(Sheet.objects.filter(project=project)), owner, {"rules": True})
+    log_sheet_change(list(Sheet.objects.filter(project=project)), owner, {"rules": True})
     return ids

@@ -9,7 +9,7 @@ from annotations.actions.projects.names import clean_name
 from annotations.actions.sheets.categories import create_category, update_category
 from annotations.actions.sheets.edit_kinds import SetCell
 from annotations.actions.sheets.edits import apply_edits
-from annotations.actions.sheets.revisions import announce
+from annotations.actions.sheets.revisions import log_sheet_change
 from annotations.errors import Refused
 from annotations.formats.values.dates import moment_of
 from annotations.formats.values.storable import storable
@@ -18,7 +18,13 @@ from annotations.models import Category, Project, Sheet, User
 from annotations.models.projects import NAME_LENGTH
 from annotations.queries.explore.explorations import categories_to_join, sliceable_inputs
 from annotations.queries.projects.runs import devs_of
-from annotations.queries.sheets.conditions import OPS, Conditions, can_order, in_words, source_of
+from annotations.queries.sheets.conditions import (
+    OPS,
+    Conditions,
+    can_order,
+    in_words,
+    source_column,
+)
 from annotations.queries.sheets.marks import table_of
 
 
@@ -32,7 +38,7 @@ def create_rule_category(
     fields["definition"] = fields.get("definition") or f"By rule: {in_words(checked)}"[:2000]
     with writing(project.id):
         category = create_category(project, author, rule={"conditions": checked}, **fields)
-        announce(list(Sheet.objects.filter(project=project)), author, {"rules": True})
+        log_sheet_change(list(Sheet.objects.filter(project=project)), author, {"rules": True})
     return category
 
 
@@ -92,13 +98,13 @@ def _checked(project: Project, column: str, op: str, value: object) -> dict[str,
     barred = Refused(
         f"“{column}” is an id or something that the model said, so no rule can use it."
     )
-    devs = [dev for dev in devs_of(project.id).reverse() if source_of(column, dev) is not None]
+    devs = [dev for dev in devs_of(project.id).reverse() if source_column(column, dev) is not None]
     if not devs:
         # The import has taken these out of the inputs.
         if any(guess_column([column], role) for role in ("id", "prediction", "confidence")):
             raise barred
         raise Refused(f"No run of the project has a column “{column}”.")
-    if (source := source_of(column, devs[0])) and source not in sliceable_inputs(devs[0]):
+    if (source := source_column(column, devs[0])) and source not in sliceable_inputs(devs[0]):
         raise barred
     if ordered and not any(can_order(column, dev, is_date) for dev in devs):
         raise Refused(

@@ -15,7 +15,7 @@ from annotations.queries.findings.metric_ceilings import metric_ceilings
 from annotations.queries.findings.reports import sample_of
 from annotations.queries.projects.projects import categories_of, those_on
 from annotations.queries.sheets.conditions import needs_measures
-from annotations.queries.sheets.rules import answers_to, ruled
+from annotations.queries.sheets.rules import evaluate_rule, ruled
 from annotations.stats.findings.report import (
     Sample,
     Setting,
@@ -67,7 +67,7 @@ def compute_reports(split: Split) -> None:
     setting = Setting(categories, error, error_rates.gap_between_best_runs(split))
     if not split.errors_only:
         met = {
-            of: answers_to(rules[of], "", split, Sheet.Kind.CORRECT) for of in rules.keys() & ids
+            of: evaluate_rule(rules[of], "", split, Sheet.Kind.CORRECT) for of in rules.keys() & ids
         }
         answers = {of: each == 1 for of, each in met.items() if each is not None}
         setting = replace(setting, among_correct=answers)

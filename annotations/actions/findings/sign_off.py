@@ -8,7 +8,7 @@ from annotations.actions.locks import writing
 from annotations.actions.operations.analyses import request_analysis
 from annotations.actions.operations.jobs import queue_for_sheet
 from annotations.actions.projects.events import log_event
-from annotations.actions.sheets.revisions import announce, check_open
+from annotations.actions.sheets.revisions import check_not_signed_off, log_sheet_change
 from annotations.errors import Refused
 from annotations.formats.values.storable import storable
 from annotations.models import Job, Opinion, Report, Sheet, SignOff, User
@@ -16,8 +16,8 @@ from annotations.queries.analyses import AnalysisPending
 from annotations.queries.diagnose.diagnoses import diagnosis
 from annotations.queries.diagnose.ladders import ladder_of
 from annotations.queries.diagnose.learning_curves import curve_of
-from annotations.queries.sheets.marks import peoples_marks
-from annotations.queries.sheets.sheets import categories_on
+from annotations.queries.sheets.marks import marks_without_rules
+from annotations.queries.sheets.sheets import sheet_categories
 from annotations.wording.diagnose.diagnoses import in_words
 from annotations.wording.findings.conclusions import unfinished_work
 
@@ -31,7 +31,7 @@ def sign_off(sheet: Sheet, owner: User, note: str, *, even_if_unfinished: bool) 
     if not (note := storable(note).strip()):
         raise Refused("Write down what was decided, for whoever reads this sheet later.")
     with writing(sheet.project_id):
-        check_open(sheet)
+        check_not_signed_off(sheet)
         if Opinion.objects.filter(row__sheet__split=sheet.split_id, covers__isnull=True).exists():
             raise Refused("Second opinions are still owed. Wait for them, or withdraw the request.")
         compute_reports(sheet.split)
@@ -45,9 +45,10 @@ def sign_off(sheet: Sheet, owner: User, note: str, *, even_if_unfinished: bool) 
                 user=owner,
                 note=note,
                 figures=Report.objects.get(sheet=each).figures,
-                categories=categories_on(each),
+                categories=sheet_categories(each),
                 marks={
-                    at: vars(marks) for at, marks in peoples_marks(each, None, each.size).items()
+                    at: vars(marks)
+                    for at, marks in marks_without_rules(each, None, each.size).items()
                 },
             )
         _set(sheet, owner, sheets, signed_off=True)
@@ -106,7 +107,7 @@ def reopen(sheet: Sheet, owner: User) -> None:
 def _set(sheet: Sheet, owner: User, sheets: list[Sheet], signed_off: bool) -> None:
     Sheet.objects.filter(split=sheet.split_id).update(signed_off=signed_off)
     sheet.signed_off = signed_off
-    announce(sheets, owner, {"signed_off": signed_off})
+    log_sheet_change(sheets, owner, {"signed_off": signed_off})
     decision = f": {SignOff.objects.get(sheet=sheet).note}" if signed_off else ""
     verb = "signed off" if signed_off else "reopened"
     log_event(sheet.project_id, owner, f"{verb} the sheet of {sheet.split.run.name}{decision}")

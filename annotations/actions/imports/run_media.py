@@ -26,7 +26,7 @@ from annotations.actions.imports.split_hashes import hashed_split
 from annotations.actions.labels.audit_copy import copy_audit_media
 from annotations.actions.locks import writing
 from annotations.actions.operations.jobs import finish_job, queue_for_sheet, record_progress
-from annotations.actions.sheets.revisions import announce, check_open
+from annotations.actions.sheets.revisions import check_not_signed_off, log_sheet_change
 from annotations.analyses.whole_splits import first_rows, whole_batches
 from annotations.errors import Refused
 from annotations.formats.media.files import MediaSource, MediaZip, Missing, Unreadable, open_zip
@@ -264,7 +264,7 @@ def _switch_to(new: Split, old_folder: str, run: Run) -> None:
     """Call it inside `writing`."""
     sheets = list(new.sheets.all())
     for sheet in sheets:
-        check_open(sheet)
+        check_not_signed_off(sheet)
     unchanged = Split.objects.filter(id=new.id, folder=old_folder, run__project=run.project_id)
     if not unchanged.update(
         folder=new.folder,
@@ -276,7 +276,7 @@ def _switch_to(new: Split, old_folder: str, run: Run) -> None:
         raise Refused("The run was deleted or given other media meanwhile. Add the media again.")
     for trial in Trial.objects.filter(source=new.id):
         _move_trial(trial, new.folder)
-    announce(sheets, None, {"rules": True})
+    log_sheet_change(sheets, None, {"rules": True})
     for sheet in sheets if new.media_kind == "image" else []:
         queue_for_sheet(sheet, Job.Kind.THUMBNAILS)
 

@@ -16,8 +16,8 @@ from annotations.actions.imports.sealing import Sides, choose_sides, sealing_spl
 from annotations.actions.imports.split_hashes import hashed_split, save_hashes
 from annotations.actions.projects.events import log_event
 from annotations.actions.projects.runs import anything_tagged, set_denominator, set_figures
-from annotations.actions.sheets.carrying import carry_into
-from annotations.actions.sheets.revisions import announce_runs_changed
+from annotations.actions.sheets.carrying import carry_marks_into
+from annotations.actions.sheets.revisions import log_runs_changed
 from annotations.actions.sheets.samples import create_sheet
 from annotations.errors import Refused
 from annotations.formats.media.files import open_media
@@ -133,7 +133,7 @@ def attach(staged: Staged, run: Run, owner: User) -> None:
         split.run = run
         split.save()
         if split.name == "dev":
-            announce_runs_changed(run.project_id)
+            log_runs_changed(run.project_id)
             sheet, read = create_sheet(split, Sheet.Kind.ERRORS), staged.read
             if (
                 read.predictions.columns.tags
@@ -141,7 +141,7 @@ def attach(staged: Staged, run: Run, owner: User) -> None:
                 or read.options.sampled == "picked"
             ):
                 import_marks(sheet, read, plan.open & read.predictions.judged.wrong)
-            carry_into(sheet)
+            carry_marks_into(sheet)
 
 
 def _repeat_notes(split: Split, run: Run) -> list[str]:

@@ -12,7 +12,7 @@ from django.core.files.uploadedfile import UploadedFile
 from annotations.actions.locks import writing
 from annotations.actions.operations.jobs import queue_for_project, queue_import
 from annotations.actions.projects.names import clean_name, unused_name
-from annotations.actions.sheets.revisions import check_open
+from annotations.actions.sheets.revisions import check_not_signed_off
 from annotations.errors import Refused
 from annotations.formats.values.storable import storable
 from annotations.importing.options import ImportOptions
@@ -83,7 +83,7 @@ def request_media(run: Run, media: "UploadedFile[bytes]", split: str | None) -> 
     if not splits.exists():
         raise Refused(f"The run “{run.name}” has no {split or 'imported'} split.")
     for sheet in Sheet.objects.filter(split__in=splits):
-        check_open(sheet)
+        check_not_signed_off(sheet)
     folder = files.new_folder("uploads")
     _save(folder, "media", media)
     filename = storable(media.name or "")

@@ -7,7 +7,7 @@ from django.db.models import F
 from annotations.actions.locks import writing
 from annotations.actions.operations.jobs import queue_for_project
 from annotations.actions.projects.events import log_event
-from annotations.actions.sheets.revisions import announce
+from annotations.actions.sheets.revisions import log_sheet_change
 from annotations.errors import Refused
 from annotations.models import Correction, Job, Project, Sheet, User
 from annotations.queries.labels.corrections import proposals
@@ -54,7 +54,7 @@ def _update_reports(project_id: int, owner: User, changed: Sequence[Correction])
     """A rejected correction does not count as confirmed. An approval changes no report."""
     splits = {each.split for each in changed if not each.approved}
     sheets = Sheet.objects.filter(project=project_id, split__name__in=splits, signed_off=False)
-    announce(list(sheets), owner, {"corrections": True})
+    log_sheet_change(list(sheets), owner, {"corrections": True})
 
 
 def request_rescoring(project_id: int) -> Job:

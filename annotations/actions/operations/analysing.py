@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from annotations.actions.findings.sign_off import complete_diagnosis
 from annotations.actions.locks import writing
 from annotations.actions.operations.analyses import save_analysis
-from annotations.actions.sheets.revisions import announce
+from annotations.actions.sheets.revisions import log_sheet_change
 from annotations.analyses.compare.comparing import compare_splits
 from annotations.analyses.compare.data_checks import check_data
 from annotations.analyses.compare.ranking_runs import rank_runs
@@ -53,7 +53,7 @@ def analyse(key: AnalysisKey) -> None:
         save_analysis(key, basis, figures, refusal)
         if key.kind == Kind.LOSSES:
             sheets = Sheet.objects.filter(split__in=key.splits, kind=Sheet.Kind.ERRORS)
-            announce(list(sheets), None, {"metric": True})
+            log_sheet_change(list(sheets), None, {"metric": True})
         if key.kind == Kind.PROFILE:
             # The run may have changed meanwhile. The next profile then completes it.
             with suppress(AnalysisPending):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from annotations.actions.locks import writing
 from annotations.actions.projects.events import log_event
 from annotations.actions.projects.names import clean_name
-from annotations.actions.sheets.revisions import announce, check_open
+from annotations.actions.sheets.revisions import check_not_signed_off, log_sheet_change
 from annotations.errors import Refused
 from annotations.importing.options import parse_options
 from annotations.models import Job, Reveal, Row, Run, Split, User
@@ -90,7 +90,7 @@ def state_dev_size(run: Run, user: User, typed: Mapping[str, object]) -> None:
         if dev is None:
             raise Refused("This run's dev file has its correct examples too, so its size is known.")
         for sheet in dev.sheets.all():
-            check_open(sheet)
+            check_not_signed_off(sheet)
         size = stated.dev_size if "dev_size" in typed else dev.examples
         error_rate = stated.error_rate if "error_rate" in typed else dev.stated_error_rate
         if size is None and error_rate is None:
@@ -99,7 +99,7 @@ def state_dev_size(run: Run, user: User, typed: Mapping[str, object]) -> None:
             size, error_rate = stated.dev_size, stated.error_rate
         set_denominator(dev, size, error_rate)
         dev.save(update_fields=["examples", "stated_error_rate"])
-        announce(list(dev.sheets.all()), user, {"dev_size": size, "error_rate": error_rate})
+        log_sheet_change(list(dev.sheets.all()), user, {"dev_size": size, "error_rate": error_rate})
 
 
 def set_denominator(split: Split, size: int | None, error_rate: float | None) -> None:

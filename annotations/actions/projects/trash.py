@@ -14,8 +14,8 @@ from annotations.actions.locks import writing
 from annotations.actions.projects.events import log_event
 from annotations.actions.projects.names import unused_name
 from annotations.actions.projects.runs import anything_tagged
-from annotations.actions.sheets.carrying import carry_out_of
-from annotations.actions.sheets.revisions import announce, announce_runs_changed
+from annotations.actions.sheets.carrying import carry_marks_out_of
+from annotations.actions.sheets.revisions import log_runs_changed, log_sheet_change
 from annotations.actions.sheets.rows import mark_carry_due
 from annotations.errors import Refused
 from annotations.models import Project, Run, Sheet, User
@@ -31,7 +31,7 @@ def delete_run(run: Run, owner: User) -> None:
     with writing(project.id):
         project.refresh_from_db(fields=["eyeball_fraction"])
         if run.splits.exists():
-            carry_out_of(run)
+            carry_marks_out_of(run)
             kept = {"name": run.name, "eyeball_fraction": project.eyeball_fraction}
             _move(run, Project.objects.create(bin_of=project, deleted_at=timezone.now(), **kept))
         else:
@@ -62,7 +62,7 @@ def undelete(deleted: Project, owner: User) -> None:
         Project.objects.filter(id=deleted.id).delete()
         log_event(home.id, owner, f"brought back the run {run.name}")
         _runs_changed(home)
-        announce(list(Sheet.objects.filter(split__run=run)), owner, {"rules": True})
+        log_sheet_change(list(Sheet.objects.filter(split__run=run)), owner, {"rules": True})
 
 
 def purge(deleted: Project) -> None:
@@ -97,4 +97,4 @@ def _move(run: Run, project: Project) -> None:
 def _runs_changed(project: Project) -> None:
     project.analyses.all().delete()
     mark_carry_due(Sheet.objects.filter(project=project))
-    announce_runs_changed(project.id)
+    log_runs_changed(project.id)

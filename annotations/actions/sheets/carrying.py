@@ -9,13 +9,18 @@ from typing import Any
 
 from annotations.actions.locks import writing
 from annotations.actions.operations.jobs import queue_for_sheet
-from annotations.actions.sheets.rows import commit_row_changes, touch_rows, upsert
+from annotations.actions.sheets.rows import commit_row_changes, get_or_create_rows, upsert
 from annotations.models import Cell, Change, Comment, Job, Opinion, Row, Run, Sheet
-from annotations.queries.sheets.carrying import Source, later_sheets, sources_for, worked_on
+from annotations.queries.sheets.carrying import (
+    Source,
+    carry_sources,
+    edited_on_own_sheet,
+    later_sheets,
+)
 from annotations.queries.sheets.marks import table_of
 
 
-def carry_forward(sheet: Sheet) -> None:
+def queue_carry_to_newest_run(sheet: Sheet) -> None:
     """Have a worker bring the newest run up to date, since the list of projects shows it."""
     later = later_sheets(sheet)
     for newest in later.filter(split__in=later.order_by("-split").values("split")[:1]):
@@ -24,27 +29,27 @@ def carry_forward(sheet: Sheet) -> None:
                 queue_for_sheet(newest, Job.Kind.CARRY)
 
 
-def carry_out_of(run: Run) -> None:
+def carry_marks_out_of(run: Run) -> None:
     """Before a run is deleted, its marks must reach the later sheets that nobody has read yet."""
     for sheet in Sheet.objects.filter(split__run=run, rows__isnull=False).distinct():
         for later in later_sheets(sheet):
-            carry_into(later)
+            carry_marks_into(later)
 
 
-def carry_into(sheet: Sheet) -> None:
+def carry_marks_into(sheet: Sheet) -> None:
     """A row that someone has tagged or reviewed on this sheet is theirs, and is left alone."""
     if not sheet.carry_is_due:
         return
     # The version was read before the sources, so a change in between leaves the sheet due.
-    version, sources = sheet.carry_version, sources_for(sheet)
+    version, sources = sheet.carry_version, carry_sources(sheet)
     due = Sheet.objects.filter(id=sheet.id, signed_off=False, carried_version__lt=version)
     with writing(sheet.project_id):
         if not due.update(carried_version=version):
             return
-        taken = set(sheet.rows.filter(worked_on()).values_list("id", flat=True))
+        taken = set(sheet.rows.filter(edited_on_own_sheet()).values_list("id", flat=True))
         taken.update(Opinion.objects.filter(row__sheet=sheet).values_list("row", flat=True))
         copy = _Copy(sheet, [source.row.id for source in sources.values()])
-        for key, row in touch_rows(sheet, table_of(sheet).find(list(sources))).items():
+        for key, row in get_or_create_rows(sheet, table_of(sheet).find(list(sources))).items():
             if row.id not in taken:
                 copy.row(row, sources[key])
         copy.commit()

@@ -3,7 +3,7 @@ from typing import Any
 from annotations.actions.locks import writing
 from annotations.actions.projects.events import log_event
 from annotations.actions.projects.names import clean_name
-from annotations.actions.sheets.revisions import announce
+from annotations.actions.sheets.revisions import log_sheet_change
 from annotations.actions.sheets.rows import commit_across_sheets
 from annotations.errors import Refused
 from annotations.models import Category, Change, Project, Sheet, User
@@ -46,7 +46,7 @@ def update_category(category: Category, author: User, **fields: Any) -> Category
             log_event(category.project_id, author, f"{verb} the category “{category.name}”")
             _log_cells(category, author)
             if category.rule:
-                announce(
+                log_sheet_change(
                     list(Sheet.objects.filter(project=category.project_id)), author, {"rules": True}
                 )
     return category
@@ -64,7 +64,7 @@ def save_category(category: Category, author: User | None) -> None:
     category.save()
     categories = categories_of(category.project_id)
     for sheet in Sheet.objects.filter(project=category.project_id).select_related("split"):
-        announce([sheet], author, {"categories": those_on(sheet, categories)})
+        log_sheet_change([sheet], author, {"categories": those_on(sheet, categories)})
 
 
 def _log_cells(category: Category, author: User) -> None:

@@ -19,11 +19,11 @@ from annotations.actions.sheets.edit_kinds import (
     SetVerdict,
 )
 from annotations.actions.sheets.opinions import BlindEdits
-from annotations.actions.sheets.revisions import check_open
+from annotations.actions.sheets.revisions import check_not_signed_off
 from annotations.actions.sheets.rows import (
     commit_across_sheets,
     commit_row_changes,
-    touch_rows,
+    get_or_create_rows,
     upsert,
 )
 from annotations.errors import Forbidden, Refused
@@ -66,8 +66,8 @@ def apply_edits(
             if seen.checksum != checksum:
                 raise Refused(f"The key “{key}” was used for other edits. Give each batch its own.")
             return seen.revision
-        check_open(sheet)
-        batch = _Batch(sheet, author, origin, touch_rows(sheet, places))
+        check_not_signed_off(sheet)
+        batch = _Batch(sheet, author, origin, get_or_create_rows(sheet, places))
         for edit in edits:
             batch.apply(edit)
         revision = batch.commit()

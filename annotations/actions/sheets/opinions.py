@@ -9,11 +9,11 @@ from django.db.models import Q
 
 from annotations.actions.locks import writing
 from annotations.actions.sheets.edit_kinds import Edit
-from annotations.actions.sheets.revisions import check_open
+from annotations.actions.sheets.revisions import check_not_signed_off
 from annotations.actions.sheets.rows import commit_across_sheets, mark_carry_due
 from annotations.errors import Refused
 from annotations.models import Change, Opinion, Role, Row, Sheet, Sighting, User
-from annotations.queries.sheets.marks import marks_at, owed_by, withheld_rows
+from annotations.queries.sheets.marks import marks_at, opinions_owed_by, withheld_rows
 from annotations.queries.sheets.opinions import rows_to_ask_about
 
 MAX_ASKED_AT_ONCE = 1000
@@ -21,7 +21,7 @@ State = dict[str, Any]
 
 
 def check_can_ask(sheet: Sheet) -> None:
-    check_open(sheet)
+    check_not_signed_off(sheet)
     if not rows_to_ask_about(sheet, None):
         raise Refused("Second opinions are given on reviewed rows. Review some rows first.")
 
@@ -48,7 +48,7 @@ def ask_for_opinions(sheet: Sheet, owner: User, person: User, share: float) -> i
 def withdraw_request(sheet: Sheet, owner: User, person: User) -> int:
     """Opinions already given stay. Returns how many were still owed."""
     with writing(sheet.project_id):
-        owed = owed_by(sheet.project_id, person).filter(row__sheet=sheet)
+        owed = opinions_owed_by(sheet.project_id, person).filter(row__sheet=sheet)
         examples = list(owed.values_list("row__example", flat=True))
         owed.delete()
         _log_everywhere(owner, examples, "withdrawn")
@@ -67,7 +67,7 @@ def withdraw_all_requests(project_id: int, owner: User, person: User) -> int:
     return sum(withdraw_request(sheet, owner, person) for sheet in sheets.distinct())
 
 
-def note_sightings(sheet: Sheet, user: User, positions: Collection[int]) -> None:
+def record_rows_seen(sheet: Sheet, user: User, positions: Collection[int]) -> None:
     """The marks of these rows have been on the user's screen."""
     rows = sheet.rows.filter(position__in=positions).exclude(id__in=withheld_rows(sheet, user))
     with writing(sheet.project_id):
@@ -94,7 +94,7 @@ class BlindEdits:
 
     def __init__(self, sheet: Sheet, author: User | None, rows: list[Row]) -> None:
         self._sheet, self._author = sheet, author
-        owed = owed_by(sheet.project_id, author) if author else Opinion.objects.none()
+        owed = opinions_owed_by(sheet.project_id, author) if author else Opinion.objects.none()
         self._runs_owed = dict(owed.values_list("row__example", "row__sheet__split__run__name"))
         self._rows = {row.id: row for row in rows}
         self._opinions = list(Opinion.objects.filter(row__in=rows)) if rows else []

@@ -4,15 +4,15 @@ from datetime import timedelta
 from django.utils import timezone
 
 from annotations.actions.locks import writing
-from annotations.actions.sheets.opinions import note_sightings
+from annotations.actions.sheets.opinions import record_rows_seen
 from annotations.models import Presence, Sheet, User
-from annotations.queries.sheets.presence import others_on
+from annotations.queries.sheets.presence import teammates_present
 
 LEASE = timedelta(seconds=30)
 LEASED_ROWS = 3
 
 
-def be_present(
+def update_presence(
     sheet: Sheet,
     user: User,
     position: int | None,
@@ -28,8 +28,8 @@ def be_present(
     """
     with writing(sheet.project_id):
         if shown:
-            note_sightings(sheet, user, shown)
-        taken = {held for other in others_on(sheet, user) for held in other["holds"]}
+            record_rows_seen(sheet, user, shown)
+        taken = {held for other in teammates_present(sheet, user) for held in other["holds"]}
         # Their browser may not have heard yet that a teammate finished a row.
         finished = sheet.rows.filter(position__in=[*wants, *keeps], reviewed=True)
         taken.update(finished.values_list("position", flat=True))

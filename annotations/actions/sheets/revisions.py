@@ -10,7 +10,7 @@ from annotations.models import Change, Job, Sheet, User
 SIGNED_OFF = "The sheet is signed off. An owner can reopen it on the Review page."
 
 
-def check_open(sheet: Sheet) -> None:
+def check_not_signed_off(sheet: Sheet) -> None:
     if Sheet.objects.filter(id=sheet.id, signed_off=True).exists():
         raise Refused(SIGNED_OFF)
 
@@ -30,15 +30,15 @@ def commit_changes(sheet: Sheet, author: User | None, changes: Sequence[Change])
     return sheet.revision
 
 
-def announce(sheets: Sequence[Sheet], author: User | None, what: dict[str, Any]) -> None:
+def log_sheet_change(sheets: Sequence[Sheet], author: User | None, what: dict[str, Any]) -> None:
     """Log a change that concerns whole sheets, not one of their rows."""
     # The newest first, since people are likeliest to be waiting for its report.
     for sheet in sorted(sheets, key=lambda each: -each.id):
         commit_changes(sheet, author, [Change(after=what)])
 
 
-def announce_runs_changed(project_id: int) -> None:
+def log_runs_changed(project_id: int) -> None:
     """Whether to clean the labels depends on the gap between runs, in every sheet's report."""
-    announce(
+    log_sheet_change(
         list(Sheet.objects.filter(project=project_id, kind=Sheet.Kind.ERRORS)), None, {"runs": True}
     )

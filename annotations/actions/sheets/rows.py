@@ -11,7 +11,7 @@ from annotations.models import Change, Example, Row, Sheet, User
 from annotations.queries.sheets.carrying import later_sheets
 
 
-def touch_rows(sheet: Sheet, places: dict[str, tuple[int, str]]) -> dict[str, Row]:
+def get_or_create_rows(sheet: Sheet, places: dict[str, tuple[int, str]]) -> dict[str, Row]:
     """The rows of these examples, made where nobody has touched them yet."""
     key_at = {position: key for key, (position, _) in places.items()}
     rows = {key_at[row.position]: row for row in sheet.rows.filter(position__in=key_at)}

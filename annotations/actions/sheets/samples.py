@@ -1,7 +1,7 @@
 from annotations.actions.locks import writing
 from annotations.actions.operations.jobs import queue_for_sheet
-from annotations.actions.sheets.carrying import carry_into
-from annotations.actions.sheets.revisions import SIGNED_OFF, announce, check_open
+from annotations.actions.sheets.carrying import carry_marks_into
+from annotations.actions.sheets.revisions import SIGNED_OFF, check_not_signed_off, log_sheet_change
 from annotations.errors import Refused
 from annotations.models import Job, Run, Sheet, Split, User
 
@@ -19,7 +19,7 @@ def open_sheet(run: Run, kind: str, split_name: str = "dev") -> Sheet:
         if kind == Sheet.Kind.CORRECT and split.errors_only:
             raise Refused("The file held errors only, so there are no correct examples to show.")
         sheet = split.sheets.filter(kind=kind).first() or create_sheet(split, kind)
-        carry_into(sheet)
+        carry_marks_into(sheet)
         return sheet
 
 
@@ -29,14 +29,14 @@ def draw(sheet: Sheet, author: User, size: int) -> Sheet:
     It never shrinks: dropping rows after seeing them would bias it.
     """
     with writing(sheet.project_id):
-        check_open(sheet)
+        check_not_signed_off(sheet)
         if sheet.hand_picked:
             raise Refused("These errors were picked by hand, so no sample of them is random.")
         sheet.refresh_from_db(fields=["sample", "revision"])
         if min(size, sheet.size) > sheet.sample:
             sheet.sample = min(size, sheet.size)
             sheet.save(update_fields=["sample"])
-            announce([sheet], author, {"sample": sheet.sample})
+            log_sheet_change([sheet], author, {"sample": sheet.sample})
             _queue_thumbnails(sheet)
     return sheet
 

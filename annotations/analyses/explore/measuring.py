@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from annotations.actions.locks import writing
-from annotations.actions.sheets.revisions import announce
+from annotations.actions.sheets.revisions import log_sheet_change
 from annotations.formats.media.measures import columns_for, measure
 from annotations.models import Category, Split
 from annotations.store import media, tables
@@ -37,5 +37,5 @@ def measure_media(split: Split) -> dict[str, Any]:
         if Category.objects.filter(
             project=split.run.project_id, group="", rule__isnull=False
         ).exists():
-            announce(list(split.sheets.all()), None, {"rules": True})
+            log_sheet_change(list(split.sheets.all()), None, {"rules": True})
     return {}

@@ -8,9 +8,9 @@ from rest_framework.response import Response
 from annotations import access
 from annotations.actions.diagnose import trials
 from annotations.api.base import Paging, View
-from annotations.api.files import FILE, media_response
 from annotations.api.labels.audits import ColumnsToShow, ItemPlace
 from annotations.api.shapes import Shape, Text, list_of
+from annotations.api.sheets.files import FILE, media_response
 from annotations.api.typed_numbers import TypedWholeNumber
 from annotations.models import Role
 from annotations.queries.diagnose.trials import describe_items, describe_trial, trial_media

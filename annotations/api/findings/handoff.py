@@ -10,9 +10,9 @@ from annotations import access
 from annotations.actions.findings import sign_off
 from annotations.actions.findings.handoff import report_file
 from annotations.api.base import View
-from annotations.api.files import FILE
 from annotations.api.findings.reports import JointShape
 from annotations.api.shapes import Shape, Text
+from annotations.api.sheets.files import FILE
 from annotations.api.sheets.rows import ids
 from annotations.api.sheets.sheets import SheetShape
 from annotations.models import Role

@@ -7,8 +7,8 @@ from rest_framework.response import Response
 from annotations import access
 from annotations.actions.labels import corrections
 from annotations.api.base import Paging, View
-from annotations.api.files import FILE, SUFFIX, Download, ExportView
 from annotations.api.shapes import Shape, Text, list_of
+from annotations.api.sheets.files import FILE, SUFFIX, Download, ExportView
 from annotations.api.sheets.rows import ids
 from annotations.models import Role
 from annotations.queries.labels.corrections import export_open_patch, list_corrections

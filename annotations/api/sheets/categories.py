@@ -5,7 +5,7 @@ from rest_framework.response import Response
 
 from annotations import access
 from annotations.actions.explore.suggestions import create_rule_category
-from annotations.actions.sheets import categories, regrouping
+from annotations.actions.sheets import categories, merging
 from annotations.api.base import Paging, View
 from annotations.api.shapes import Shape, Text, list_of
 from annotations.api.typed_numbers import TypedNumber
@@ -122,7 +122,7 @@ class Merge(View):
         source = access.get_category(self.user, pk, Role.ANNOTATOR)
         body = self.body(MergeInto)
         target = access.get_category(self.user, body["into"], Role.ANNOTATOR)
-        regrouping.merge_categories(source, target, self.user, body["widened"])
+        merging.merge_categories(source, target, self.user, body["widened"])
         return Response(describe_category(target))
 
 
@@ -133,5 +133,5 @@ class SplitOff(View):
         source = access.get_category(self.user, pk, Role.ANNOTATOR)
         body = self.body(Part)
         sheet = access.get_sheet(self.user, body["sheet"], Role.ANNOTATOR)
-        part = regrouping.split_category(source, self.user, body["name"], sheet, body["examples"])
+        part = merging.split_category(source, self.user, body["name"], sheet, body["examples"])
         return Response(describe_category(part), 201)

@@ -23,7 +23,7 @@ from annotations.api.sheets.presence import PersonShape
 from annotations.api.sheets.rows import MarksShape, ids
 from annotations.models import Role, Verdict
 from annotations.queries.sheets.changes import changes_since, history_of
-from annotations.queries.sheets.presence import others_on
+from annotations.queries.sheets.presence import teammates_present
 
 MAX_EDITS = 10_000
 MAX_COMMENT = 10_000
@@ -113,7 +113,7 @@ class Changes(View):
     def get(self, request: Request, pk: int) -> Response:
         sheet = access.get_sheet(self.user, pk, Role.VIEWER)
         # In this order, a row whose lease has ended is already in the log as reviewed.
-        others = others_on(sheet, self.user)
+        others = teammates_present(sheet, self.user)
         feed = changes_since(sheet, self.user, self.query(Since).get("since", 0))
         return Response(feed | {"others": others})
 

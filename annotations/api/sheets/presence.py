@@ -4,8 +4,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations import access
-from annotations.actions.sheets.opinions import note_sightings
-from annotations.actions.sheets.presence import be_present
+from annotations.actions.sheets.opinions import record_rows_seen
+from annotations.actions.sheets.presence import update_presence
 from annotations.api.base import View
 from annotations.api.shapes import Shape, Text
 from annotations.api.sheets.rows import ids
@@ -53,6 +53,6 @@ class Present(View):
         role = Role.ANNOTATOR if place["wants"] or place["keeps"] else Role.VIEWER
         sheet = access.get_sheet(self.user, pk, role)
         if "position" not in place:
-            note_sightings(sheet, self.user, place["shown"])
+            record_rows_seen(sheet, self.user, place["shown"])
             return Response({"holds": []})
-        return Response({"holds": be_present(sheet, self.user, **place)})
+        return Response({"holds": update_presence(sheet, self.user, **place)})

@@ -24,7 +24,7 @@ from annotations.queries.explore.suggested_orders import suspicions
 from annotations.queries.projects.runs import dev_of
 from annotations.queries.sheets.opinions import owes_opinions
 from annotations.queries.sheets.selection import RowFilter, select
-from annotations.queries.sheets.sheets import categories_on, describe_rows, glimpse
+from annotations.queries.sheets.sheets import describe_rows, glimpse, sheet_categories
 from annotations.stats.explore.slices import FEWEST_ROWS
 
 SHADES = 5
@@ -57,7 +57,7 @@ def explore(request: HttpRequest, pk: int) -> HttpResponse:
         run,
         dev=dev,
         slices=slices,
-        in_findings={each["id"] for each in categories_on(sheet)},
+        in_findings={each["id"] for each in sheet_categories(sheet)},
         giveaways=giveaways,
         left_out=list(left_out.items()),
         too_few=not slices["results"] and dev.open_examples < 2 * FEWEST_ROWS,

@@ -11,14 +11,14 @@ from annotations.pages.base import project_page, user_of
 from annotations.queries.findings.findings import findings_of
 from annotations.queries.findings.handoff import filename
 from annotations.queries.findings.reports import stored_report
-from annotations.queries.sheets.sheets import sibling_of
+from annotations.queries.sheets.sheets import other_sheet_of_split
 
 
 @require_GET
 def findings(request: HttpRequest, pk: int) -> HttpResponse:
     user = user_of(request)
     sheet = access.get_sheet(user, pk, Role.VIEWER)
-    sibling, run = sibling_of(sheet), sheet.split.run
+    sibling, run = other_sheet_of_split(sheet), sheet.split.run
     if sheet.kind == Sheet.Kind.CORRECT:
         return redirect("findings", sibling.id) if sibling else redirect("run", run.id)
     report = stored_report(sheet, user)

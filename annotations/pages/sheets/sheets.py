@@ -7,8 +7,8 @@ from annotations.pages.base import project_page, user_of, whole_number
 from annotations.pages.filters import browser_storage
 from annotations.queries.compare.other_run import beside
 from annotations.queries.sheets.opinions import sheets_owed
-from annotations.queries.sheets.presence import others_on
-from annotations.queries.sheets.sheets import describe_sheet, progress_of, sibling_of
+from annotations.queries.sheets.presence import teammates_present
+from annotations.queries.sheets.sheets import describe_sheet, other_sheet_of_split, progress_of
 
 
 @require_GET
@@ -27,7 +27,7 @@ def sheet_page(request: HttpRequest, pk: int) -> HttpResponse:
         "sheet": describe_sheet(sheet),
         **progress_of(sheet, user),
         "owed_elsewhere": next((each for each in owed if each != sheet.id), None),
-        "others": others_on(sheet, user),
+        "others": teammates_present(sheet, user),
         "colours": Category.COLOURS,
         "account": user.id,
         "user": user.username,
@@ -44,7 +44,7 @@ def sheet_page(request: HttpRequest, pk: int) -> HttpResponse:
         run,
         sheet=sheet,
         start=start,
-        sibling=sibling_of(sheet),
+        sibling=other_sheet_of_split(sheet),
         blocked=[o for o in sheet.split.media_origins if o not in run.project.allowed_origins],
         **frozen,
     )

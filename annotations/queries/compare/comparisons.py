@@ -15,7 +15,7 @@ from annotations.queries.findings.reports import sample_of
 from annotations.queries.projects import runs
 from annotations.queries.sheets.opinions import owes_opinions
 from annotations.queries.sheets.rules import ruled
-from annotations.queries.sheets.sheets import categories_on
+from annotations.queries.sheets.sheets import sheet_categories
 from annotations.stats.compare.comparison import delivery, reversal
 from annotations.stats.findings.report import Sample
 from annotations.stats.findings.shares import Flags
@@ -100,7 +100,7 @@ class _Side:
 
 
 def _categories(base: _Side, other: _Side) -> dict[str, Any]:
-    categories = [each for each in categories_on(base.sheet) if not each["group"]]
+    categories = [each for each in sheet_categories(base.sheet) if not each["group"]]
     ids = [each["id"] for each in categories]
     # A rule whose columns the other run lacks has no ceiling there, and must hold up no other.
     absent = {each["id"] for each in categories if each.get("rule")} - ruled(other.sheet).keys()

@@ -17,8 +17,8 @@ from annotations.queries.findings import error_rates
 from annotations.queries.projects import runs
 from annotations.queries.sheets.conditions import in_words
 from annotations.queries.sheets.marks import all_marks, table_of
-from annotations.queries.sheets.opinions import check_owes_nothing
-from annotations.queries.sheets.sheets import categories_on
+from annotations.queries.sheets.opinions import check_owes_no_opinions
+from annotations.queries.sheets.sheets import sheet_categories
 from annotations.stats.findings.controls import gain
 from annotations.stats.intervals import Count, proportion
 from annotations.store.tables import sheet_table
@@ -126,12 +126,12 @@ def slices_of(run: Run) -> dict[str, Any]:
 
 def categories_to_join(sheet: Sheet) -> list[dict[str, Any]]:
     """Those that a group of comments can be added to."""
-    return [each for each in categories_on(sheet) if not each["rule"]]
+    return [each for each in sheet_categories(sheet) if not each["rule"]]
 
 
 def proposals_for(sheet: Sheet, reader: User, dismissed: bool = False) -> list[dict[str, Any]]:
     """Groups of like comments that no category has yet: the open ones, or the dismissed ones."""
-    check_owes_nothing(sheet.project_id, reader)
+    check_owes_no_opinions(sheet.project_id, reader)
     if sheet.kind != Sheet.Kind.ERRORS or not sheet.rows.filter(comments__isnull=False).exists():
         return []
     groups = stored_analysis(

@@ -7,10 +7,10 @@ from annotations.models import Sheet, User, Verdict
 from annotations.queries.projects.runs import describe_run
 from annotations.queries.sheets.marks import Marks, all_marks
 from annotations.queries.sheets.sheets import (
-    categories_on,
     describe_rows,
     describe_sign_off,
     glimpse,
+    sheet_categories,
 )
 from annotations.stats.findings.plans import MISLABELED
 from annotations.wording.findings.conclusions import Figures, attributions, best_per_day, conclude
@@ -98,7 +98,7 @@ def _lines(
     sheet: Sheet, reader: User, report: Figures, media_url: str
 ) -> tuple[list[Figures], Figures, Figures]:
     marks = sorted(all_marks(sheet, reader, sheet.sample).items())
-    about = {each["id"]: each for each in categories_on(sheet)}
+    about = {each["id"]: each for each in sheet_categories(sheet)}
     ordinary = {each["id"] for each in report["categories"]}
     in_metric = {
         each["id"]: each["ceiling"] for each in (report["metric"] or {}).get("ceilings", ())

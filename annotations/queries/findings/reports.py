@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from annotations.errors import Refused
 from annotations.models import Report, Sheet, User, Verdict
 from annotations.queries.sheets.marks import Marks, all_marks, rows_where_model_was_right
-from annotations.queries.sheets.opinions import check_owes_nothing
+from annotations.queries.sheets.opinions import check_owes_no_opinions
 from annotations.queries.sheets.rules import ruled
-from annotations.queries.sheets.sheets import categories_on
+from annotations.queries.sheets.sheets import sheet_categories
 from annotations.stats.diagnose.attribution import UNKNOWN
 from annotations.stats.findings.plans import MISLABELED, joint
 from annotations.stats.findings.report import Sample, Votes
@@ -31,7 +31,7 @@ class StoredReport:
 
 
 def stored_report(sheet: Sheet, reader: User) -> StoredReport:
-    check_owes_nothing(sheet.project_id, reader)
+    check_owes_no_opinions(sheet.project_id, reader)
     if sheet.signed_off:
         age = {"revision": sheet.revision, "basis": sheet.revision, "stale": False}
         return StoredReport(age | sheet.sign_off.figures, stale=False)
@@ -47,7 +47,7 @@ def stored_report(sheet: Sheet, reader: User) -> StoredReport:
 def what_if(sheet: Sheet, reader: User, chosen: Sequence[int]) -> dict[str, Any]:
     """Worked out on request, since there are too many combinations for a worker to store."""
     report = stored_report(sheet, reader).figures
-    ids = [category["id"] for category in categories_on(sheet)]
+    ids = [category["id"] for category in sheet_categories(sheet)]
     if strange := set(chosen) - {*ids, MISLABELED}:
         raise Refused(f"There is no category {min(strange)} on this sheet.")
     columns = [-1 if each == MISLABELED else ids.index(each) for each in set(chosen)]

@@ -13,7 +13,7 @@ from annotations.models import Comment, Correction, Project, Row, Run, Sheet, Us
 from annotations.queries.labels.parsers import label_parser
 from annotations.queries.projects.runs import devs_of
 from annotations.queries.sheets.marks import table_of
-from annotations.queries.sheets.opinions import check_owes_nothing
+from annotations.queries.sheets.opinions import check_owes_no_opinions
 from annotations.queries.sheets.sheets import describe_example, glimpse
 from annotations.task_kinds.typed_labels import LabelParser
 
@@ -88,7 +88,7 @@ def decided_corrections(project_id: int) -> QuerySet[Correction]:
 
 def list_corrections(project: Project, reader: User) -> list[dict[str, Any]]:
     """A proposed one has a `proposal` to decide on; a decided one has an `id` to undo."""
-    check_owes_nothing(project.id, reader)
+    check_owes_no_opinions(project.id, reader)
     verdicts, decided = _mislabeled(project.id), decided_corrections(project.id)
     changes = {(each.split, each.example, each.old_label, each.new_label) for each in decided}
     proposed = _proposals(project.id, verdicts, changes)
@@ -115,7 +115,7 @@ def export_patch(corrections: Iterable[Correction]) -> Export:
 
 
 def export_open_patch(project: Project, reader: User) -> Export:
-    check_owes_nothing(project.id, reader)
+    check_owes_no_opinions(project.id, reader)
     return export_patch(decided_corrections(project.id))
 
 

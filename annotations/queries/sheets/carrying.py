@@ -45,13 +45,13 @@ def earlier_rows(sheet: Sheet) -> QuerySet[Row]:
     )
 
 
-def worked_on() -> Exists:
+def edited_on_own_sheet() -> Exists:
     """The condition that a person has tagged or reviewed a row on its own sheet."""
     typed = Change.objects.filter(row=OuterRef("id"), after__has_any_keys=["category", "reviewed"])
     return Exists(typed.exclude(after__has_key="by"))
 
 
-def sources_for(sheet: Sheet) -> dict[str, Source]:
+def carry_sources(sheet: Sheet) -> dict[str, Source]:
     """By example: the newest review that still stands, or else the newest row that has marks.
 
     A carried copy may be out of date, so it is used only when there is no original to be had.
@@ -62,7 +62,7 @@ def sources_for(sheet: Sheet) -> dict[str, Source]:
         | Exists(Comment.objects.filter(row=OuterRef("id")))
     )
     rows = earlier_rows(sheet).filter(marked)
-    originals = rows.filter(Q(carried_from="") | worked_on())
+    originals = rows.filter(Q(carried_from="") | edited_on_own_sheet())
     copies = rows.exclude(example__in=originals.values("example"))
     return _best_of(copies, sheet) | _best_of(originals, sheet)
 

@@ -24,7 +24,7 @@ Conditions = Sequence[Mapping[str, Any]]
 OPS = {"=": "=", "≠": "≠", "<": "<", "≥": "≥", "==": "=", "!=": "≠", ">=": "≥"}
 
 
-def source_of(column: str, split: Split) -> str | None:
+def source_column(column: str, split: Split) -> str | None:
     """The input that a column is, or is derived from; "" for the label or a measure of the
     media."""
     for prefix in ("", LENGTH, WORDS):
@@ -39,12 +39,12 @@ def needs_measures(conditions: Conditions, split: Split) -> bool:
     return not split.measured and not wanted.isdisjoint(MEASURES.get(split.media_kind, ()))
 
 
-def can_test(conditions: Conditions, split: Split) -> bool:
-    known = all(source_of(each["column"], split) is not None for each in conditions)
+def can_evaluate(conditions: Conditions, split: Split) -> bool:
+    known = all(source_column(each["column"], split) is not None for each in conditions)
     return known and not needs_measures(conditions, split)
 
 
-def meeting(conditions: Conditions, split: Split, kind: str) -> Flags:
+def rows_matching(conditions: Conditions, split: Split, kind: str) -> Flags:
     """By position on the sheet of that kind."""
     return np.asarray(np.logical_and.reduce([_meets(each, split, kind) for each in conditions]))
 
@@ -64,7 +64,7 @@ def in_words(conditions: Conditions) -> str:
 
 def can_order(column: str, split: Split, as_dates: bool) -> bool:
     """Whether some open example has a number there, or a date."""
-    if source_of(column, split) == "" and column != "label":
+    if source_column(column, split) == "" and column != "label":
         return not as_dates
     return any(
         not np.isnan(_ordered(_cells(column, split, kind), as_dates)).all() for kind in tables.KINDS
@@ -72,7 +72,7 @@ def can_order(column: str, split: Split, as_dates: bool) -> bool:
 
 
 def _cells(column: str, split: Split, kind: str) -> pa.Array:
-    rows, source = tables.sheet_table(split.folder, kind).table, source_of(column, split)
+    rows, source = tables.sheet_table(split.folder, kind).table, source_column(column, split)
     if source:
         cells = plain(rows[INPUT_PREFIX + source], source in split.typed_inputs)
         if source == column:

@@ -20,7 +20,7 @@ from annotations.queries.findings.reports import stored_report
 from annotations.queries.sheets.marks import Marks, all_marks, table_of
 from annotations.queries.sheets.media import media_of
 from annotations.queries.sheets.opinions import owes_opinions
-from annotations.queries.sheets.sheets import categories_on
+from annotations.queries.sheets.sheets import sheet_categories
 from annotations.store import tables
 from annotations.wording.findings.conclusions import every_category, findings_table
 
@@ -96,7 +96,7 @@ def _column_names(sheet: Sheet) -> tuple[dict[str, str], dict[int, str]]:
         return name
 
     inputs = {name: free(name, "input") for name in sheet.split.inputs}
-    return inputs, {each["id"]: free(each["name"], "category") for each in categories_on(sheet)}
+    return inputs, {each["id"]: free(each["name"], "category") for each in sheet_categories(sheet)}
 
 
 def _for_workbook(export: Export, sheet: Sheet, reader: User) -> Export:

@@ -75,7 +75,7 @@ def table_of(sheet: Sheet) -> SheetTable:
     return sheet_table(sheet.split.folder, sheet.kind)
 
 
-def owed_by(project_id: int, reader: User) -> QuerySet[Opinion]:
+def opinions_owed_by(project_id: int, reader: User) -> QuerySet[Opinion]:
     """The opinions that the reader owes, on any sheet of the project."""
     return Opinion.objects.filter(
         row__sheet__project=project_id, author=reader, covers__isnull=True
@@ -84,7 +84,9 @@ def owed_by(project_id: int, reader: User) -> QuerySet[Opinion]:
 
 def withheld_rows(sheet: Sheet, reader: User) -> QuerySet[Row]:
     """The sheet's rows whose example the reader owes an opinion on, here or on another sheet."""
-    return sheet.rows.filter(example__in=owed_by(sheet.project_id, reader).values("row__example"))
+    return sheet.rows.filter(
+        example__in=opinions_owed_by(sheet.project_id, reader).values("row__example")
+    )
 
 
 def marks_at(sheet: Sheet, reader: User | None, positions: Sequence[int]) -> dict[int, Marks]:
@@ -99,10 +101,10 @@ def marks_at(sheet: Sheet, reader: User | None, positions: Sequence[int]) -> dic
 
 def all_marks(sheet: Sheet, reader: User | None, rows: int) -> dict[int, Marks]:
     """The marks on the first `rows` rows."""
-    return _with_rules(peoples_marks(sheet, reader, rows), sheet, range(rows))
+    return _with_rules(marks_without_rules(sheet, reader, rows), sheet, range(rows))
 
 
-def peoples_marks(sheet: Sheet, reader: User | None, rows: int) -> dict[int, Marks]:
+def marks_without_rules(sheet: Sheet, reader: User | None, rows: int) -> dict[int, Marks]:
     """The same, without what rules answer."""
     if sheet.signed_off:
         marks = {int(at): Marks(**found) for at, found in sheet.sign_off.marks.items()}
@@ -116,7 +118,7 @@ def _withhold(marks: dict[int, Marks], sheet: Sheet, reader: User | None) -> dic
     """Of an example that the reader owes an opinion on, leave only their draft and comments."""
     if reader is None or not marks:
         return marks
-    owed = owed_by(sheet.project_id, reader).filter(row__example__split=sheet.split.name)
+    owed = opinions_owed_by(sheet.project_id, reader).filter(row__example__split=sheet.split.name)
     drafts = list(owed.values_list("row__example__key", "row__sheet", "tags"))
     places = table_of(sheet).find([key for key, *_ in drafts]) if drafts else {}
     for key, owed_on, tags in drafts:

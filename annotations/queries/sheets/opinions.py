@@ -4,7 +4,7 @@ from django.db.models import Count, Q
 
 from annotations.errors import Forbidden
 from annotations.models import Change, Opinion, Row, Sheet, User
-from annotations.queries.sheets.marks import owed_by
+from annotations.queries.sheets.marks import opinions_owed_by
 
 
 class OpinionsOwed(Forbidden):
@@ -27,7 +27,9 @@ def opinions_asked(sheet: Sheet) -> list[dict[str, Any]]:
 
 def sheets_owed(project_id: int, reader: User) -> list[dict[str, Any]]:
     """Each sheet on which the reader owes opinions, with its run's name and the number of rows."""
-    owed = owed_by(project_id, reader).values_list("row__sheet", "row__sheet__split__run__name")
+    owed = opinions_owed_by(project_id, reader).values_list(
+        "row__sheet", "row__sheet__split__run__name"
+    )
     return [
         {"sheet": sheet, "run": run, "rows": rows}
         for sheet, run, rows in owed.annotate(rows=Count("id")).order_by("row__sheet")
@@ -35,10 +37,10 @@ def sheets_owed(project_id: int, reader: User) -> list[dict[str, Any]]:
 
 
 def owes_opinions(project_id: int, reader: User) -> bool:
-    return owed_by(project_id, reader).exists()
+    return opinions_owed_by(project_id, reader).exists()
 
 
-def check_owes_nothing(project_id: int, reader: User) -> None:
+def check_owes_no_opinions(project_id: int, reader: User) -> None:
     """For answers that quote or count the marks of any sheet.
 
     Totals less the visible ticks would give the withheld ones away.

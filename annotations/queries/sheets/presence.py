@@ -5,7 +5,7 @@ from django.utils import timezone
 from annotations.models import Opinion, Presence, Sheet, User
 
 
-def others_on(sheet: Sheet, user: User) -> list[dict[str, Any]]:
+def teammates_present(sheet: Sheet, user: User) -> list[dict[str, Any]]:
     """Who else is here, on which cell, and which rows are kept for them."""
     here = Presence.objects.filter(sheet=sheet, expires_at__gt=timezone.now()).exclude(user=user)
     people = list(here.order_by("id").values_list("user__username", "position", "column", "holds"))

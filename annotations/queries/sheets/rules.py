@@ -13,7 +13,7 @@ from annotations.formats.features import plain
 from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Category, Sheet, Split
 from annotations.queries.diagnose.stage_results import right_if_perfect
-from annotations.queries.sheets.conditions import can_test, meeting
+from annotations.queries.sheets.conditions import can_evaluate, rows_matching
 from annotations.stats.diagnose.attribution import UNKNOWN, search_at_fault, stage_at_fault
 from annotations.store.tables import SheetTable, sheet_table
 from annotations.task_kinds.rejudging import floats_of
@@ -32,7 +32,7 @@ def applies(group: str, rule: Rule | None, sheet: Sheet) -> bool:
         return True
     if group == Category.Group.SEARCH:
         return set(rule["columns"]) <= set(sheet.split.inputs)
-    return can_test(rule["conditions"], sheet.split)
+    return can_evaluate(rule["conditions"], sheet.split)
 
 
 def ruled(sheet: Sheet) -> dict[int, Answers]:
@@ -45,21 +45,21 @@ def ruled(sheet: Sheet) -> dict[int, Answers]:
         ).values("id", "group", "rule")
     )
     found = {
-        each["id"]: answers_to(each["rule"], each["group"], sheet.split, sheet.kind)
+        each["id"]: evaluate_rule(each["rule"], each["group"], sheet.split, sheet.kind)
         for each in categories
         if each["rule"] and applies(each["group"], each["rule"], sheet)
     }
     return {category: answers for category, answers in found.items() if answers is not None}
 
 
-def answers_to(rule: Rule, group: str, split: Split, kind: str) -> Answers | None:
+def evaluate_rule(rule: Rule, group: str, split: Split, kind: str) -> Answers | None:
     table = sheet_table(split.folder, kind)
     key = json.dumps([group, rule], sort_keys=True)
     if key not in table.answers:
         if group:
             answers = _blamed(table, split, group, rule)[:, rule["place"]]
         else:
-            answers = meeting(rule["conditions"], split, kind).astype(np.int8)
+            answers = rows_matching(rule["conditions"], split, kind).astype(np.int8)
         table.answers[key] = answers if (answers != UNKNOWN).any() else None
     return table.answers[key]
 

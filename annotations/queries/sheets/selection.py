@@ -17,7 +17,7 @@ from annotations.models import Category, Comment, Sheet, User, Verdict
 from annotations.queries.compare.other_run import beside
 from annotations.queries.explore.explorations import exploration_of
 from annotations.queries.explore.suggested_orders import likeness_to, suspicions
-from annotations.queries.sheets.conditions import meeting
+from annotations.queries.sheets.conditions import rows_matching
 from annotations.queries.sheets.marks import (
     Marks,
     all_marks,
@@ -25,7 +25,7 @@ from annotations.queries.sheets.marks import (
     table_of,
     withheld_rows,
 )
-from annotations.queries.sheets.sheets import categories_on
+from annotations.queries.sheets.sheets import sheet_categories
 from annotations.stats.findings.shares import Flags
 from annotations.stats.metrics import Floats
 from annotations.store.tables import Positions, SheetTable
@@ -118,7 +118,7 @@ def _chosen_by_the_machine(sheet: Sheet, wanted: RowFilter) -> Flags:
         slices = exploration_of(sheet.split)["slices"] if sheet.split.name == "dev" else []
         if not 0 < wanted.slice <= len(slices):
             raise Refused(f"This run has no slice {wanted.slice}.")
-        kept &= meeting(slices[wanted.slice - 1]["conditions"], sheet.split, sheet.kind)
+        kept &= rows_matching(slices[wanted.slice - 1]["conditions"], sheet.split, sheet.kind)
     return kept
 
 
@@ -154,7 +154,7 @@ def _mark_tests(sheet: Sheet, wanted: RowFilter) -> Iterable[Callable[[Marks], b
         if (state := getattr(wanted, name)) is not None:
             yield partial(_is, state, test)
     if wanted.tagged is not None:
-        ordinary = {each["id"] for each in categories_on(sheet) if not each["group"]}
+        ordinary = {each["id"] for each in sheet_categories(sheet) if not each["group"]}
         yield partial(_is, wanted.tagged, lambda marks: ordinary.intersection(marks.tags))
     if needle := wanted.comment.lower():
         yield lambda marks: any(needle in each["text"].lower() for each in marks.comments)

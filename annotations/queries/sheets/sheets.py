@@ -13,7 +13,13 @@ from annotations.formats.values.numbers import parse_numbers
 from annotations.models import Sheet, Split, User
 from annotations.queries.labels.parsers import label_parser
 from annotations.queries.projects.projects import categories_of, those_on
-from annotations.queries.sheets.marks import Marks, marks_at, owed_by, table_of, withheld_rows
+from annotations.queries.sheets.marks import (
+    Marks,
+    marks_at,
+    opinions_owed_by,
+    table_of,
+    withheld_rows,
+)
 from annotations.store.tables import references, sheet_table
 
 
@@ -39,12 +45,12 @@ def describe_sheet(sheet: Sheet) -> dict[str, Any]:
         },
         "media_column": split.media_column or None,
         "media_kind": split.media_kind or None,
-        "categories": categories_on(sheet),
+        "categories": sheet_categories(sheet),
         "sign_off": describe_sign_off(sheet),
     }
 
 
-def categories_on(sheet: Sheet) -> list[dict[str, Any]]:
+def sheet_categories(sheet: Sheet) -> list[dict[str, Any]]:
     if sheet.signed_off:
         return list(sheet.sign_off.categories)
     return those_on(sheet, categories_of(sheet.project_id))
@@ -57,7 +63,7 @@ def describe_sign_off(sheet: Sheet) -> dict[str, Any] | None:
     return {"username": frozen.user.username, "time": frozen.created_at, "note": frozen.note}
 
 
-def sibling_of(sheet: Sheet) -> Sheet | None:
+def other_sheet_of_split(sheet: Sheet) -> Sheet | None:
     """The controls of a sheet of errors, and the reverse."""
     return sheet.split.sheets.exclude(id=sheet.id).first()
 
@@ -110,7 +116,7 @@ def is_fully_reviewed(sheet: Sheet) -> bool:
 
 def progress_of(sheet: Sheet, reader: User) -> dict[str, list[int]]:
     """The positions that are reviewed, and those on which the reader owes an opinion."""
-    owed = owed_by(sheet.project_id, reader).filter(row__sheet=sheet)
+    owed = opinions_owed_by(sheet.project_id, reader).filter(row__sheet=sheet)
     reviewed = sheet.rows.filter(reviewed=True).exclude(id__in=withheld_rows(sheet, reader))
     return {
         "reviewed": list(reviewed.values_list("position", flat=True)),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from annotations.actions.locks import writing
 from annotations.actions.projects.events import log_event
 from annotations.actions.sheets.categories import create_category, save_category
-from annotations.actions.sheets.revisions import check_open
+from annotations.actions.sheets.revisions import check_not_signed_off
 from annotations.actions.sheets.rows import commit_across_sheets, upsert
 from annotations.errors import Refused
 from annotations.models import Category, Cell, Change, Opinion, Row, Sheet, User
@@ -70,7 +70,7 @@ def split_category(
     """
     with writing(source.project_id):
         check_can_regroup(source)
-        check_open(sheet)
+        check_not_signed_off(sheet)
         if withheld_rows(sheet, author).exists():
             raise Refused("Give your second opinions first: some tags are hidden from you.")
         places = table_of(sheet).find(examples)

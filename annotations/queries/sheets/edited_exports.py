@@ -25,7 +25,9 @@ MAX_CHANGES = 10_000
 READ_COLUMNS = ("id", "verdict", "corrected_label", "comments", "reviewed", export_state.COLUMN)
 
 
-def changes_in(sheet: Sheet, reader: User, upload: IO[bytes]) -> dict[str, list[dict[str, Any]]]:
+def changes_in_export(
+    sheet: Sheet, reader: User, upload: IO[bytes]
+) -> dict[str, list[dict[str, Any]]]:
     """The file's `changes`, those that are `uncertain`, and the columns that are `ignored`."""
     with files.scratch() as scratch:
         with (scratch / "upload").open("wb") as copy:

@@ -45,10 +45,10 @@ class EditedSheet(View):
     @extend_schema(request=EditedExport, responses=Differences)
     def post(self, request: Request, pk: int) -> Response:
         """Compare an edited export with the sheet. It changes nothing."""
-        from annotations.queries.sheets.round_trip import changes_in
+        from annotations.queries.sheets.edited_exports import changes_in_export
 
         sheet = access.get_sheet(self.user, pk, Role.ANNOTATOR)
         file = self.body(EditedExport)["file"]
         if file.size > MAX_EDITED_BYTES:
             raise Refused(f"An edited export can have {MAX_EDITED_BYTES // 2**20} MB.")
-        return Response(changes_in(sheet, self.user, file))
+        return Response(changes_in_export(sheet, self.user, file))
