@@ -18,14 +18,9 @@ from annotations.models import Category, Project, Sheet, User
 from annotations.models.projects import NAME_LENGTH
 from annotations.queries.explore.explorations import categories_to_join, sliceable_inputs
 from annotations.queries.projects.runs import devs_of
-from annotations.queries.sheets.conditions import (
-    OPS,
-    Conditions,
-    can_order,
-    in_words,
-    source_column,
-)
+from annotations.queries.sheets.conditions import OPS, Conditions, can_order, source_column
 from annotations.queries.sheets.marks import table_of
+from annotations.wording.sheets.conditions import describe_conditions
 
 
 def create_rule_category(
@@ -35,7 +30,9 @@ def create_rule_category(
     if not 0 < len(conditions) <= 4:
         raise Refused("A rule has one to four conditions.")
     checked = [_checked(project, **each) for each in conditions]
-    fields["definition"] = fields.get("definition") or f"By rule: {in_words(checked)}"[:2000]
+    fields["definition"] = (
+        fields.get("definition") or f"By rule: {describe_conditions(checked)}"[:2000]
+    )
     with writing(project.id):
         category = create_category(project, author, rule={"conditions": checked}, **fields)
         log_sheet_change(list(Sheet.objects.filter(project=project)), author, {"rules": True})
@@ -49,7 +46,7 @@ def accept_slice(project: Project, author: User, conditions: Conditions) -> Cate
         for category in existing:
             if category.rule == {"conditions": list(conditions)}:
                 return update_category(category, author, archived=False)
-        wanted = clean_name(in_words(conditions)[:NAME_LENGTH], "category")
+        wanted = clean_name(describe_conditions(conditions)[:NAME_LENGTH], "category")
         names = chain([wanted], (f"{wanted[: NAME_LENGTH - 6]} ({n})" for n in count(2)))
         taken = {each.name.casefold() for each in existing}
         name = next(each for each in names if each.casefold() not in taken)

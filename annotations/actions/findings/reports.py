@@ -13,9 +13,9 @@ from annotations.queries.analyses import AnalysisKey, AnalysisPending, Kind
 from annotations.queries.findings import error_rates
 from annotations.queries.findings.metric_ceilings import metric_ceilings
 from annotations.queries.findings.reports import sample_of
-from annotations.queries.projects.projects import categories_of, those_on
+from annotations.queries.sheets.categories import CategoryInfo, applicable_to, project_categories
 from annotations.queries.sheets.conditions import needs_measures
-from annotations.queries.sheets.rules import evaluate_rule, ruled
+from annotations.queries.sheets.rules import evaluate_rule, rule_answers
 from annotations.stats.findings.report import (
     Sample,
     Setting,
@@ -50,11 +50,11 @@ def compute_reports(split: Split) -> None:
         return
     basis = sum(sheet.revision for sheet in sheets.values())
     split.refresh_from_db(fields=["examples", "stated_error_rate", "measured"])
-    every = categories_of(split.run.project_id)
+    every = project_categories(split.run.project_id)
     rules = {each["id"]: each["rule"] for each in every if each["rule"] and not each["group"]}
     if any(needs_measures(rule["conditions"], split) for rule in rules.values()):
         request_analysis(AnalysisKey(split.run.project_id, Kind.MEASURES, [split.id]))
-    on_sheet = those_on(
+    on_sheet = applicable_to(
         sheets.get(Sheet.Kind.ERRORS) or sheets[Sheet.Kind.CORRECT],
         every,
     )
@@ -92,7 +92,7 @@ def compute_reports(split: Split) -> None:
         save_report(sheet, basis, figures | context | own)
 
 
-def _columns(categories: list[dict[str, Any]], group: str) -> list[tuple[int, str, float | None]]:
+def _columns(categories: list[CategoryInfo], group: str) -> list[tuple[int, str, float | None]]:
     return [
         (each["id"], each["name"], each["effort_days"])
         for each in categories
@@ -101,13 +101,13 @@ def _columns(categories: list[dict[str, Any]], group: str) -> list[tuple[int, st
 
 
 def _groups(
-    sheet: Sheet, categories: list[dict[str, Any]], setting: Setting
+    sheet: Sheet, categories: list[CategoryInfo], setting: Setting
 ) -> Iterator[dict[str, Any]]:
     """Each has a report of its own, since its parts do not compete with the other categories."""
     for group in Category.Group.values:
         if columns := _columns(categories, group):
             sample = sample_of(sheet, [category for category, *_ in columns])
-            has_rule = any(category in ruled(sheet) for category, *_ in columns)
+            has_rule = any(category in rule_answers(sheet) for category, *_ in columns)
             figures = asdict(choice_report(sample, replace(setting, categories=columns), has_rule))
             kept = ("provisional", "sample", "reviewed", "categories", "lead")
             unassigned = np.flatnonzero(~sample.tags.ticked.any(axis=1))[:LISTED_ROWS].tolist()

@@ -16,8 +16,8 @@ from annotations.queries.analyses import AnalysisPending
 from annotations.queries.diagnose.diagnoses import diagnosis
 from annotations.queries.diagnose.ladders import ladder_of
 from annotations.queries.diagnose.learning_curves import curve_of
+from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.marks import marks_without_rules
-from annotations.queries.sheets.sheets import sheet_categories
 from annotations.wording.diagnose.diagnoses import in_words
 from annotations.wording.findings.conclusions import unfinished_work
 

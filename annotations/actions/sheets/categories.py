@@ -7,7 +7,7 @@ from annotations.actions.sheets.revisions import log_sheet_change
 from annotations.actions.sheets.rows import commit_across_sheets
 from annotations.errors import Refused
 from annotations.models import Category, Change, Project, Sheet, User
-from annotations.queries.projects.projects import categories_of, those_on
+from annotations.queries.sheets.categories import applicable_to, project_categories
 
 MAX_CATEGORIES = 200
 
@@ -62,9 +62,9 @@ def save_category(category: Category, author: User | None) -> None:
             kind = "an archived category" if other.archived else "a category"
             raise Refused(f"There is already {kind} named “{other.name}”.")
     category.save()
-    categories = categories_of(category.project_id)
+    categories = project_categories(category.project_id)
     for sheet in Sheet.objects.filter(project=category.project_id).select_related("split"):
-        log_sheet_change([sheet], author, {"categories": those_on(sheet, categories)})
+        log_sheet_change([sheet], author, {"categories": applicable_to(sheet, categories)})
 
 
 def _log_cells(category: Category, author: User) -> None:

@@ -41,7 +41,7 @@ from annotations.models import (
 )
 from annotations.queries.labels.parsers import label_parser
 from annotations.queries.sheets.marks import table_of
-from annotations.queries.sheets.rules import Answers, ruled
+from annotations.queries.sheets.rules import Answers, rule_answers
 from annotations.stats.diagnose.attribution import UNKNOWN
 
 State = dict[str, Any]
@@ -207,7 +207,7 @@ class _Batch:
 
     @cached_property
     def ruled(self) -> dict[int, Answers]:
-        return ruled(self.sheet)
+        return rule_answers(self.sheet)
 
     def _is_ruled(self, row: Row, category: int) -> bool:
         return bool(

@@ -23,7 +23,7 @@ def open_sheet(run: Run, kind: str, split_name: str = "dev") -> Sheet:
         return sheet
 
 
-def draw(sheet: Sheet, author: User, size: int) -> Sheet:
+def extend_sample(sheet: Sheet, author: User, size: int) -> Sheet:
     """Extend the sample along the sheet's random order.
 
     It never shrinks: dropping rows after seeing them would bias it.

@@ -13,8 +13,8 @@ from annotations.api.sheets.rows import ids
 from annotations.errors import Refused
 from annotations.models import Role
 from annotations.queries.explore.explorations import exploration_of, proposals_for, slices_of
-from annotations.queries.projects.projects import describe_category
 from annotations.queries.projects.runs import dev_of
+from annotations.queries.sheets.categories import describe_category
 
 
 class SliceShape(Shape):

@@ -11,7 +11,7 @@ from annotations.api.shapes import Shape, Text, list_of
 from annotations.api.typed_numbers import TypedNumber
 from annotations.errors import Refused
 from annotations.models import Category, Role
-from annotations.queries.projects.projects import categories_of, describe_category
+from annotations.queries.sheets.categories import describe_category, project_categories
 from annotations.queries.sheets.conditions import OPS
 from annotations.queries.sheets.merging import merge_preview
 
@@ -79,7 +79,7 @@ class Categories(View):
     def get(self, request: Request, pk: int) -> Response:
         project = access.get_project(self.user, pk, Role.VIEWER)
         return self.page(
-            categories_of(project.id, self.query(CategoriesQuery).get("archived", False))
+            project_categories(project.id, self.query(CategoriesQuery).get("archived", False))
         )
 
     @extend_schema(request=NewCategory, responses={201: CategoryShape})

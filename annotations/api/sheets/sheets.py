@@ -73,7 +73,9 @@ class Draw(View):
     def post(self, request: Request, pk: int) -> Response:
         """Extend the random sample. It stops at the sheet's size, and never shrinks."""
         sheet = access.get_sheet(self.user, pk, Role.ANNOTATOR)
-        return Response(describe_sheet(samples.draw(sheet, self.user, self.body(DrawSize)["size"])))
+        return Response(
+            describe_sheet(samples.extend_sample(sheet, self.user, self.body(DrawSize)["size"]))
+        )
 
 
 class Classes(View):

@@ -22,9 +22,10 @@ from annotations.queries.explore.explorations import (
 )
 from annotations.queries.explore.suggested_orders import suspicions
 from annotations.queries.projects.runs import dev_of
+from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.opinions import owes_opinions
 from annotations.queries.sheets.selection import RowFilter, select
-from annotations.queries.sheets.sheets import describe_rows, glimpse, sheet_categories
+from annotations.queries.sheets.sheets import describe_rows, example_preview
 from annotations.stats.explore.slices import FEWEST_ROWS
 
 SHADES = 5
@@ -43,7 +44,7 @@ def explore(request: HttpRequest, pk: int) -> HttpResponse:
         rows = describe_rows(
             sheet, user, first[:SUSPECTS_SHOWN].tolist(), reverse("api:media", args=[sheet.id])
         )
-        suspects = [glimpse(row) for row in rows]
+        suspects = [example_preview(row) for row in rows]
     slices = slices_of(run)
     left_out: dict[str, list[str]] = {}
     for name, why in slices["why_left_out"].items():

@@ -13,9 +13,9 @@ from annotations.queries.compare.other_run import comparison_of
 from annotations.queries.findings import error_rates
 from annotations.queries.findings.reports import sample_of
 from annotations.queries.projects import runs
+from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.opinions import owes_opinions
-from annotations.queries.sheets.rules import ruled
-from annotations.queries.sheets.sheets import sheet_categories
+from annotations.queries.sheets.rules import rule_answers
 from annotations.stats.compare.comparison import delivery, reversal
 from annotations.stats.findings.report import Sample
 from annotations.stats.findings.shares import Flags
@@ -103,11 +103,16 @@ def _categories(base: _Side, other: _Side) -> dict[str, Any]:
     categories = [each for each in sheet_categories(base.sheet) if not each["group"]]
     ids = [each["id"] for each in categories]
     # A rule whose columns the other run lacks has no ceiling there, and must hold up no other.
-    absent = {each["id"] for each in categories if each.get("rule")} - ruled(other.sheet).keys()
+    absent = {each["id"] for each in categories if each.get("rule")} - rule_answers(
+        other.sheet
+    ).keys()
     later = [each for each in ids if each not in absent]
     before, after = sample_of(base.sheet, ids), sample_of(other.sheet, later)
     tags, (fixed, compared) = before.tags, base.flags("other_right")
-    rules, (all_fixed, all_compared) = ruled(base.sheet), base.flags("other_right", every_row=True)
+    rules, (all_fixed, all_compared) = (
+        rule_answers(base.sheet),
+        base.flags("other_right", every_row=True),
+    )
     lines = []
     for at, category in enumerate(categories):
         if by_rule := at in tags.everywhere:

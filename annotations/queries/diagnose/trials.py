@@ -8,7 +8,7 @@ import numpy as np
 from annotations.errors import NotFound
 from annotations.models import Trial, TrialAnswer, User
 from annotations.queries.diagnose.pipelines import model_columns
-from annotations.queries.sheets.media import served
+from annotations.queries.sheets.media import media_to_serve
 from annotations.stats.compare.ensemble import FEWEST_VOTERS, voted_wrong
 from annotations.store import media
 
@@ -53,7 +53,7 @@ def trial_media(trial: Trial, position: int) -> tuple[bytes, str]:
     if trial.source is None or position >= trial.size or not trial.items[position]["media"]:
         raise NotFound("There is no such example to label, or it has no media file.")
     offset, length, kind = trial.items[position]["media"]
-    return served(media.original(trial.source.folder, offset, length), kind)
+    return media_to_serve(media.original(trial.source.folder, offset, length), kind)
 
 
 def measured_levels(project_id: int) -> list[dict[str, Any]]:

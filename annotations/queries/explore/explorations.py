@@ -15,14 +15,14 @@ from annotations.queries.analyses import AnalysisKey, Kind, stored_analysis
 from annotations.queries.diagnose.pipelines import model_columns
 from annotations.queries.findings import error_rates
 from annotations.queries.projects import runs
-from annotations.queries.sheets.conditions import in_words
+from annotations.queries.sheets.categories import CategoryInfo, sheet_categories
 from annotations.queries.sheets.marks import all_marks, table_of
 from annotations.queries.sheets.opinions import check_owes_no_opinions
-from annotations.queries.sheets.sheets import sheet_categories
 from annotations.stats.findings.controls import gain
 from annotations.stats.intervals import Count, proportion
 from annotations.store.tables import sheet_table
 from annotations.task_kinds.scores import PER_CLASS
+from annotations.wording.sheets.conditions import describe_conditions
 
 ROWS_TO_JUDGE_COLUMNS_BY = 500
 ALREADY_TAGGED = 0.8
@@ -92,7 +92,9 @@ def slices_of(run: Run) -> dict[str, Any]:
         project=run.project_id, group="", archived=False, rule__isnull=False
     )
     made = {
-        in_words(rule["conditions"]): of for of, rule in rules.values_list("id", "rule") if rule
+        describe_conditions(rule["conditions"]): of
+        for of, rule in rules.values_list("id", "rule")
+        if rule
     }
 
     def described(conditions: list[dict[str, Any]], examples: int, errors: int) -> dict[str, Any]:
@@ -106,7 +108,7 @@ def slices_of(run: Run) -> dict[str, Any]:
             "share": proportion(among_errors),
             "gain": gain(error, among_errors, among_correct, seed=0),
         }
-        name = in_words(conditions)
+        name = describe_conditions(conditions)
         counts = {"conditions": conditions, "name": name, "examples": examples, "errors": errors}
         return (
             counts
@@ -124,7 +126,7 @@ def slices_of(run: Run) -> dict[str, Any]:
     }
 
 
-def categories_to_join(sheet: Sheet) -> list[dict[str, Any]]:
+def categories_to_join(sheet: Sheet) -> list[CategoryInfo]:
     """Those that a group of comments can be added to."""
     return [each for each in sheet_categories(sheet) if not each["rule"]]
 

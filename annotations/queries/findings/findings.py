@@ -5,13 +5,9 @@ from typing import Any
 
 from annotations.models import Sheet, User, Verdict
 from annotations.queries.projects.runs import describe_run
+from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.marks import Marks, all_marks
-from annotations.queries.sheets.sheets import (
-    describe_rows,
-    describe_sign_off,
-    glimpse,
-    sheet_categories,
-)
+from annotations.queries.sheets.sheets import describe_rows, describe_sign_off, example_preview
 from annotations.stats.findings.plans import MISLABELED
 from annotations.wording.findings.conclusions import Figures, attributions, best_per_day, conclude
 
@@ -151,7 +147,8 @@ def _lines(
     ]
     positions = sorted({position for each in lines for position in each["positions"]})
     rows = {
-        row["position"]: glimpse(row) for row in describe_rows(sheet, reader, positions, media_url)
+        row["position"]: example_preview(row)
+        for row in describe_rows(sheet, reader, positions, media_url)
     }
     for each in lines:
         each["examples"] = [rows[position] for position in each["positions"]]

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from annotations.errors import Refused
 from annotations.models import Report, Sheet, User, Verdict
+from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.marks import Marks, all_marks, rows_where_model_was_right
 from annotations.queries.sheets.opinions import check_owes_no_opinions
-from annotations.queries.sheets.rules import ruled
-from annotations.queries.sheets.sheets import sheet_categories
+from annotations.queries.sheets.rules import rule_answers
 from annotations.stats.diagnose.attribution import UNKNOWN
 from annotations.stats.findings.plans import MISLABELED, joint
 from annotations.stats.findings.report import Sample, Votes
@@ -94,7 +94,7 @@ def sample_of(sheet: Sheet, categories: Sequence[int]) -> Sample:
             cleared=cells(lambda found: found.cleared),
             everywhere={
                 column_of[of]: answers == 1
-                for of, answers in ruled(sheet).items()
+                for of, answers in rule_answers(sheet).items()
                 if of in column_of and not sheet.hand_picked and (answers != UNKNOWN).all()
             },
         ),

@@ -3,7 +3,7 @@ from typing import Any
 
 from annotations.errors import NotFound
 from annotations.models import Audit, AuditItem, Job, Verdict
-from annotations.queries.sheets.media import served
+from annotations.queries.sheets.media import media_to_serve
 from annotations.stats.intervals import Count, proportion
 from annotations.store import media
 
@@ -54,4 +54,4 @@ def audit_media(audit: Audit, position: int) -> tuple[bytes, str]:
     item = audit.items.filter(position=position).exclude(media_type="").first()
     if item is None:
         raise NotFound("This audit has no such example, or the example has no media file.")
-    return served(media.audit_file(audit.folder, position), item.media_type)
+    return media_to_serve(media.audit_file(audit.folder, position), item.media_type)

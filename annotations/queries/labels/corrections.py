@@ -14,7 +14,7 @@ from annotations.queries.labels.parsers import label_parser
 from annotations.queries.projects.runs import devs_of
 from annotations.queries.sheets.marks import table_of
 from annotations.queries.sheets.opinions import check_owes_no_opinions
-from annotations.queries.sheets.sheets import describe_example, glimpse
+from annotations.queries.sheets.sheets import describe_example, example_preview
 from annotations.task_kinds.typed_labels import LabelParser
 
 PATCH_COLUMNS = ("id", "split", "old_label", "new_label", "who", "why", "approved_by")
@@ -142,7 +142,7 @@ def with_examples(
 
 def _describe_row(sheet: Sheet, row: dict[str, Any], media_url: str) -> dict[str, Any]:
     described = describe_example(sheet.split, row, media_url)
-    brief = glimpse(described)
+    brief = example_preview(described)
     cells = (f"{name}: {row[INPUT_PREFIX + name] or ''}" for name in sheet.split.inputs)
     return {
         "sheet": sheet,

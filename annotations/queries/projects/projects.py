@@ -5,9 +5,8 @@ from django.db.models import Q, QuerySet
 
 from annotations import access
 from annotations.errors import Refused
-from annotations.models import Category, Membership, Project, Role, Sheet, Split, User
+from annotations.models import Membership, Project, Role, Split, User
 from annotations.models.projects import UNDO_WITHIN
-from annotations.queries.sheets.rules import applies
 
 NOT_PART_OF_A_NAME = re.compile(r"[\s\"'`«»\u2018-\u201f]")
 
@@ -25,38 +24,6 @@ def describe_deleted(deleted: Project) -> dict[str, Any]:
         "run_of": deleted.bin_of_id,
         "kept_until": until,
     }
-
-
-def categories_of(project_id: int, archived: bool = False) -> list[dict[str, Any]]:
-    """Oldest first, so that number keys stay. A group's stand together, in its own order."""
-    categories = Category.objects.filter(project_id=project_id, archived=archived, merged_into=None)
-    described = [describe_category(category) for category in categories]
-    began = {each["group"]: each["id"] for each in reversed(described)}
-    return sorted(
-        described,
-        key=lambda each: (
-            (began[each["group"]], each["rule"]["place"]) if each["group"] else (each["id"], 0)
-        ),
-    )
-
-
-def describe_category(category: Category) -> dict[str, Any]:
-    fields = (
-        "id",
-        "name",
-        "definition",
-        "idea",
-        "effort_days",
-        "colour",
-        "archived",
-        "group",
-        "rule",
-    )
-    return {field: getattr(category, field) for field in fields}
-
-
-def those_on(sheet: Sheet, categories: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    return [each for each in categories if applies(each["group"], each["rule"], sheet)]
 
 
 def members_of(project_id: int) -> QuerySet[Membership]:

@@ -18,7 +18,6 @@ from annotations.stats.findings.shares import Flags
 from annotations.stats.metrics import Floats
 from annotations.store import tables
 from annotations.task_kinds.rejudging import floats_of
-from annotations.wording.numbers import amount
 
 Conditions = Sequence[Mapping[str, Any]]
 OPS = {"=": "=", "≠": "≠", "<": "<", "≥": "≥", "==": "=", "!=": "≠", ">=": "≥"}
@@ -47,19 +46,6 @@ def can_evaluate(conditions: Conditions, split: Split) -> bool:
 def rows_matching(conditions: Conditions, split: Split, kind: str) -> Flags:
     """By position on the sheet of that kind."""
     return np.asarray(np.logical_and.reduce([_meets(each, split, kind) for each in conditions]))
-
-
-def in_words(conditions: Conditions) -> str:
-    def written(op: str, value: str | float | None) -> str:
-        if value is None or value == "":
-            return "is empty" if op == "=" else "is not empty"
-        if isinstance(value, str):
-            return f"{op} {value}"
-        return f"{op} {amount(value) if float(f'{value:.4g}') == value else f'{value:.12g}'}"
-
-    return " and ".join(
-        f"{each['column']} {written(each['op'], each['value'])}" for each in conditions
-    )
 
 
 def can_order(column: str, split: Split, as_dates: bool) -> bool:

@@ -17,10 +17,10 @@ from annotations.formats.writers.export_state import ExportState, line_hashes, s
 from annotations.formats.writers.exports import Export
 from annotations.models import Run, Sheet, User
 from annotations.queries.findings.reports import stored_report
+from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.marks import Marks, all_marks, table_of
 from annotations.queries.sheets.media import media_of
 from annotations.queries.sheets.opinions import owes_opinions
-from annotations.queries.sheets.sheets import sheet_categories
 from annotations.store import tables
 from annotations.wording.findings.conclusions import every_category, findings_table
 

@@ -16,7 +16,7 @@ from django.db.models import QuerySet
 
 from annotations.models import Cell, Comment, Correction, Opinion, Row, Sheet, User, Verdict
 from annotations.queries.labels.parsers import label_parser
-from annotations.queries.sheets.rules import ruled
+from annotations.queries.sheets.rules import rule_answers
 from annotations.stats.diagnose.attribution import UNKNOWN
 from annotations.store.tables import SheetTable, sheet_table
 
@@ -158,7 +158,7 @@ def _with_rules(
     marks: dict[int, Marks], sheet: Sheet, positions: Sequence[int]
 ) -> dict[int, Marks]:
     """A rule's answer overrules a person's. Untouched rows with the same answers share theirs."""
-    if not (rules := ruled(sheet)):
+    if not (rules := rule_answers(sheet)):
         return marks
 
     def filled(found: Marks, answers: tuple[int, ...]) -> Marks:

@@ -31,10 +31,10 @@ def media_of(sheet: Sheet, example: str, thumbnail: bool) -> tuple[bytes, str]:
         picture = images.picture_of(stored)
         return picture.content, picture.content_type
     side = images.THUMBNAIL_SIDE if thumbnail else images.FULL_SIDE
-    return served(media.original(split.folder, offset, length), "image", side)
+    return media_to_serve(media.original(split.folder, offset, length), "image", side)
 
 
-def served(content: bytes, kind: str, side: int = images.PREVIEW_SIDE) -> tuple[bytes, str]:
+def media_to_serve(content: bytes, kind: str, side: int = images.PREVIEW_SIDE) -> tuple[bytes, str]:
     """`kind` is "image", which is decoded and written again, or a sound's content type."""
     if kind != "image":
         return content, kind

@@ -23,7 +23,7 @@ Rule = Mapping[str, Any]
 Answers = NDArray[np.int8]
 
 
-def applies(group: str, rule: Rule | None, sheet: Sheet) -> bool:
+def rule_applies(group: str, rule: Rule | None, sheet: Sheet) -> bool:
     """Nothing is at fault for a correct example, and only a stage can be judged without its
     rule."""
     if group and sheet.kind != Sheet.Kind.ERRORS:
@@ -35,7 +35,7 @@ def applies(group: str, rule: Rule | None, sheet: Sheet) -> bool:
     return can_evaluate(rule["conditions"], sheet.split)
 
 
-def ruled(sheet: Sheet) -> dict[int, Answers]:
+def rule_answers(sheet: Sheet) -> dict[int, Answers]:
     """By category, for those whose rule has an answer on some row."""
     categories: Iterable[Any] = (
         sheet.sign_off.categories
@@ -47,7 +47,7 @@ def ruled(sheet: Sheet) -> dict[int, Answers]:
     found = {
         each["id"]: evaluate_rule(each["rule"], each["group"], sheet.split, sheet.kind)
         for each in categories
-        if each["rule"] and applies(each["group"], each["rule"], sheet)
+        if each["rule"] and rule_applies(each["group"], each["rule"], sheet)
     }
     return {category: answers for category, answers in found.items() if answers is not None}
 

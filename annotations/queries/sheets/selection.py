@@ -17,6 +17,7 @@ from annotations.models import Category, Comment, Sheet, User, Verdict
 from annotations.queries.compare.other_run import beside
 from annotations.queries.explore.explorations import exploration_of
 from annotations.queries.explore.suggested_orders import likeness_to, suspicions
+from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.conditions import rows_matching
 from annotations.queries.sheets.marks import (
     Marks,
@@ -25,7 +26,6 @@ from annotations.queries.sheets.marks import (
     table_of,
     withheld_rows,
 )
-from annotations.queries.sheets.sheets import sheet_categories
 from annotations.stats.findings.shares import Flags
 from annotations.stats.metrics import Floats
 from annotations.store.tables import Positions, SheetTable

@@ -12,7 +12,9 @@ from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import parse_numbers
 from annotations.models import Sheet, Split, User
 from annotations.queries.labels.parsers import label_parser
-from annotations.queries.projects.projects import categories_of, those_on
+from annotations.queries.sheets.categories import (
+    sheet_categories,
+)
 from annotations.queries.sheets.marks import (
     Marks,
     marks_at,
@@ -48,12 +50,6 @@ def describe_sheet(sheet: Sheet) -> dict[str, Any]:
         "categories": sheet_categories(sheet),
         "sign_off": describe_sign_off(sheet),
     }
-
-
-def sheet_categories(sheet: Sheet) -> list[dict[str, Any]]:
-    if sheet.signed_off:
-        return list(sheet.sign_off.categories)
-    return those_on(sheet, categories_of(sheet.project_id))
 
 
 def describe_sign_off(sheet: Sheet) -> dict[str, Any] | None:
@@ -152,7 +148,7 @@ def describe_example(split: Split, stored: dict[str, Any], media_url: str) -> di
     }
 
 
-def glimpse(described: dict[str, Any]) -> dict[str, Any]:
+def example_preview(described: dict[str, Any]) -> dict[str, Any]:
     """A thumbnail or a snippet that stands for an example in a table."""
     texts = [value for value in described["inputs"].values() if isinstance(value, str)]
     caption = f"{described['label']} taken for {described['prediction'] or 'nothing'}"
