@@ -23,7 +23,7 @@ from tests.support.rest import Sheet, wait_for
 from tests.support.server import SCRIPT, Installation, submit
 from tests.support.worked_example import check_worked_example
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 
 
 @pytest.fixture

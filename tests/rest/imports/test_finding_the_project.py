@@ -9,7 +9,7 @@ from annotations.errors import Refused
 from annotations.importing.options import parse_options
 from annotations.management.importing import import_file
 from annotations.models import Project
-from tests.rest.test_sealing import (
+from tests.rest.imports.test_sealing import (
     DISGUISES,
     by_class,
     errors,
