@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from annotations.stats.compare import leaks
+from annotations.stats.explore import leaks
 from annotations.stats.explore.confusions import confusions
-from annotations.stats.explore.likeness import group_comments
+from annotations.stats.explore.similarity import group_comments
 from annotations.stats.explore.slices import Condition, date_column, find_slices
 from tests.support import patterns
 

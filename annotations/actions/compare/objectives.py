@@ -10,7 +10,13 @@ from annotations.actions.sheets.revisions import log_runs_changed
 from annotations.errors import Refused
 from annotations.formats.values.storable import storable
 from annotations.models import Objective, Project, Split, User
-from annotations.queries.compare.objectives import NAMES, Aim, Limit, aim_of, in_words
+from annotations.queries.compare.objectives import (
+    NAMES,
+    Limit,
+    ObjectiveSpec,
+    current_objective,
+    in_words,
+)
 from annotations.queries.labels.parsers import label_parser
 from annotations.queries.projects.runs import devs_of
 from annotations.queries.sheets.sheets import numeric_inputs
@@ -22,7 +28,7 @@ NAMED_BY = {"precision": "class", "recall": "class", "weighted_error": "column",
 Named = TypeVar("Named", Term, Limit)
 
 
-def set_objective(project: Project, owner: User, aim: Aim, reason: str) -> None:
+def set_objective(project: Project, owner: User, aim: ObjectiveSpec, reason: str) -> None:
     if not (reason := storable(reason).strip()):
         raise Refused("Give the reason for the change, for whoever wonders later.")
     if not 0 < len(aim.optimise) <= MAX_TERMS or len(aim.satisfice) > MAX_TERMS:
@@ -37,12 +43,12 @@ def set_objective(project: Project, owner: User, aim: Aim, reason: str) -> None:
                 f"The threshold of a rate lies from 0 to 1, such as 0.9, not {limit.threshold:g}."
             )
     dev = devs_of(project.id).last()
-    aim = Aim(
+    aim = ObjectiveSpec(
         [_checked(each, dev) for each in aim.optimise],
         [_checked(each, dev) for each in aim.satisfice],
     )
     with writing(project.id):
-        if aim == aim_of(project.id):
+        if aim == current_objective(project.id):
             return
         Objective.objects.create(project=project, user=owner, reason=reason, **asdict(aim))
         log_event(project.id, owner, f"chose to optimise {in_words(aim)}: {reason}")

@@ -11,7 +11,12 @@ import pyarrow.compute as pc
 from annotations.analyses.whole_splits import read_answers
 from annotations.errors import Refused
 from annotations.models import Run, Sheet, Split
-from annotations.queries.compare.objectives import Aim, aim_of, metric_name, threshold_missed
+from annotations.queries.compare.objectives import (
+    ObjectiveSpec,
+    current_objective,
+    describe_missed_threshold,
+    metric_name,
+)
 from annotations.queries.labels.corrections import decided_corrections, settled_labels
 from annotations.stats import metrics
 from annotations.stats.findings.metric_ceilings import losses
@@ -70,7 +75,9 @@ def with_corrections(
     )
 
 
-def standing(aim: Aim, run: Run, new: Answers, given: Answers | Overlay, rows: Flags) -> Standing:
+def standing(
+    aim: ObjectiveSpec, run: Run, new: Answers, given: Answers | Overlay, rows: Flags
+) -> Standing:
     """`given` holds the run's predictions, and `new` the labels."""
     scored = _scored(aim.terms, new, given, rows)
     out: list[str] = []
@@ -91,14 +98,14 @@ def standing(aim: Aim, run: Run, new: Answers, given: Answers | Overlay, rows: F
             found = measured([Term(limit.metric, limit.of)])
             value = found.value if found else None
         values.append(value)
-        if value is not None and (missed := threshold_missed(limit, value)):
+        if value is not None and (missed := describe_missed_threshold(limit, value)):
             out.append(missed)
     return Standing(score, metrics.replicates(aim.optimise, scored) if score else None, values, out)
 
 
 def losses_of(split: Split) -> dict[str, Any]:
     """What a report needs to give its ceilings in the optimising metric."""
-    aim = aim_of(split.run.project_id)
+    aim = current_objective(split.run.project_id)
     if split.errors_only:
         raise Refused("a file of errors only gives no such figure")
     answers = read_answers(split, numbers=aim.columns)

@@ -14,7 +14,12 @@ from annotations.api.shapes import Shape, Text, estimate
 from annotations.api.typed_numbers import TypedNumber
 from annotations.models import Role
 from annotations.queries.compare.leaderboards import leaderboard
-from annotations.queries.compare.objectives import BOUNDS, NAMES, aim_from, describe_objective
+from annotations.queries.compare.objectives import (
+    BOUNDS,
+    NAMES,
+    describe_objective,
+    objective_from_json,
+)
 from annotations.queries.projects.runs import describe_run
 from annotations.stats.metrics import METRICS
 
@@ -105,7 +110,7 @@ class Objective(View):
     def post(self, request: Request, pk: int) -> Response:
         """Replace the metric to optimise and the thresholds. It is logged with the reason."""
         project, body = access.get_project(self.user, pk, Role.OWNER), self.body(NewObjective)
-        aim = aim_from(body["optimise"], body.get("satisfice", []))
+        aim = objective_from_json(body["optimise"], body.get("satisfice", []))
         set_objective(project, self.user, aim, body["reason"])
         return Response(describe_objective(project.id))
 

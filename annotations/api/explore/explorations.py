@@ -12,7 +12,11 @@ from annotations.api.sheets.categories import CategoryShape, ConditionShape
 from annotations.api.sheets.rows import ids
 from annotations.errors import Refused
 from annotations.models import Role
-from annotations.queries.explore.explorations import exploration_of, proposals_for, slices_of
+from annotations.queries.explore.explorations import (
+    category_proposals,
+    describe_slices,
+    stored_exploration,
+)
 from annotations.queries.projects.runs import dev_of
 from annotations.queries.sheets.categories import describe_category
 
@@ -79,13 +83,13 @@ class Slices(View):
     @extend_schema(responses={200: SlicesShape, 202: Waiting})
     def get(self, request: Request, pk: int) -> Response:
         """Conditions under which the model fails far more often in eyeball, best first."""
-        return Response(slices_of(access.get_run(self.user, pk, Role.VIEWER)))
+        return Response(describe_slices(access.get_run(self.user, pk, Role.VIEWER)))
 
 
 class Confusions(View):
     @extend_schema(responses={200: ConfusionsShape, 202: Waiting})
     def get(self, request: Request, pk: int) -> Response:
-        found = exploration_of(dev_of(access.get_run(self.user, pk, Role.VIEWER)))["confusions"]
+        found = stored_exploration(dev_of(access.get_run(self.user, pk, Role.VIEWER)))["confusions"]
         if found is None:
             raise Refused("Only a classification run with eyeball errors has confusions.")
         return Response(found)
@@ -99,7 +103,7 @@ class Proposals(View):
         """Categories proposed from groups of like comments."""
         sheet = access.get_sheet(self.user, pk, Role.VIEWER)
         dismissed = self.query(ProposalQuery).get("dismissed", False)
-        return self.page(proposals_for(sheet, self.user, dismissed))
+        return self.page(category_proposals(sheet, self.user, dismissed))
 
     @extend_schema(
         request=ProposalAnswer,

@@ -11,7 +11,7 @@ from annotations.api.base import MAX_PAGE, Paging, View, Waiting, page_slice
 from annotations.api.shapes import Shape, Text, list_of
 from annotations.errors import Refused
 from annotations.models import Role, Verdict
-from annotations.queries.compare.other_run import with_other_answers
+from annotations.queries.compare.other_run import with_other_predictions
 from annotations.queries.links import absolute
 from annotations.queries.sheets.selection import RowFilter, select
 from annotations.queries.sheets.sheets import describe_references, describe_rows
@@ -148,7 +148,7 @@ class Rows(View):
             sheet, self.user, page, absolute(request, reverse("api:media", args=[pk]))
         )
         if "against" in query:
-            rows = with_other_answers(rows, sheet, query["against"])
+            rows = with_other_predictions(rows, sheet, query["against"])
         return Response({"count": count, "revision": sheet.revision, "results": rows})
 
 

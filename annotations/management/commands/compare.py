@@ -36,12 +36,12 @@ class Command(EyeballCommand):
         parser.add_argument("--json", action="store_true", help="As REST gives it")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from annotations.actions.operations.analysing import without_a_worker
+        from annotations.actions.operations.run_analysis import compute_inline
         from annotations.queries.compare.comparisons import compare
 
         new = chosen_run(options["project"], options["new"])
         base = _base_for(new, options["base"])
-        found = without_a_worker(lambda: compare(base, new, first_account(), options["same_dev"]))
+        found = compute_inline(lambda: compare(base, new, first_account(), options["same_dev"]))
         if options["json"]:
             self.stdout.write(json.dumps(found, indent=2))
         else:

@@ -22,13 +22,13 @@ class Command(EyeballCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         from annotations.actions.findings.handoff import report_file
         from annotations.actions.findings.reports import compute_reports
-        from annotations.actions.operations.analysing import without_a_worker
+        from annotations.actions.operations.run_analysis import compute_inline
         from annotations.queries.findings.findings import findings_of
         from annotations.queries.findings.metric_ceilings import losses_for
         from annotations.queries.findings.reports import stored_report
 
         sheet, user = chosen_sheet(options), first_account()
-        without_a_worker(lambda: losses_for(sheet.split))
+        compute_inline(lambda: losses_for(sheet.split))
         if stored_report(sheet, user).stale:
             compute_reports(sheet.split)
         report = stored_report(sheet, user).figures or {}
@@ -37,7 +37,7 @@ class Command(EyeballCommand):
         elif options["format"] == "table":
             _print(findings_of(sheet, user, report, ""))
         else:
-            text = without_a_worker(lambda: report_file(sheet, user, options["format"]))
+            text = compute_inline(lambda: report_file(sheet, user, options["format"]))
             sys.stdout.buffer.write(text.encode())
 
 

@@ -27,8 +27,8 @@ def compare(request: HttpRequest, pk: int) -> HttpResponse:
         base, other = run, base
     same_dev = "same_dev" in request.GET
     context: dict[str, Any] = {"base": base, "other": other, "devs": devs_of(run.project_id)}
-    if base and comparisons.needs_word(base, other) and not same_dev:
-        context["needs_word"] = True
+    if base and comparisons.needs_same_dev(base, other) and not same_dev:
+        context["needs_same_dev"] = True
     elif base:
         try:
             found = comparisons.compare(base, other, user, same_dev)

@@ -15,9 +15,9 @@ from annotations.queries.compare import leaderboards
 from annotations.queries.compare.objectives import (
     BOUNDS,
     NAMES,
-    Aim,
     Limit,
-    aim_of,
+    ObjectiveSpec,
+    current_objective,
     describe_objective,
     in_words,
 )
@@ -40,7 +40,7 @@ Rows = dict[str, list[dict[str, str]]]
 @require_GET
 def leaderboard(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(user_of(request), pk, Role.VIEWER)
-    board, aim = leaderboards.leaderboard(project), aim_of(project.id)
+    board, aim = leaderboards.leaderboard(project), current_objective(project.id)
     for line in board["results"]:
         values = zip(aim.satisfice, line["satisficing"], strict=False)
         line["limits"] = ["–" if value is None else limit.written(value) for limit, value in values]
@@ -82,7 +82,7 @@ def set_figures(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("run", pk)
 
 
-def _aim(rows: Rows) -> Aim:
+def _aim(rows: Rows) -> ObjectiveSpec:
     known = all(row["metric"] in METRICS for row in rows["optimise"]) and all(
         row["metric"] in NAMES and row["bound"] in BOUNDS for row in rows["satisfice"]
     )
@@ -95,7 +95,7 @@ def _aim(rows: Rows) -> Aim:
         Term(row["metric"], row["of"], parse_number(row["weight"] or "1", "A weight"))
         for row in rows["optimise"]
     ]
-    return Aim(terms, limits)
+    return ObjectiveSpec(terms, limits)
 
 
 def _threshold(row: dict[str, str]) -> float:
@@ -111,7 +111,7 @@ def _threshold(row: dict[str, str]) -> float:
     return rate
 
 
-def _as_typed(aim: Aim) -> Rows:
+def _as_typed(aim: ObjectiveSpec) -> Rows:
     return {
         "optimise": [
             {"metric": term.metric, "of": term.of or "", "weight": f"{term.weight:.12g}"}

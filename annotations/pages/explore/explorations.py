@@ -15,12 +15,12 @@ from annotations.pages.base import project_page, user_of, whole_number
 from annotations.queries.explore.explorations import (
     LeftOut,
     categories_to_join,
-    exploration_of,
+    category_proposals,
+    describe_slices,
     has_likeness,
-    proposals_for,
-    slices_of,
+    stored_exploration,
 )
-from annotations.queries.explore.suggested_orders import suspicions
+from annotations.queries.explore.suggested_orders import suspect_label_scores
 from annotations.queries.projects.runs import dev_of
 from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.opinions import owes_opinions
@@ -37,15 +37,18 @@ def explore(request: HttpRequest, pk: int) -> HttpResponse:
     user = user_of(request)
     run = access.get_run(user, pk, Role.VIEWER)
     dev = dev_of(run)
-    sheet, confusions = dev.sheets.get(kind=Sheet.Kind.ERRORS), exploration_of(dev)["confusions"]
+    sheet, confusions = (
+        dev.sheets.get(kind=Sheet.Kind.ERRORS),
+        stored_exploration(dev)["confusions"],
+    )
     suspects = None
-    if suspicions(sheet) is not None:
+    if suspect_label_scores(sheet) is not None:
         first = select(sheet, user, RowFilter(scope="all", ordering="suspect", judged=False))
         rows = describe_rows(
             sheet, user, first[:SUSPECTS_SHOWN].tolist(), reverse("api:media", args=[sheet.id])
         )
         suspects = [example_preview(row) for row in rows]
-    slices = slices_of(run)
+    slices = describe_slices(run)
     left_out: dict[str, list[str]] = {}
     for name, why in slices["why_left_out"].items():
         left_out.setdefault(why, []).append(name)
@@ -65,8 +68,8 @@ def explore(request: HttpRequest, pk: int) -> HttpResponse:
         has_likeness=has_likeness(dev),
         confusions=confusions,
         matrix=confusions and _matrix(confusions),
-        proposals=None if withheld else proposals_for(sheet, user),
-        dismissed=None if withheld else proposals_for(sheet, user, dismissed=True),
+        proposals=None if withheld else category_proposals(sheet, user),
+        dismissed=None if withheld else category_proposals(sheet, user, dismissed=True),
         categories=categories_to_join(sheet),
         suspects=suspects,
     )
@@ -79,7 +82,9 @@ def answer(request: HttpRequest, pk: int) -> HttpResponse:
     sheet = access.get_sheet(user, pk, Role.ANNOTATOR)
     if "slice" in form:
         found = [
-            each for each in slices_of(sheet.split.run)["results"] if each["name"] == form["slice"]
+            each
+            for each in describe_slices(sheet.split.run)["results"]
+            if each["name"] == form["slice"]
         ]
         if not found:
             raise Refused("The slices have changed. Look at them again.")

@@ -8,8 +8,8 @@ import numpy as np
 
 from annotations.errors import Refused
 from annotations.models import Run, Sheet, Split, User
-from annotations.queries.compare.objectives import aim_of, describe_metric
-from annotations.queries.compare.other_run import comparison_of
+from annotations.queries.compare.objectives import current_objective, describe_metric
+from annotations.queries.compare.other_run import stored_comparison
 from annotations.queries.findings import error_rates
 from annotations.queries.findings.reports import sample_of
 from annotations.queries.projects import runs
@@ -36,15 +36,15 @@ def previous_run(run: Run) -> Run | None:
     return other.run if other else None
 
 
-def needs_word(*compared: Run) -> bool:
+def needs_same_dev(*compared: Run) -> bool:
     return any(runs.dev_of(run).errors_only for run in compared)
 
 
 def compare(base_run: Run, other_run: Run, reader: User, same_dev: bool) -> dict[str, Any]:
-    if needs_word(base_run, other_run) and not same_dev:
+    if needs_same_dev(base_run, other_run) and not same_dev:
         raise Refused(SAME_DEV)
     base, other = runs.dev_of(base_run), runs.dev_of(other_run)
-    stored = comparison_of(base, other)
+    stored = stored_comparison(base, other)
     sides = [_Side(split, stored["runs"][str(split.id)]) for split in (base, other)]
     figures: dict[str, Any] = stored["from"][str(base.id)]
     decisive = figures["metric"] or (
@@ -55,7 +55,7 @@ def compare(base_run: Run, other_run: Run, reader: User, same_dev: bool) -> dict
         "other": sides[1].described(),
         "newer": "other" if other.id > base.id else "base",
         "metric": figures["metric"]
-        and figures["metric"] | describe_metric(aim_of(base_run.project_id)),
+        and figures["metric"] | describe_metric(current_objective(base_run.project_id)),
         "verdict": decisive["verdict"],
         "decided_on": stored["decided_on"],
         "labels": stored["labels"],

@@ -7,7 +7,7 @@ from typing import Any
 from annotations.errors import Refused
 from annotations.models import Run, Split
 from annotations.queries.analyses import AnalysisKey, Kind, stored_analysis
-from annotations.queries.compare.other_run import comparison_of
+from annotations.queries.compare.other_run import stored_comparison
 from annotations.queries.findings import error_rates
 from annotations.queries.projects import runs
 from annotations.stats.compare.dev_size import dev_size
@@ -75,7 +75,7 @@ def _size(dev: Split, earlier: list[Split], difference: float) -> dict[str, Any]
     disagreement = against = None
     if earlier and not (dev.errors_only or earlier[-1].errors_only):
         with suppress(Refused):
-            found = comparison_of(earlier[-1], dev)["from"][str(dev.id)]
+            found = stored_comparison(earlier[-1], dev)["from"][str(dev.id)]
             disagreement = (found["fixed"] + found["broken"]) / found["examples"]
             against = earlier[-1].run.name if disagreement else None
     size = dev_size(rate.count.hits, rate.count.total, disagreement, difference)

@@ -2,7 +2,7 @@ from typing import Any
 
 from annotations.models import Project
 from annotations.queries.analyses import AnalysisKey, Kind, stored_analysis
-from annotations.queries.compare.objectives import aim_of, describe_metric
+from annotations.queries.compare.objectives import current_objective, describe_metric
 from annotations.queries.findings.error_rates import has_gap
 from annotations.queries.projects.runs import devs_of
 from annotations.wording.compare.comparisons import LABELS
@@ -14,7 +14,10 @@ def leaderboard(project: Project) -> dict[str, Any]:
     overfitted = {dev.run_id for dev in devs_of(project.id)[1:] if has_gap(dev)}
     for line in board["results"]:
         line["overfitted"] = line["run"] in overfitted
-    board |= {"count": len(board["results"]), "metric": describe_metric(aim_of(project.id))}
+    board |= {
+        "count": len(board["results"]),
+        "metric": describe_metric(current_objective(project.id)),
+    }
     if board["ensemble"]:
         board["ensemble"]["answer"] = _on_ensembles(board["ensemble"])
     return board | {"headline": _headline(board), "basis": _basis(board)}

@@ -48,7 +48,7 @@ class Limit:
 
 
 @dataclass(frozen=True)
-class Aim:
+class ObjectiveSpec:
     optimise: list[Term]
     satisfice: list[Limit]
 
@@ -65,13 +65,19 @@ class Aim:
         return all(term.metric == "error_rate" for term in self.optimise)
 
 
-def aim_of(project_id: int) -> Aim:
+def current_objective(project_id: int) -> ObjectiveSpec:
     chosen = Objective.objects.filter(project=project_id).first()
-    return aim_from(chosen.optimise, chosen.satisfice) if chosen else Aim([Term("error_rate")], [])
+    return (
+        objective_from_json(chosen.optimise, chosen.satisfice)
+        if chosen
+        else ObjectiveSpec([Term("error_rate")], [])
+    )
 
 
-def aim_from(optimise: list[dict[str, Any]], satisfice: list[dict[str, Any]]) -> Aim:
-    return Aim([Term(**each) for each in optimise], [Limit(**each) for each in satisfice])
+def objective_from_json(
+    optimise: list[dict[str, Any]], satisfice: list[dict[str, Any]]
+) -> ObjectiveSpec:
+    return ObjectiveSpec([Term(**each) for each in optimise], [Limit(**each) for each in satisfice])
 
 
 def metric_name(terms: Sequence[Term]) -> str:
@@ -88,7 +94,7 @@ def metric_name(terms: Sequence[Term]) -> str:
     return f"mean of {listed(parts)}"
 
 
-def describe_metric(aim: Aim) -> dict[str, Any]:
+def describe_metric(aim: ObjectiveSpec) -> dict[str, Any]:
     return {
         "name": metric_name(aim.optimise),
         "is_rate": is_rate(aim.optimise),
@@ -96,12 +102,12 @@ def describe_metric(aim: Aim) -> dict[str, Any]:
     }
 
 
-def in_words(aim: Aim) -> str:
+def in_words(aim: ObjectiveSpec) -> str:
     limits = [f"{each.name} {each.rule}" for each in aim.satisfice]
     return metric_name(aim.optimise) + (f", with {' and '.join(limits)}" if limits else "")
 
 
-def threshold_missed(limit: Limit, value: float) -> str | None:
+def describe_missed_threshold(limit: Limit, value: float) -> str | None:
     # The slack keeps 0.1 + 0.2 from being over 0.3.
     excess = (value - limit.threshold) * (1 if limit.bound == "at_most" else -1)
     if excess <= 1e-12 * abs(limit.threshold):
@@ -110,14 +116,14 @@ def threshold_missed(limit: Limit, value: float) -> str | None:
 
 
 def describe_objective(project_id: int) -> dict[str, Any]:
-    aim = aim_of(project_id)
+    aim = current_objective(project_id)
     log = Objective.objects.filter(project=project_id).select_related("user")
     return {
         "optimise": [asdict(term) for term in aim.optimise],
         "satisfice": [asdict(limit) for limit in aim.satisfice],
         "log": [
             {
-                "objective": in_words(aim_from(each.optimise, each.satisfice)),
+                "objective": in_words(objective_from_json(each.optimise, each.satisfice)),
                 "reason": each.reason,
                 "username": each.user.username,
                 "time": each.created_at,

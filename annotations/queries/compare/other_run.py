@@ -11,7 +11,7 @@ from annotations.queries.projects.runs import devs_of
 from annotations.store.tables import saved_beside
 
 
-def comparison_of(one: Split, other: Split, fresh: bool = True) -> dict[str, Any]:
+def stored_comparison(one: Split, other: Split, fresh: bool = True) -> dict[str, Any]:
     if one.run.project_id != other.run.project_id:
         raise Refused("Only runs of one project can be compared.")
     if one == other:
@@ -35,11 +35,11 @@ def beside(sheet: Sheet, run_id: int | None, fresh: bool = False) -> pa.Table:
     if other is None or (sheet.kind, sheet.split.name) != (Sheet.Kind.ERRORS, "dev"):
         raise Refused("`against` takes another run of the project, on a sheet of dev errors.")
     return saved_beside(
-        comparison_of(sheet.split, other, fresh)["runs"][str(sheet.split_id)]["rows"]
+        stored_comparison(sheet.split, other, fresh)["runs"][str(sheet.split_id)]["rows"]
     )
 
 
-def with_other_answers(
+def with_other_predictions(
     rows: list[dict[str, Any]], sheet: Sheet, run_id: int
 ) -> list[dict[str, Any]]:
     others = beside(sheet, run_id).take(pa.array([row["position"] for row in rows], pa.int64()))

@@ -9,7 +9,7 @@ from annotations.errors import NotFound
 from annotations.models import Trial, TrialAnswer, User
 from annotations.queries.diagnose.pipelines import model_columns
 from annotations.queries.sheets.media import media_to_serve
-from annotations.stats.compare.ensemble import FEWEST_VOTERS, voted_wrong
+from annotations.stats.compare.ensemble import MIN_VOTERS, majority_vote_errors
 from annotations.store import media
 
 
@@ -70,9 +70,9 @@ def measured_levels(project_id: int) -> list[dict[str, Any]]:
     for (trial, size), people in given.items():
         done = {who: np.array(rows, object).T for who, rows in people.items() if len(rows) == size}
         found = {who: (int(wrong.sum()), int(seen.sum())) for who, (_, wrong, seen) in done.items()}
-        if len(done) >= FEWEST_VOTERS:
+        if len(done) >= MIN_VOTERS:
             said, wrong, seen = np.stack(list(done.values()), axis=1)
-            vote = int(voted_wrong(wrong.astype(bool), said).sum())
+            vote = int(majority_vote_errors(wrong.astype(bool), said).sum())
             found[f"A vote of {len(done)}"] = (vote, int(seen.astype(bool).any(axis=0).sum()))
         levels += [
             {"name": who, "error": wrong / size, "examples": size, "on": "dev"}

@@ -79,15 +79,15 @@ def has_likeness(split: Split) -> bool:
     return bool(split.media_kind or split.task == "text" or embedded or sliceable_inputs(split))
 
 
-def exploration_of(dev: Split) -> dict[str, Any]:
+def stored_exploration(dev: Split) -> dict[str, Any]:
     return stored_analysis(
         AnalysisKey(dev.run.project_id, Kind.EXPLORATION, [dev.id]), dict[str, Any]
     )
 
 
-def slices_of(run: Run) -> dict[str, Any]:
+def describe_slices(run: Run) -> dict[str, Any]:
     dev = runs.dev_of(run)
-    found, error = exploration_of(dev), error_rates.rate_for_ceilings(dev)
+    found, error = stored_exploration(dev), error_rates.rate_for_ceilings(dev)
     rules = Category.objects.filter(
         project=run.project_id, group="", archived=False, rule__isnull=False
     )
@@ -131,7 +131,7 @@ def categories_to_join(sheet: Sheet) -> list[CategoryInfo]:
     return [each for each in sheet_categories(sheet) if not each["rule"]]
 
 
-def proposals_for(sheet: Sheet, reader: User, dismissed: bool = False) -> list[dict[str, Any]]:
+def category_proposals(sheet: Sheet, reader: User, dismissed: bool = False) -> list[dict[str, Any]]:
     """Groups of like comments that no category has yet: the open ones, or the dismissed ones."""
     check_owes_no_opinions(sheet.project_id, reader)
     if sheet.kind != Sheet.Kind.ERRORS or not sheet.rows.filter(comments__isnull=False).exists():

@@ -10,7 +10,7 @@ from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Sheet, User
 from annotations.queries.analyses import AnalysisKey, Kind, stored_analysis
 from annotations.queries.sheets.marks import all_marks, table_of
-from annotations.stats.explore import likeness
+from annotations.stats.explore import similarity
 from annotations.stats.explore.confusions import suspicion
 from annotations.stats.metrics import Floats
 from annotations.store.tables import saved_beside
@@ -19,7 +19,7 @@ from annotations.task_kinds.rejudging import floats_of
 from annotations.task_kinds.scores import PER_CLASS
 
 
-def likeness_to(sheet: Sheet, reader: User, category: int) -> Floats:
+def similarity_to_category(sheet: Sheet, reader: User, category: int) -> Floats:
     seeds = [
         at for at, marks in all_marks(sheet, reader, sheet.size).items() if category in marks.tags
     ]
@@ -32,11 +32,11 @@ def likeness_to(sheet: Sheet, reader: User, category: int) -> Floats:
     vectors = np.asarray(saved_beside(found["vectors"])["vector"].chunk(0).values).reshape(
         sheet.size, -1
     )
-    score = likeness.by_direction if found["by"] == "direction" else likeness.by_profile
+    score = similarity.by_direction if found["by"] == "direction" else similarity.by_profile
     return score(vectors, np.array(seeds)).astype(np.float64)
 
 
-def suspicions(sheet: Sheet) -> Floats | None:
+def suspect_label_scores(sheet: Sheet) -> Floats | None:
     """None without confidences or class scores, or where the model agrees with the labels."""
     split, rows = sheet.split, table_of(sheet).table
     if sheet.kind != Sheet.Kind.ERRORS or not len(rows):

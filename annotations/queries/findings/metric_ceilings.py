@@ -7,7 +7,7 @@ from typing import Any
 from annotations.errors import Refused
 from annotations.models import Split
 from annotations.queries.analyses import AnalysisKey, AnalysisPending, Kind, stored_analysis
-from annotations.queries.compare.objectives import aim_of, describe_metric
+from annotations.queries.compare.objectives import current_objective, describe_metric
 from annotations.queries.findings import error_rates
 from annotations.stats.findings.metric_ceilings import Losses, Pool, ceiling
 from annotations.stats.findings.plans import MISLABELED
@@ -16,7 +16,7 @@ from annotations.stats.findings.report import Sample
 
 def losses_for(split: Split) -> dict[str, Any] | None:
     """None where the ordinary ceilings say it all."""
-    aim = aim_of(split.run.project_id)
+    aim = current_objective(split.run.project_id)
     if aim.is_error_rate or split.name != "dev":
         return None
     try:

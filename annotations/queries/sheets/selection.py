@@ -15,8 +15,11 @@ from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import parse_numbers
 from annotations.models import Category, Comment, Sheet, User, Verdict
 from annotations.queries.compare.other_run import beside
-from annotations.queries.explore.explorations import exploration_of
-from annotations.queries.explore.suggested_orders import likeness_to, suspicions
+from annotations.queries.explore.explorations import stored_exploration
+from annotations.queries.explore.suggested_orders import (
+    similarity_to_category,
+    suspect_label_scores,
+)
 from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.conditions import rows_matching
 from annotations.queries.sheets.marks import (
@@ -115,7 +118,7 @@ def _chosen_by_the_machine(sheet: Sheet, wanted: RowFilter) -> Flags:
         right = beside(sheet, wanted.against)["other_right"]
         kept &= np.asarray(pc.equal(right, wanted.other_right).fill_null(False))
     if wanted.slice is not None:
-        slices = exploration_of(sheet.split)["slices"] if sheet.split.name == "dev" else []
+        slices = stored_exploration(sheet.split)["slices"] if sheet.split.name == "dev" else []
         if not 0 < wanted.slice <= len(slices):
             raise Refused(f"This run has no slice {wanted.slice}.")
         kept &= rows_matching(slices[wanted.slice - 1]["conditions"], sheet.split, sheet.kind)
@@ -125,10 +128,10 @@ def _chosen_by_the_machine(sheet: Sheet, wanted: RowFilter) -> Flags:
 def _suggested(sheet: Sheet, reader: User, name: str) -> Floats | None:
     kind, _, category = name.partition(".")
     if kind == "like" and category.isdecimal():
-        return likeness_to(sheet, reader, int(category))
+        return similarity_to_category(sheet, reader, int(category))
     if name != "suspect":
         return None
-    if (found := suspicions(sheet)) is None:
+    if (found := suspect_label_scores(sheet)) is None:
         raise Refused(
             "Suspect labels are among errors that have a confidence or class probabilities."
         )

@@ -75,7 +75,7 @@ def mcnemar(fixed: int, broken: int) -> float:
     return min(1.0, 2 * float(bdtr(min(fixed, broken), fixed + broken, 0.5)))
 
 
-def verdict_on(change: Estimate, higher_is_better: bool) -> str:
+def verdict_from_interval(change: Estimate, higher_is_better: bool) -> str:
     if change.low <= 0 <= change.high:
         return "unclear"
     return "better" if (change.value > 0) == higher_is_better else "worse"

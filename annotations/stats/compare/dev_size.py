@@ -28,7 +28,7 @@ class DevSize:
 
 
 @dataclass(frozen=True)
-class Mix:
+class ClassMix:
     """`shift` is the share of one split that would have to change class to match the other."""
 
     shift: float
@@ -55,7 +55,7 @@ def dev_size(errors: int, examples: int, disagreement: float | None, difference:
     )
 
 
-def mix(one: NDArray[np.int64], other: NDArray[np.int64]) -> Mix | None:
+def mix(one: NDArray[np.int64], other: NDArray[np.int64]) -> ClassMix | None:
     """From each split's count of each class: Pearson's χ², with the rare classes pooled.
 
     It differs at p < 0.01 and a shift of two points. None with under two classes to test.
@@ -74,4 +74,4 @@ def mix(one: NDArray[np.int64], other: NDArray[np.int64]) -> Mix | None:
     expected = sizes * counts.sum(axis=0) / sizes.sum()
     p_value = float(chdtrc(counts.shape[1] - 1, ((counts - expected) ** 2 / expected).sum()))
     shift = float(np.abs(np.diff(counts / sizes, axis=0)).sum() / 2)
-    return Mix(shift, p_value, p_value < MIX_SIGNIFICANCE and shift >= SMALLEST_SHIFT)
+    return ClassMix(shift, p_value, p_value < MIX_SIGNIFICANCE and shift >= SMALLEST_SHIFT)

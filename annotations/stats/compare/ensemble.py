@@ -9,7 +9,7 @@ from annotations.stats.compare.comparison import Paired, paired
 from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Count, Estimate, proportion
 
-FEWEST_VOTERS = 3
+MIN_VOTERS = 3
 
 
 @dataclass(frozen=True)
@@ -32,15 +32,15 @@ def ensemble(wrong: Flags, answers: NDArray[np.int64] | None, examples: int) -> 
     everyone, anyone = int(wrong.all(axis=0).sum()), int(wrong.any(axis=0).sum())
     best = int(wrong.sum(axis=1).argmin())
     vote_error = against_best = None
-    if answers is not None and len(wrong) >= FEWEST_VOTERS and _can_vote(answers):
-        voted = voted_wrong(wrong, answers)
+    if answers is not None and len(wrong) >= MIN_VOTERS and _can_vote(answers):
+        voted = majority_vote_errors(wrong, answers)
         vote_error = proportion(Count(int(voted.sum()), examples))
         against_best = paired(wrong[best], voted, examples)
     shared, floor = proportion(Count(everyone, anyone)), proportion(Count(everyone, examples))
     return Ensemble(len(wrong), everyone, anyone, shared, floor, best, vote_error, against_best)
 
 
-def voted_wrong(wrong: Flags, answers: NDArray[np.generic]) -> Flags:
+def majority_vote_errors(wrong: Flags, answers: NDArray[np.generic]) -> Flags:
     """From voters by examples. The commonest answer wins, and a tie goes to the earliest voter."""
     support = np.array([(answers == given).sum(axis=0, dtype=np.int16) for given in answers])
     return np.asarray(np.take_along_axis(wrong, support.argmax(axis=0)[None], axis=0)[0])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from annotations.stats.compare.dev_size import Mix, mix
+from annotations.stats.compare.dev_size import ClassMix, mix
 from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Count, Estimate, proportion
 from annotations.stats.metrics import Classes, Floats, Indices
@@ -107,7 +107,7 @@ def completed_mix(given: Floats, examples: Indices) -> Floats | None:
 
 def against_real_mix(
     examples: Indices, missed: Indices, shares: Floats
-) -> tuple[Mix | None, float | None]:
+) -> tuple[ClassMix | None, float | None]:
     """Whether the classes' counts fit the stated shares, and the error rate under those shares."""
     found = mix(examples, (shares * COUNTLESS).astype(np.int64))
     if not examples[shares > 0].all():

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from annotations.analyses.explore.measuring import measure_media
+from annotations.analyses.explore.media_measures import measure_media
 from annotations.errors import Refused
 from annotations.formats.features import (
     Numbers,
@@ -19,7 +19,7 @@ from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.lists import vectors_in
 from annotations.models import Comment, Sheet, Split
 from annotations.queries.explore.explorations import sliceable_inputs
-from annotations.stats.explore import likeness
+from annotations.stats.explore import similarity
 from annotations.store import tables
 
 MOST_COMMENTS = 3000
@@ -53,17 +53,17 @@ def vectors_for(split: Split, kind: str) -> dict[str, Any]:
     ]
     measure_media(split)
     if numbers is not None:
-        by, vectors = "direction", likeness.directions(np.nan_to_num(numbers))
+        by, vectors = "direction", similarity.directions(np.nan_to_num(numbers))
     elif split.media_kind != "image" and (prose or split.task == "text"):
         main = max(
             prose, key=lambda name: pc.sum(character_counts(cells[name])).as_py(), default=""
         )
         texts = [
-            text[: likeness.COMPARED_CHARACTERS]
+            text[: similarity.COMPARED_CHARACTERS]
             for batch in (whole_cells(main) if main else [rows["label"]])
             for text in batch.to_pylist()
         ]
-        by, vectors = "direction", likeness.text_vectors(texts)
+        by, vectors = "direction", similarity.text_vectors(texts)
     else:
         columns = [
             each
@@ -79,7 +79,7 @@ def vectors_for(split: Split, kind: str) -> dict[str, Any]:
             raise Refused(
                 "This run has no embedding, text, picture or other input to compare rows by."
             )
-        by, vectors = "profile", likeness.profiles(np.column_stack(columns))
+        by, vectors = "profile", similarity.profiles(np.column_stack(columns))
     table = pa.table(
         {"vector": pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])}
     )
@@ -119,6 +119,6 @@ def group_notes(split: Split) -> dict[str, Any]:
                 "positions": sorted({notes[each][0] for each in group.members}),
                 "comments": list(dict.fromkeys(notes[each][1] for each in group.members))[:5],
             }
-            for group in likeness.group_comments([text for _, text in notes])
+            for group in similarity.group_comments([text for _, text in notes])
         ]
     }

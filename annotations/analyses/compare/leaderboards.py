@@ -11,10 +11,10 @@ from annotations.analyses.whole_splits import read_answers
 from annotations.errors import Refused
 from annotations.formats.identity import fingerprints
 from annotations.models import Run, Split
-from annotations.queries.compare.objectives import Aim, aim_of
+from annotations.queries.compare.objectives import ObjectiveSpec, current_objective
 from annotations.queries.findings.error_rates import is_overfitted
 from annotations.stats import metrics
-from annotations.stats.compare.comparison import paired, verdict_on
+from annotations.stats.compare.comparison import paired, verdict_from_interval
 from annotations.stats.compare.ensemble import ensemble
 from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Count, proportion
@@ -25,7 +25,7 @@ Given = dict[Run, Answers | Overlay]
 
 
 def rank_runs(project_id: int) -> dict[str, Any]:
-    aim = aim_of(project_id)
+    aim = current_objective(project_id)
     devs = Split.objects.filter(run__project=project_id, name="dev").select_related("run")
     out = {dev.run: "Its file held errors only." for dev in devs.filter(errors_only=True)}
     whole = list(devs.filter(errors_only=False).order_by("-id"))
@@ -76,7 +76,7 @@ def rank_runs(project_id: int) -> dict[str, Any]:
     return board | {"results": lines + list(map(_line, out, unscored))}
 
 
-def _lines(aim: Aim, new: Answers, given: Given, rows: Flags) -> list[dict[str, Any]]:
+def _lines(aim: ObjectiveSpec, new: Answers, given: Given, rows: Flags) -> list[dict[str, Any]]:
     """Best first, and then those that are out. Equal scores share a rank."""
     stands = {run: standing(aim, run, new, answers, rows) for run, answers in given.items()}
     rising = metrics.higher_is_better(aim.optimise)
@@ -102,7 +102,7 @@ def _lines(aim: Aim, new: Answers, given: Given, rows: Flags) -> list[dict[str, 
             gap, verdict = found.difference, found.verdict
         else:
             gap = metrics.jackknife(this - best)
-            verdict = verdict_on(gap, rising)
+            verdict = verdict_from_interval(gap, rising)
         lines[-1] |= {"gap": gap and asdict(gap), "clearly_behind": verdict == "worse"}
     return lines
 

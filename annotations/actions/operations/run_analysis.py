@@ -9,14 +9,14 @@ from annotations.actions.findings.sign_off import complete_diagnosis
 from annotations.actions.locks import writing
 from annotations.actions.operations.analyses import save_analysis
 from annotations.actions.sheets.revisions import log_sheet_change
-from annotations.analyses.compare.comparing import compare_splits
+from annotations.analyses.compare.comparisons import compare_splits
 from annotations.analyses.compare.data_checks import check_data
-from annotations.analyses.compare.ranking_runs import rank_runs
+from annotations.analyses.compare.leaderboards import rank_runs
 from annotations.analyses.compare.scoring import losses_of
 from annotations.analyses.diagnose.profiling import profile_run
-from annotations.analyses.explore.exploring import explore
-from annotations.analyses.explore.likeness import group_notes, vectors_for
-from annotations.analyses.explore.measuring import measure_media
+from annotations.analyses.explore.explorations import explore
+from annotations.analyses.explore.media_measures import measure_media
+from annotations.analyses.explore.similarity import group_notes, vectors_for
 from annotations.errors import Refused
 from annotations.models import Sheet, Split
 from annotations.queries.analyses import AnalysisKey, AnalysisPending, Kind, input_hash
@@ -60,7 +60,7 @@ def analyse(key: AnalysisKey) -> None:
                 complete_diagnosis(key.splits[0])
 
 
-def without_a_worker(read: Callable[[], Answer]) -> Answer:
+def compute_inline(read: Callable[[], Answer]) -> Answer:
     """Compute here and now whatever `read` finds missing."""
     while True:
         try:

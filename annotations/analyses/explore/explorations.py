@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from annotations.analyses.explore.measuring import measure_media
+from annotations.analyses.explore.media_measures import measure_media
 from annotations.formats.features import (
     Dates,
     Feature,
@@ -23,7 +23,7 @@ from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.storable import storable
 from annotations.models import Split
 from annotations.queries.explore.explorations import LeftOut, sliceable_inputs
-from annotations.stats.compare import leaks
+from annotations.stats.explore import leaks
 from annotations.stats.explore.confusions import confusions
 from annotations.stats.explore.slices import (
     Column,

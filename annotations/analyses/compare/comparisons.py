@@ -12,10 +12,10 @@ from annotations.analyses.whole_splits import read_answers
 from annotations.errors import Refused
 from annotations.formats.values.storable import storable
 from annotations.models import Split
-from annotations.queries.compare.objectives import aim_of
+from annotations.queries.compare.objectives import current_objective
 from annotations.queries.findings.error_rates import is_overfitted
 from annotations.stats import metrics
-from annotations.stats.compare.comparison import paired, verdict_on
+from annotations.stats.compare.comparison import paired, verdict_from_interval
 from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Count, proportion
 from annotations.store import tables
@@ -26,7 +26,7 @@ LISTED_EXAMPLES = 50
 
 def compare_splits(older: Split, newer: Split) -> dict[str, Any]:
     """`from` has the figures in both directions, by the id of the split that is the base."""
-    aim = aim_of(newer.run.project_id)
+    aim = current_objective(newer.run.project_id)
     old, new = read_answers(older), read_answers(newer, aim.columns)
     old, new = (
         padded(old, new) if older.errors_only else old,
@@ -80,7 +80,7 @@ def compare_splits(older: Split, newer: Split) -> dict[str, Any]:
             change = metrics.jackknife(second - first)
             figures["metric"] = {
                 "difference": asdict(change),
-                "verdict": verdict_on(change, metrics.higher_is_better(aim.optimise)),
+                "verdict": verdict_from_interval(change, metrics.higher_is_better(aim.optimise)),
             }
         return figures
 
