@@ -1,8 +1,8 @@
 import numpy as np
 
-from annotations.stats.compare.ranking import Lead, Levers, levers
+from annotations.stats.findings.joint_ceilings import Causes
 from annotations.stats.findings.leaders import Leaders
-from annotations.stats.findings.plans import Causes
+from annotations.stats.findings.ranking import GainRanking, Lead, levers
 from annotations.stats.intervals import Estimate
 
 
@@ -50,6 +50,8 @@ def test_clear_gains_come_first_and_a_larger_unclear_one_is_the_rival():
         3: Estimate(0.02, 0.01, 0.03),
         4: Estimate(0.03, 0.02, 0.04),
     }
-    assert levers(gains, Lead([1, 4], 0.6, 300)) == Levers([4, 3, 1, 2], None, [1, 4], 300, rival=1)
+    assert levers(gains, Lead([1, 4], 0.6, 300)) == GainRanking(
+        [4, 3, 1, 2], None, [1, 4], 300, rival=1
+    )
     assert levers({1: gains[1], 2: None}, Lead([1], 1, None)).leader is None
     assert levers({3: gains[3], 4: gains[4]}, Lead([4], 0.95, None)).leader == 4

@@ -6,7 +6,7 @@ import numpy as np
 
 from annotations.stats.error_rates import error_rate
 from annotations.stats.findings import controls
-from annotations.stats.findings.plans import share_of_either
+from annotations.stats.findings.joint_ceilings import share_of_either
 from annotations.stats.intervals import Count, product, proportion
 from annotations.stats.labels.mislabels import hidden_error
 

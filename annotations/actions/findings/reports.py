@@ -8,11 +8,11 @@ from django.db.models import Q
 from annotations.actions.locks import writing
 from annotations.actions.operations.analyses import request_analysis
 from annotations.actions.operations.jobs import queue_for_sheet
+from annotations.analyses.findings.metric_ceilings import metric_ceilings
 from annotations.models import Category, Job, Report, Sheet, Split
 from annotations.queries.analyses import AnalysisKey, AnalysisPending, Kind
 from annotations.queries.findings import error_rates
-from annotations.queries.findings.metric_ceilings import metric_ceilings
-from annotations.queries.findings.reports import sample_of
+from annotations.queries.findings.reports import read_sample
 from annotations.queries.sheets.categories import CategoryInfo, applicable_to, project_categories
 from annotations.queries.sheets.conditions import needs_measures
 from annotations.queries.sheets.rules import evaluate_rule, rule_answers
@@ -60,7 +60,7 @@ def compute_reports(split: Split) -> None:
     )
     categories = _columns(on_sheet, group="")
     ids = [category for category, *_ in categories]
-    samples = {kind: sample_of(sheet, ids) for kind, sheet in sheets.items()}
+    samples = {kind: read_sample(sheet, ids) for kind, sheet in sheets.items()}
 
     overfitting = error_rates.overfitting(split)
     error = error_rates.rate_for_ceilings(split)
@@ -106,7 +106,7 @@ def _groups(
     """Each has a report of its own, since its parts do not compete with the other categories."""
     for group in Category.Group.values:
         if columns := _columns(categories, group):
-            sample = sample_of(sheet, [category for category, *_ in columns])
+            sample = read_sample(sheet, [category for category, *_ in columns])
             has_rule = any(category in rule_answers(sheet) for category, *_ in columns)
             figures = asdict(choice_report(sample, replace(setting, categories=columns), has_rule))
             kept = ("provisional", "sample", "reviewed", "categories", "lead")

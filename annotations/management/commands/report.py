@@ -23,8 +23,8 @@ class Command(EyeballCommand):
         from annotations.actions.findings.handoff import report_file
         from annotations.actions.findings.reports import compute_reports
         from annotations.actions.operations.run_analysis import compute_inline
+        from annotations.analyses.findings.metric_ceilings import losses_for
         from annotations.queries.findings.findings import findings_of
-        from annotations.queries.findings.metric_ceilings import losses_for
         from annotations.queries.findings.reports import stored_report
 
         sheet, user = chosen_sheet(options), first_account()

@@ -11,7 +11,7 @@ from annotations.models import Run, Sheet, Split, User
 from annotations.queries.compare.objectives import current_objective, describe_metric
 from annotations.queries.compare.other_run import stored_comparison
 from annotations.queries.findings import error_rates
-from annotations.queries.findings.reports import sample_of
+from annotations.queries.findings.reports import read_sample
 from annotations.queries.projects import runs
 from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.opinions import owes_opinions
@@ -107,7 +107,7 @@ def _categories(base: _Side, other: _Side) -> dict[str, Any]:
         other.sheet
     ).keys()
     later = [each for each in ids if each not in absent]
-    before, after = sample_of(base.sheet, ids), sample_of(other.sheet, later)
+    before, after = read_sample(base.sheet, ids), read_sample(other.sheet, later)
     tags, (fixed, compared) = before.tags, base.flags("other_right")
     rules, (all_fixed, all_compared) = (
         rule_answers(base.sheet),
@@ -139,7 +139,7 @@ def _categories(base: _Side, other: _Side) -> dict[str, Any]:
 
 
 def _reversal(loser: _Side, lead: int) -> dict[str, Any]:
-    verdicts = sample_of(loser.sheet, []).verdicts
+    verdicts = read_sample(loser.sheet, []).verdicts
     disagree, _ = loser.flags("disagree")
     # People review the striking rows first, so a part of the sample is no random one.
     counted = disagree & verdicts.reviewed.all()

@@ -30,7 +30,7 @@ def describe_dev_set(run: Run, difference: float) -> dict[str, Any]:
         "headline": _headline(dev, overfitting),
         "eyeball_fraction": run.project.eyeball_fraction,
         "overfitting": overfitting,
-        "uneven_from_the_start": error_rates.has_gap(devs[0]),
+        "uneven_from_the_start": error_rates.has_overfitting_gap(devs[0]),
         "history": history,
         "size": _size(dev, devs[: devs.index(dev)], difference),
         **stored_analysis(AnalysisKey(run.project_id, Kind.DATA_CHECKS, [dev.id]), dict[str, Any]),

@@ -3,7 +3,7 @@ from typing import Any
 from annotations.models import Project
 from annotations.queries.analyses import AnalysisKey, Kind, stored_analysis
 from annotations.queries.compare.objectives import current_objective, describe_metric
-from annotations.queries.findings.error_rates import has_gap
+from annotations.queries.findings.error_rates import has_overfitting_gap
 from annotations.queries.projects.runs import devs_of
 from annotations.wording.compare.comparisons import LABELS
 from annotations.wording.numbers import count, measure, percent, points, share
@@ -11,7 +11,7 @@ from annotations.wording.numbers import count, measure, percent, points, share
 
 def leaderboard(project: Project) -> dict[str, Any]:
     board = stored_analysis(AnalysisKey(project.id, Kind.LEADERBOARD), dict[str, Any])
-    overfitted = {dev.run_id for dev in devs_of(project.id)[1:] if has_gap(dev)}
+    overfitted = {dev.run_id for dev in devs_of(project.id)[1:] if has_overfitting_gap(dev)}
     for line in board["results"]:
         line["overfitted"] = line["run"] in overfitted
     board |= {

@@ -24,7 +24,7 @@ def overfitting(split: Split) -> Overfitting | None:
     return _gap(split)
 
 
-def has_gap(split: Split) -> bool:
+def has_overfitting_gap(split: Split) -> bool:
     found = _gap(split)
     return found is not None and found.alarm
 

@@ -8,7 +8,7 @@ from annotations.queries.projects.runs import describe_run
 from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.marks import Marks, all_marks
 from annotations.queries.sheets.sheets import describe_rows, describe_sign_off, example_preview
-from annotations.stats.findings.plans import MISLABELED
+from annotations.stats.findings.joint_ceilings import MISLABELED
 from annotations.wording.findings.conclusions import Figures, attributions, best_per_day, conclude
 
 EXAMPLES_SHOWN = 4

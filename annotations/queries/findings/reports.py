@@ -15,7 +15,7 @@ from annotations.queries.sheets.marks import Marks, all_marks, rows_where_model_
 from annotations.queries.sheets.opinions import check_owes_no_opinions
 from annotations.queries.sheets.rules import rule_answers
 from annotations.stats.diagnose.attribution import UNKNOWN
-from annotations.stats.findings.plans import MISLABELED, joint
+from annotations.stats.findings.joint_ceilings import MISLABELED, joint
 from annotations.stats.findings.report import Sample, Votes
 from annotations.stats.findings.shares import Flags, Tags
 from annotations.stats.intervals import Estimate
@@ -52,10 +52,12 @@ def what_if(sheet: Sheet, reader: User, chosen: Sequence[int]) -> dict[str, Any]
         raise Refused(f"There is no category {min(strange)} on this sheet.")
     columns = [-1 if each == MISLABELED else ids.index(each) for each in set(chosen)]
     rate = report and sheet.kind == Sheet.Kind.ERRORS and report["error_rate"]
-    return asdict(joint(sample_of(sheet, ids).causes(columns), Estimate(**rate) if rate else None))
+    return asdict(
+        joint(read_sample(sheet, ids).causes(columns), Estimate(**rate) if rate else None)
+    )
 
 
-def sample_of(sheet: Sheet, categories: Sequence[int]) -> Sample:
+def read_sample(sheet: Sheet, categories: Sequence[int]) -> Sample:
     """The sample rows' marks as arrays. Rows outside the sample are never read."""
     marks = all_marks(sheet, None, sheet.sample)
     column_of = {category: column for column, category in enumerate(categories)}

@@ -2,7 +2,7 @@
 
 from annotations.errors import Refused
 from annotations.models import Category, Sheet, User
-from annotations.queries.findings.reports import sample_of
+from annotations.queries.findings.reports import read_sample
 from annotations.queries.sheets.opinions import check_owes_no_opinions
 from annotations.stats.findings.shares import Tags
 from annotations.stats.sheets.merging import merged_tags
@@ -33,7 +33,7 @@ def merge_preview(
     if sheet.signed_off:
         raise Refused("The sheet is signed off, so a merge does not change its figures.")
     check_owes_no_opinions(sheet.project_id, reader)
-    tags = sample_of(sheet, [source.id, target.id]).tags
+    tags = read_sample(sheet, [source.id, target.id]).tags
     return {
         "before": _counts(tags, column=1),
         "same": _counts(merged_tags(tags, widened=False), column=0),

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from annotations.stats.compare.ranking import Bootstrap, Lead, Resampled, lead
 from annotations.stats.findings.controls import gain_from_rates
-from annotations.stats.findings.plans import MISLABELED, Causes
+from annotations.stats.findings.joint_ceilings import MISLABELED, Causes
+from annotations.stats.findings.ranking import Bootstrap, Lead, Resampled, lead
 
 UNCATEGORISED = -1
 

@@ -6,11 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from annotations.stats.compare.ranking import Lead, Levers, levers
 from annotations.stats.error_rates import ErrorRate
 from annotations.stats.findings.controls import gain
-from annotations.stats.findings.leaders import UNCATEGORISED, Leaders
-from annotations.stats.findings.plans import (
+from annotations.stats.findings.joint_ceilings import (
     MISLABELED,
     Causes,
     Joint,
@@ -20,6 +18,8 @@ from annotations.stats.findings.plans import (
     order_of_fixes,
     overlaps,
 )
+from annotations.stats.findings.leaders import UNCATEGORISED, Leaders
+from annotations.stats.findings.ranking import GainRanking, Lead, levers
 from annotations.stats.findings.shares import Flags, Tags, count_of, sample_quality
 from annotations.stats.intervals import Count, Estimate, product, proportion
 from annotations.stats.labels.mislabels import Mislabels, Verdicts, mislabels, reasons_to_clean
@@ -125,7 +125,7 @@ class Figures:
     lead: Lead | None = None
     lead_with_labels: Lead | None = None
     lead_per_day: Lead | None = None
-    levers: Levers | None = None
+    levers: GainRanking | None = None
     reasons_to_clean: list[str] | None = None
     plan: Sequence[Step] = ()
     overlaps: Sequence[Overlap] = ()

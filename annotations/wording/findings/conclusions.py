@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from annotations.stats.findings.plans import MISLABELED
+from annotations.stats.findings.joint_ceilings import MISLABELED
 from annotations.wording.numbers import count, listed, percent, points, points_range, share
 
 Figures = dict[str, Any]

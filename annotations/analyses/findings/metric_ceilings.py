@@ -9,8 +9,8 @@ from annotations.models import Split
 from annotations.queries.analyses import AnalysisKey, AnalysisPending, Kind, stored_analysis
 from annotations.queries.compare.objectives import current_objective, describe_metric
 from annotations.queries.findings import error_rates
+from annotations.stats.findings.joint_ceilings import MISLABELED
 from annotations.stats.findings.metric_ceilings import Losses, Pool, ceiling
-from annotations.stats.findings.plans import MISLABELED
 from annotations.stats.findings.report import Sample
 
 

@@ -28,7 +28,7 @@ class Lead:
 
 
 @dataclass(frozen=True)
-class Levers:
+class GainRanking:
     """The ranking by likely gain.
 
     `leader` is None unless one gain is clearly the largest and clearly above zero. `contenders`
@@ -109,14 +109,14 @@ def lead(
     return Lead(contenders, confidence, None if confidence >= CLEAR_LEAD else next(enough, None))
 
 
-def levers(gains: Mapping[int, Estimate | None], found: Lead | None) -> Levers:
+def levers(gains: Mapping[int, Estimate | None], found: Lead | None) -> GainRanking:
     """Gains whose lower bound is above zero come first, and then the others, each by estimate."""
     known = {category: gain for category, gain in gains.items() if gain}
     by_estimate = sorted(known, key=lambda category: -known[category].value)
     clear = [category for category in by_estimate if known[category].low > 0]
     contenders = found.contenders if found else []
     outdone = clear and known[by_estimate[0]].value > known[clear[0]].value
-    return Levers(
+    return GainRanking(
         order=list(dict.fromkeys([*clear, *by_estimate, *gains])),
         leader=clear[0] if clear and contenders == clear[:1] else None,
         contenders=contenders,
