@@ -1,22 +1,26 @@
-"""Numbers as people read them. Each takes a fraction, an estimate, or None."""
+"""Format numbers for people. A missing number is written as a dash, and its interval as nothing."""
 
 from collections.abc import Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
+from annotations.stats.intervals import Estimate
+
 MISSING = "–"
-Number = float | Mapping[str, float] | None
+# An estimate is a mapping where it comes from a REST description, such as a run's.
+Interval = Estimate | Mapping[str, float] | None
+Number = float | Interval
 
 
 def points(rate: Number) -> str:
-    """A fraction in percentage points: one decimal, or more where that would hide it."""
+    """A rate in percentage points, with one decimal, or more if it would otherwise show as 0."""
     value = _value(rate)
     if value is None:
         return MISSING
-    small = 1e-6 <= abs(value) < 0.001
-    # A half is rounded up, as it is in the browser.
+    is_tiny = 1e-6 <= abs(value) < 0.001
+    # Halves are rounded up, as they are in the browser.
     with localcontext(rounding=ROUND_HALF_UP):
-        written = f"{100 * value:.2g}" if small else f"{Decimal(100.0 * value):z.1f}"
-    return written.replace("-", "−")
+        text = f"{100 * value:.2g}" if is_tiny else f"{Decimal(100.0 * value):z.1f}"
+    return text.replace("-", "−")
 
 
 def percent(rate: Number) -> str:
@@ -24,59 +28,62 @@ def percent(rate: Number) -> str:
 
 
 def share(rate: Number) -> str:
-    """In whole percent, but never 0% or 100% for a share that is neither."""
+    """A rate in whole percent. Only exactly 0 and 1 are written as 0% and 100%."""
     value = _value(rate)
     if value is None:
         return MISSING
-    rounded = int(100 * value + 0.5)
-    return {0: "<1%", 100: ">99%"}.get(rounded, f"{rounded}%") if 0 < value < 1 else f"{rounded}%"
+    whole = int(100 * value + 0.5)
+    return {0: "<1%", 100: ">99%"}.get(whole, f"{whole}%") if 0 < value < 1 else f"{whole}%"
 
 
-def points_range(estimate: Mapping[str, float] | None) -> str:
-    if not estimate:
+def points_range(interval: Interval) -> str:
+    """A confidence interval in percentage points, such as "4.1–9.8"."""
+    if not (estimate := _estimate(interval)):
         return ""
-    low, high = estimate["low"], estimate["high"]
-    # Beside a bound of a point or more, further decimals are noise.
+    low, high = estimate.low, estimate.high
+    # In an interval that is at least one point wide, further decimals are noise.
     bounds = [round(low, 3), round(high, 3)] if high - low >= 0.01 else [low, high]
     return (" to " if bounds[0] < 0 else "–").join(map(points, bounds))
 
 
-def share_range(estimate: Mapping[str, float] | None) -> str:
-    if not estimate:
+def share_range(interval: Interval) -> str:
+    """A confidence interval in whole percent, such as "31–50"."""
+    if not (estimate := _estimate(interval)):
         return ""
-    low, high = share(estimate["low"]), share(estimate["high"])
+    low, high = share(estimate.low), share(estimate.high)
     return f"{low}–{'100' if high == '>99%' else high}".replace("%", "")
 
 
 def amount(number: Number) -> str:
-    """A figure in the user's own unit, to four digits or all those before the point."""
+    """A number in the user's own unit, with four significant digits or all of its whole part."""
     value = _value(number)
     if value is None:
         return MISSING
-    return (f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:z.4g}").replace(
-        "-", "−", value < 0
-    )
+    text = f"{value:,.0f}" if 1000 <= abs(value) < 1e15 else f"{value:z.4g}"
+    return text.replace("-", "−", 1) if value < 0 else text
 
 
 def measure(number: Number, is_rate: bool) -> str:
+    """A metric's value: in percent if the metric is a rate, or else in its own unit."""
     return percent(number) if is_rate else amount(number)
 
 
 def change(number: Number, is_rate: bool) -> str:
-    """A difference: in points, for a rate."""
+    """A difference in a metric: in points if the metric is a rate, or else in its own unit."""
     return points(number) if is_rate else amount(number)
 
 
 def signed(number: Number, is_rate: bool = True) -> str:
-    """A difference that could be taken for a level without its plus sign."""
-    written = change(number, is_rate)
-    return f"+{written}" if (_value(number) or 0) > 0 and written.strip("0.") else written
+    """A difference in a metric, with a plus sign if it is positive."""
+    text = change(number, is_rate)
+    return f"+{text}" if (_value(number) or 0) > 0 and text.strip("0.") else text
 
 
-def measure_range(estimate: Mapping[str, float] | None, is_rate: bool) -> str:
-    if is_rate or not estimate:
-        return points_range(estimate)
-    return f"{amount(estimate['low'])} to {amount(estimate['high'])}"
+def measure_range(interval: Interval, is_rate: bool) -> str:
+    """The confidence interval of a metric, or of a difference in it."""
+    if is_rate or not (estimate := _estimate(interval)):
+        return points_range(interval)
+    return f"{amount(estimate.low)} to {amount(estimate.high)}"
 
 
 def chance(p_value: float) -> str:
@@ -87,16 +94,29 @@ def count(number: int | None) -> str:
     return f"{number:,}" if isinstance(number, int) else MISSING
 
 
+def plural(number: int, noun: str) -> str:
+    """A count with its noun, such as "1 row" or "1,200 rows"."""
+    return f"{count(number)} {noun}{'' if number == 1 else 's'}"
+
+
 def rounded(number: float) -> str:
-    """A count that is only an estimate, to two digits."""
+    """An estimated count, with two significant digits."""
     return count(int(float(f"{number:.2g}")))
 
 
 def listed(words: Sequence[str]) -> str:
+    """The words joined as "a, b and c"."""
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def _value(rate: Number) -> float | None:
-    if isinstance(rate, Mapping):
-        return rate["value"]
-    return rate if isinstance(rate, int | float) else None
+def _estimate(interval: Interval) -> Estimate | None:
+    return Estimate(**interval) if isinstance(interval, Mapping) else interval
+
+
+def _value(number: Number) -> float | None:
+    if isinstance(number, Estimate):
+        return number.value
+    if isinstance(number, Mapping):
+        return number["value"]
+    # A template passes "" for a missing variable.
+    return number if isinstance(number, int | float) else None
