@@ -76,7 +76,7 @@ TEMPLATES = [
         "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.static", "annotations.pages.filters"],
+            "builtins": ["django.templatetags.static", "annotations.pages.template_filters"],
             "context_processors": [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
@@ -141,11 +141,11 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_THROTTLE_CLASSES": ["annotations.api.wire.AccountRate"],
-    "DEFAULT_RENDERER_CLASSES": ["annotations.api.wire.Renderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "annotations.api.wire.Negotiation",
+    "DEFAULT_THROTTLE_CLASSES": ["annotations.api.responses.AccountRate"],
+    "DEFAULT_RENDERER_CLASSES": ["annotations.api.responses.Renderer"],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "annotations.api.responses.Negotiation",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "annotations.api.wire.handle_failure",
+    "EXCEPTION_HANDLER": "annotations.api.responses.handle_api_error",
 }
 REST_KNOX = {"TOKEN_TTL": None}
 SPECTACULAR_SETTINGS = {
@@ -154,7 +154,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
     "COMPONENT_SPLIT_REQUEST": True,
-    "POSTPROCESSING_HOOKS": ["annotations.api.wire.with_failures"],
+    "POSTPROCESSING_HOOKS": ["annotations.api.responses.add_error_responses"],
     "SERVERS": [{"url": _public.path}] if _public.path else [],
 }
 

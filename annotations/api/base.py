@@ -23,7 +23,7 @@ class View(APIView):
 
     def handle_exception(self, exc: Exception) -> Response:
         if isinstance(exc, AnalysisPending):
-            return waiting_for(request_analysis(exc.key))
+            return pending_response(request_analysis(exc.key))
         return super().handle_exception(exc)
 
     def body(self, shape: type[Shape], partial: bool = False) -> dict[str, Any]:
@@ -48,7 +48,7 @@ class Waiting(Shape):
     no_worker = serializers.BooleanField()
 
 
-def waiting_for(job: Job) -> Response:
+def pending_response(job: Job) -> Response:
     if job.state == Job.State.FAILED:
         return Response({"detail": job.error}, 500)
     return Response({"job": job.id, "no_worker": not worker_is_alive(job.lane)}, 202)

@@ -8,7 +8,7 @@ from django.core.management import BaseCommand, CommandParser
 from django.db import OperationalError
 
 from annotations import access
-from annotations.actions.accounts.users import first_account
+from annotations.actions.accounts.users import default_account
 from annotations.errors import EyeballError, Refused
 from annotations.management.upgrading import upgrade
 from annotations.models import Role, Run, Sheet
@@ -62,7 +62,7 @@ def add_sheet_arguments(parser: ArgumentParser) -> None:
 
 
 def chosen_run(project: str | None, name: str | None) -> Run:
-    user = first_account()
+    user = default_account()
     projects = access.projects_of(user)
     if project:
         projects = projects.filter(name=project)
@@ -81,4 +81,4 @@ def chosen_sheet(options: dict[str, Any]) -> Sheet:
     sheet = main_sheet(run)
     if sheet is None:
         raise Refused(f"The run “{run.name}” has no dev split, and so no sheet.")
-    return access.get_sheet(first_account(), sheet.id, Role.VIEWER)
+    return access.get_sheet(default_account(), sheet.id, Role.VIEWER)

@@ -8,7 +8,7 @@ from typing import Any
 from rich.console import Console
 from rich.progress import Progress
 
-from annotations.actions.accounts.users import first_account
+from annotations.actions.accounts.users import default_account
 from annotations.importing.options import DESCRIPTIONS, parse_options
 from annotations.models import Project, Run
 from annotations.queries.projects.runs import describe_run
@@ -33,7 +33,7 @@ def import_file(options: dict[str, Any]) -> tuple[Run, str]:
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Importing", total=1)
         imported = import_path(
-            first_account(),
+            default_account(),
             options["file"],
             parsed,
             project_name=options["project"],

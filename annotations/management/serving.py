@@ -17,7 +17,7 @@ from django.conf import settings
 from django.urls import reverse
 from waitress.server import create_server
 
-from annotations.actions.accounts.users import create_sign_in_link, first_account
+from annotations.actions.accounts.users import create_sign_in_link, default_account
 from annotations.errors import Refused
 from annotations.management.children import stop_on_termination, supervised_worker
 from annotations.models import Run, User
@@ -55,7 +55,7 @@ def serve(options: dict[str, Any], prepare: Callable[[], Run | None]) -> None:
     stop_on_termination()
     worker = nullcontext() if settings.BROKER_URL else supervised_worker("--built-in")
     with _listen(options["host"], options["port"]) as listener, worker:
-        run, user = prepare(), first_account()
+        run, user = prepare(), default_account()
         address = settings.PUBLIC_ORIGIN or _address(options["host"], listener)
         _address_file().write_text(address)
         server: Any = create_server(

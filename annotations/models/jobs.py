@@ -27,7 +27,7 @@ class Job(models.Model):
 
     # Separate lanes, so that an import never delays a total.
     LANES = {"reports": {Kind.REPORT}, "bulk": {*Kind} - {Kind.REPORT}}
-    ROUTINE = (Kind.REPORT, Kind.THUMBNAILS, Kind.CARRY, Kind.ANALYSIS)
+    ROUTINE_KINDS = (Kind.REPORT, Kind.THUMBNAILS, Kind.CARRY, Kind.ANALYSIS)
     UNFINISHED = (State.QUEUED, State.RUNNING)
 
     kind = models.CharField(max_length=16, choices=Kind)

@@ -11,7 +11,7 @@ class Audit(models.Model):
     """A random sample of blackbox or test, copied out with only its inputs and labels."""
 
     # With fewer corrections than this, an audit moves no error count.
-    FEWEST_SCORED = 5
+    MIN_CORRECTIONS_TO_SCORE = 5
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="audits")
     source = models.ForeignKey(Split, models.SET_NULL, null=True)

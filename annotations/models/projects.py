@@ -6,7 +6,7 @@ from django.db import models
 from annotations.models.accounts import SecretLink, User
 
 NAME_LENGTH = 100
-UNDO_WITHIN = timedelta(days=30)
+TRASH_RETENTION = timedelta(days=30)
 
 
 def new_salt() -> str:

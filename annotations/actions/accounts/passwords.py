@@ -52,6 +52,6 @@ def _send(address: str, text: str) -> None:
         logger.error("A password reset mail could not be sent. Check EYEBALL_EMAIL_URL: %s", error)
 
 
-def note_reset_link(project: Project, owner: User, member: User) -> None:
+def log_reset_link(project: Project, owner: User, member: User) -> None:
     with writing(project.id):
         log_event(project.id, owner, f"made a password reset link for {member.username}")

@@ -39,7 +39,7 @@ def ensure_account(username: str) -> None:
         create_account(username)
 
 
-def first_account() -> User:
+def default_account() -> User:
     """The account that commands act as. It is made on first use, with no password."""
     active = User.objects.filter(is_active=True).order_by("-is_staff", "id")
     with writing():

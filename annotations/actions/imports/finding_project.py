@@ -16,7 +16,7 @@ from annotations.formats.table import Table
 from annotations.importing.matching import labels_agree, match_examples
 from annotations.importing.options import ImportOptions
 from annotations.models import Project, Role, Run, Split, User
-from annotations.queries.projects.projects import splits_with_digests
+from annotations.queries.projects.projects import splits_with_same_examples
 
 # Unrelated data sets also have a few texts in common.
 SHARE_WORTH_ASKING = 0.02
@@ -68,7 +68,7 @@ def project_sharing_examples(user: User, read: ReadModel) -> Project | None:
 
     It looks at the user's own projects only.
     """
-    for split in splits_with_digests(user, read.digests):
+    for split in splits_with_same_examples(user, read.digests):
         name = next(name for name, digest in read.digests.items() if digest == split.digest)
         if not _overlap(split.run.project, split, read, name).doubtful:
             return split.run.project

@@ -36,7 +36,7 @@ from annotations.importing.columns import media_column_among
 from annotations.importing.example_hashes import hash_file
 from annotations.importing.matching import MAX_COPIES
 from annotations.models import Analysis, Audit, AuditItem, Job, Run, Split, Trial
-from annotations.queries.projects.projects import splits_kept_by
+from annotations.queries.projects.projects import splits_including_trash
 from annotations.store import files, layout, media, sealed, tables
 
 PLACE_COLUMNS = ["media_offset", "media_length"]
@@ -147,7 +147,7 @@ def _sealed_files(split: Split, copies: list[Split], still_sealed: set[int]) -> 
     opened, may show its own file.
     """
     project = split.run.project
-    others = {each.id: each for each in [*splits_kept_by(project.id), *copies]}
+    others = {each.id: each for each in [*splits_including_trash(project.id), *copies]}
     own = hashed_split(others[split.id], project.salt)
     opened_ids = own.examples.exact_ids[own.open]
     hidden, shown = set(), set(own.examples.media[own.open].tolist())

@@ -18,7 +18,7 @@ from annotations.actions.imports.split_hashes import HashedSplit, draws_of, hash
 from annotations.importing.example_hashes import ExampleHashes
 from annotations.importing.matching import match_examples
 from annotations.models import Project, Split
-from annotations.queries.projects.projects import splits_kept_by
+from annotations.queries.projects.projects import splits_including_trash
 from annotations.task_kinds.tasks import Flags
 
 Draws = NDArray[np.float64]
@@ -57,7 +57,9 @@ class _Source:
 
 def sealing_splits(project: Project) -> list[Split]:
     """The splits that have a say, oldest first. An import starts again if they change under it."""
-    return list(splits_kept_by(project.pk or 0).filter(name__in=["dev", "test"]).order_by("id"))
+    return list(
+        splits_including_trash(project.pk or 0).filter(name__in=["dev", "test"]).order_by("id")
+    )
 
 
 def seals_examples(split: Split) -> bool:

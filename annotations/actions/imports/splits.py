@@ -15,7 +15,7 @@ from annotations.actions.imports.reading import OpenFile, ReadModel
 from annotations.actions.imports.sealing import Sides, choose_sides, sealing_splits
 from annotations.actions.imports.split_hashes import hashed_split, save_hashes
 from annotations.actions.projects.events import log_event
-from annotations.actions.projects.runs import anything_tagged, set_denominator, set_figures
+from annotations.actions.projects.runs import has_marks, set_custom_metrics, set_size_and_rate
 from annotations.actions.sheets.carrying import carry_marks_into
 from annotations.actions.sheets.revisions import log_runs_changed
 from annotations.actions.sheets.samples import create_sheet
@@ -116,7 +116,7 @@ def attach(staged: Staged, run: Run, owner: User) -> None:
             raise SealChanged
         project.update(eyeball_fraction=staged.fraction_after)
     if figures := staged.read.options.figures:
-        set_figures(run, figures)
+        set_custom_metrics(run, figures)
     if opened := sum(split.unsealed for split in staged.splits):
         examples = "example" if opened == 1 else "examples"
         log_event(
@@ -184,7 +184,7 @@ def _new_split(read: ReadModel, name: str, fingerprint: str) -> Split:
         media_kind=columns.media_kind or "",
     )
     if split.errors_only:
-        set_denominator(split, options.dev_size, options.error_rate)
+        set_size_and_rate(split, options.dev_size, options.error_rate)
     elif options.dev_size or options.error_rate:
         raise Refused(
             "The dev-size and error-rate options are for a file of errors only, but the model is "
@@ -264,7 +264,7 @@ def fraction_for(read: ReadModel, project: Project) -> float | None:
         return fixed
     if options.eyeball is None:
         return fixed or eyeball_fraction(int(wrong.sum()))
-    if fixed and options.eyeball < fixed and anything_tagged(project.id):
+    if fixed and options.eyeball < fixed and has_marks(project.id):
         raise Refused(
             f"People have tagged this project's eyeball part, which is {fixed:.4g} of dev, so it "
             "can only grow. Leave out the eyeball option, or give a larger fraction."

@@ -29,7 +29,7 @@ def rescore(project_id: int) -> None:
         audited = {
             (each.example, each.old_label): each.new_label
             for each in ours
-            if sizes[each.audit_id or 0] >= Audit.FEWEST_SCORED
+            if sizes[each.audit_id or 0] >= Audit.MIN_CORRECTIONS_TO_SCORE
         }
         shown = chain(*(tables.batches(split.folder, kind, COLUMNS) for kind in tables.KINDS))
         open_rows, open_change = _apply(shown, labels, split)

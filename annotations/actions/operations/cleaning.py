@@ -13,7 +13,7 @@ from annotations.actions.locks import writing
 from annotations.actions.projects.trash import purge
 from annotations.errors import NotFound
 from annotations.models import Project
-from annotations.models.projects import UNDO_WITHIN
+from annotations.models.projects import TRASH_RETENTION
 from annotations.queries.operations.storage_identity import check_storage
 from annotations.queries.operations.stored_files import stored_folders
 from annotations.store import files, layout
@@ -26,7 +26,7 @@ def clean_up() -> None:
     # Another database may have taken the storage over since this worker started.
     identity = check_storage()
     now = timezone.now()
-    for deleted in Project.objects.filter(deleted_at__lt=now - UNDO_WITHIN):
+    for deleted in Project.objects.filter(deleted_at__lt=now - TRASH_RETENTION):
         with suppress(NotFound):
             purge(deleted)
     with writing():

@@ -125,7 +125,7 @@ def recover_jobs() -> None:
 
 def forget_old_jobs() -> None:
     routine = Job.objects.filter(
-        kind__in=Job.ROUTINE, touched_at__lt=timezone.now() - KEEP_ROUTINE_JOBS
+        kind__in=Job.ROUTINE_KINDS, touched_at__lt=timezone.now() - KEEP_ROUTINE_JOBS
     )
     with writing():
         routine.exclude(state__in=Job.UNFINISHED).delete()

@@ -25,7 +25,7 @@ def create_project(owner: User, name: str) -> Project:
     return save_project(owner, Project(name=name))
 
 
-def start_project(owner: User, name: str) -> Project:
+def create_or_reuse_project(owner: User, name: str) -> Project:
     """The owner's project of that name that has no run yet, or else a new one."""
     with writing():
         # Makes the owner's own requests take turns, as the project's lock does for edits.

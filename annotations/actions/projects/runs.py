@@ -8,13 +8,13 @@ from annotations.actions.sheets.revisions import check_not_signed_off, log_sheet
 from annotations.errors import Refused
 from annotations.importing.options import parse_options
 from annotations.models import Job, Reveal, Row, Run, Split, User
-from annotations.queries.projects.projects import splits_kept_by
+from annotations.queries.projects.projects import splits_including_trash
 
-MAX_FIGURES = 50
+MAX_CUSTOM_METRICS = 50
 
 
-def anything_tagged(project_id: int) -> bool:
-    return Row.objects.filter(sheet__split__in=splits_kept_by(project_id)).exists()
+def has_marks(project_id: int) -> bool:
+    return Row.objects.filter(sheet__split__in=splits_including_trash(project_id)).exists()
 
 
 def rename_run(run: Run, user: User, name: str) -> None:
@@ -27,7 +27,7 @@ def rename_run(run: Run, user: User, name: str) -> None:
             raise Refused("The run is still being imported. Rename it when that has finished.")
         if Run.objects.filter(project=run.project_id, name=name).exists():
             raise Refused(f"This project already has a run named “{name}”.")
-        carried = Row.objects.filter(sheet__split__in=splits_kept_by(run.project_id))
+        carried = Row.objects.filter(sheet__split__in=splits_including_trash(run.project_id))
         carried.filter(carried_from=run.name).update(carried_from=name)
         log_event(run.project_id, user, f"renamed the run {run.name} to {name}")
         run.name = name
@@ -40,7 +40,7 @@ def change_run(run: Run, user: User, changes: Mapping[str, str]) -> None:
         if "name" in changes:
             rename_run(run, user, changes["name"])
         if changes.keys() != {"name"}:
-            state_dev_size(run, user, changes)
+            set_dev_size(run, user, changes)
 
 
 def dismiss_failed_import(job: Job) -> None:
@@ -62,7 +62,9 @@ def reveal_test(run: Run, user: User) -> None:
             log_event(run.project_id, user, f"revealed the test figures of {run.name}")
 
 
-def set_figures(run: Run, figures: Mapping[str, float | None], replace: bool = False) -> None:
+def set_custom_metrics(
+    run: Run, figures: Mapping[str, float | None], replace: bool = False
+) -> None:
     """None removes a figure. Those not named stay, unless these `replace` them all."""
     with writing(run.project_id):
         run.refresh_from_db(fields=["figures"])
@@ -73,12 +75,12 @@ def set_figures(run: Run, figures: Mapping[str, float | None], replace: bool = F
             raise Refused("A figure must be a number, not NaN.")
         if any(set(name) & set("=;,") for name in given):
             raise Refused("A figure's name cannot hold a comma, a semicolon or an equals sign.")
-        if len(run.figures) > MAX_FIGURES:
-            raise Refused(f"A run can have {MAX_FIGURES} figures.")
+        if len(run.figures) > MAX_CUSTOM_METRICS:
+            raise Refused(f"A run can have {MAX_CUSTOM_METRICS} figures.")
         run.save(update_fields=["figures"])
 
 
-def state_dev_size(run: Run, user: User, typed: Mapping[str, object]) -> None:
+def set_dev_size(run: Run, user: User, typed: Mapping[str, object]) -> None:
     """Give a file of errors only the denominator that it lacks.
 
     Of `dev_size` and `error_rate`, an empty one is removed. One that is left out stays as it is,
@@ -97,12 +99,12 @@ def state_dev_size(run: Run, user: User, typed: Mapping[str, object]) -> None:
             raise Refused("Give the size of dev, or its error rate.")
         if not _can_hold(dev.errors, size, error_rate):
             size, error_rate = stated.dev_size, stated.error_rate
-        set_denominator(dev, size, error_rate)
+        set_size_and_rate(dev, size, error_rate)
         dev.save(update_fields=["examples", "stated_error_rate"])
         log_sheet_change(list(dev.sheets.all()), user, {"dev_size": size, "error_rate": error_rate})
 
 
-def set_denominator(split: Split, size: int | None, error_rate: float | None) -> None:
+def set_size_and_rate(split: Split, size: int | None, error_rate: float | None) -> None:
     if error_rate == 1:
         raise Refused("The error rate must be below 1. For 1%, write 0.01 or 1%.")
     if not _can_hold(split.errors, size, error_rate):

@@ -13,7 +13,7 @@ from django.utils import timezone
 from annotations.actions.locks import writing
 from annotations.actions.projects.events import log_event
 from annotations.actions.projects.names import unused_name
-from annotations.actions.projects.runs import anything_tagged
+from annotations.actions.projects.runs import has_marks
 from annotations.actions.sheets.carrying import carry_marks_out_of
 from annotations.actions.sheets.revisions import log_runs_changed, log_sheet_change
 from annotations.actions.sheets.rows import mark_carry_due
@@ -21,7 +21,7 @@ from annotations.errors import Refused
 from annotations.models import Project, Run, Sheet, User
 from annotations.queries.operations.storage_identity import check_storage
 from annotations.queries.operations.stored_files import stored_folders
-from annotations.queries.projects.projects import splits_kept_by
+from annotations.queries.projects.projects import splits_including_trash
 from annotations.store import files
 
 
@@ -81,10 +81,10 @@ def purge(deleted: Project) -> None:
 
 def _free_the_fraction(project_id: int) -> None:
     """A file imported by mistake should not fix it, unless that keeps a blackbox sealed."""
-    devs = splits_kept_by(project_id).filter(name="dev")
+    devs = splits_including_trash(project_id).filter(name="dev")
     binding = Q(run__project=project_id) | Q(open_examples__lt=F("examples"))
     binding |= Q(open_errors__lt=F("errors"))
-    if not anything_tagged(project_id) and not devs.filter(binding).exists():
+    if not has_marks(project_id) and not devs.filter(binding).exists():
         Project.objects.filter(id=project_id).update(eyeball_fraction=None)
 
 

@@ -5,7 +5,7 @@ from rest_framework.response import Response
 
 from annotations import access
 from annotations.actions.compare.objectives import set_objective
-from annotations.actions.projects.runs import set_figures
+from annotations.actions.projects.runs import set_custom_metrics
 from annotations.api.base import View, Waiting
 from annotations.api.compare.comparisons import PairedShape, labels_used, sentences
 from annotations.api.findings.reports import MetricShape
@@ -120,7 +120,7 @@ class Figures(View):
     def patch(self, request: Request, pk: int) -> Response:
         """Set numbers that come with the run, such as its latency. Null removes one."""
         run = access.get_run(self.user, pk, Role.OWNER)
-        set_figures(run, self.body(NewFigures)["figures"])
+        set_custom_metrics(run, self.body(NewFigures)["figures"])
         return Response(describe_run(run))
 
 

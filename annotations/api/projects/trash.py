@@ -7,7 +7,7 @@ from annotations import access
 from annotations.actions.projects import trash
 from annotations.api.base import Paging, View
 from annotations.api.shapes import Shape, Text, list_of
-from annotations.queries.projects.projects import describe_deleted
+from annotations.queries.projects.projects import describe_trash_item
 
 
 class DeletedShape(Shape):
@@ -23,7 +23,7 @@ class Deleted(View):
     )
     def get(self, request: Request) -> Response:
         """The projects and runs that you can still bring back."""
-        return self.page(access.deleted_of(self.user), describe_deleted)
+        return self.page(access.deleted_of(self.user), describe_trash_item)
 
 
 class DeletedDetail(View):

@@ -6,7 +6,7 @@ from typing import Any
 from rich.console import Console
 from rich.table import Table
 
-from annotations.actions.accounts.users import first_account
+from annotations.actions.accounts.users import default_account
 from annotations.errors import Refused
 from annotations.management.base import EyeballCommand, add_project_argument, chosen_run
 from annotations.models import Run
@@ -41,7 +41,7 @@ class Command(EyeballCommand):
 
         new = chosen_run(options["project"], options["new"])
         base = _base_for(new, options["base"])
-        found = compute_inline(lambda: compare(base, new, first_account(), options["same_dev"]))
+        found = compute_inline(lambda: compare(base, new, default_account(), options["same_dev"]))
         if options["json"]:
             self.stdout.write(json.dumps(found, indent=2))
         else:

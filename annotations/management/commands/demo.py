@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotations.actions.accounts.users import first_account
+from annotations.actions.accounts.users import default_account
 from annotations.management.base import EyeballCommand
 from annotations.management.serving import add_server_arguments, serve
 
@@ -13,4 +13,4 @@ class Command(EyeballCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         from annotations.demo.project import load_demo
 
-        serve(options, lambda: load_demo(first_account()))
+        serve(options, lambda: load_demo(default_account()))

@@ -3,7 +3,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from annotations.actions.accounts.users import first_account
+from annotations.actions.accounts.users import default_account
 from annotations.management.base import EyeballCommand, add_sheet_arguments, chosen_sheet
 
 
@@ -28,7 +28,7 @@ class Command(EyeballCommand):
         sheet, wanted = chosen_sheet(options), RowFilter(scope=options["scope"])
         if suffix == "xlsx":
             compute_reports(sheet.split)
-        reader = first_account()
+        reader = default_account()
         chunks = write(export_sheet(sheet, reader, select(sheet, reader, wanted), suffix))
         if file is None:
             sys.stdout.buffer.writelines(chunks)

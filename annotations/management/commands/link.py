@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from annotations.actions.accounts.users import first_account
+from annotations.actions.accounts.users import default_account
 from annotations.management.base import EyeballCommand
 from annotations.management.serving import last_address, sign_in_url
 from annotations.queries.accounts.users import account_named
@@ -12,6 +12,6 @@ class Command(EyeballCommand):
         parser.add_argument("name", nargs="?", help="A username; by default, the first account")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        first = first_account()
+        first = default_account()
         user = account_named(options["name"]) if options["name"] else first
         self.stdout.write(sign_in_url(last_address(), user))

@@ -6,7 +6,7 @@ from typing import Any
 from rich.console import Console
 from rich.table import Table
 
-from annotations.actions.accounts.users import first_account
+from annotations.actions.accounts.users import default_account
 from annotations.management.base import EyeballCommand, add_sheet_arguments, chosen_sheet
 from annotations.wording.numbers import change, percent, points, points_range, share, share_range
 
@@ -27,7 +27,7 @@ class Command(EyeballCommand):
         from annotations.queries.findings.findings import findings_of
         from annotations.queries.findings.reports import stored_report
 
-        sheet, user = chosen_sheet(options), first_account()
+        sheet, user = chosen_sheet(options), default_account()
         compute_inline(lambda: losses_for(sheet.split))
         if stored_report(sheet, user).stale:
             compute_reports(sheet.split)

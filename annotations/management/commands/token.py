@@ -15,5 +15,5 @@ class Command(EyeballCommand):
         if options["create"]:
             users.ensure_account(options["name"])
         else:
-            users.first_account()
+            users.default_account()
         self.stdout.write(users.create_token(account_named(options["name"])))

@@ -55,6 +55,6 @@ def link_for_member(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(user_of(request), pk, Role.OWNER)
     member = account_named(request.POST.get("username", ""))
     check_may_reset(project, user_of(request), member)
-    passwords.note_reset_link(project, user_of(request), member)
+    passwords.log_reset_link(project, user_of(request), member)
     request.session[f"reset-{pk}"] = [member.username, absolute(request, reset_path(member))]
     return redirect("team", pk)

@@ -75,9 +75,9 @@ def set_objective(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
-def set_figures(request: HttpRequest, pk: int) -> HttpResponse:
+def set_custom_metrics(request: HttpRequest, pk: int) -> HttpResponse:
     run = access.get_run(user_of(request), pk, Role.OWNER)
-    runs.set_figures(run, parse_options(request.POST).figures or {}, replace=True)
+    runs.set_custom_metrics(run, parse_options(request.POST).figures or {}, replace=True)
     messages.success(request, "The figures are saved.")
     return redirect("run", pk)
 

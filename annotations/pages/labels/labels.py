@@ -105,7 +105,7 @@ def audit(request: HttpRequest, pk: int) -> HttpResponse:
         job=Job.objects.filter(id=described["job"]).first(),
         items=items,
         classes=parser.classes if parser else [],
-        fewest=found.FEWEST_SCORED,
+        fewest=found.MIN_CORRECTIONS_TO_SCORE,
         verdicts=Verdict.Value.choices,
     )
 

@@ -11,7 +11,7 @@ from annotations.pages.base import project_page, user_of
 from annotations.queries.imports.history import failed_imports
 from annotations.queries.operations.jobs import unfinished_imports
 from annotations.queries.projects.dashboard import portfolio
-from annotations.queries.projects.projects import describe_deleted
+from annotations.queries.projects.projects import describe_trash_item
 from annotations.queries.projects.runs import describe_run, runs_of
 
 
@@ -20,14 +20,14 @@ def home(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     context = {
         "projects": portfolio(access.projects_of(user), user),
-        "deleted": [*map(describe_deleted, access.deleted_of(user).filter(bin_of=None))],
+        "deleted": [*map(describe_trash_item, access.deleted_of(user).filter(bin_of=None))],
     }
     return render(request, "projects/home.html", context)
 
 
 @require_POST
 def create(request: HttpRequest) -> HttpResponse:
-    project = projects.start_project(user_of(request), request.POST.get("name", ""))
+    project = projects.create_or_reuse_project(user_of(request), request.POST.get("name", ""))
     return redirect("import", project.id)
 
 
@@ -40,7 +40,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         project,
         described=[describe_run(run) for run in runs_of(project.id)],
         deleted=[
-            *map(describe_deleted, access.deleted_of(user_of(request)).filter(bin_of=project))
+            *map(describe_trash_item, access.deleted_of(user_of(request)).filter(bin_of=project))
         ],
         importing=unfinished_imports(project.id),
         failed=failed_imports(project.id),

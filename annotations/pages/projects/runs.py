@@ -41,9 +41,9 @@ def reveal(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
-def state_dev_size(request: HttpRequest, pk: int) -> HttpResponse:
+def set_dev_size(request: HttpRequest, pk: int) -> HttpResponse:
     run = access.get_run(user_of(request), pk, Role.OWNER)
-    runs.state_dev_size(run, user_of(request), request.POST)
+    runs.set_dev_size(run, user_of(request), request.POST)
     sheet = main_sheet(run)
     return redirect("findings", sheet.id) if sheet else redirect("run", pk)
 

@@ -4,7 +4,7 @@ from django.views.decorators.http import require_GET
 from annotations import access
 from annotations.models import Category, Role, Sheet
 from annotations.pages.base import project_page, user_of, whole_number
-from annotations.pages.filters import browser_storage
+from annotations.pages.template_filters import browser_storage
 from annotations.queries.compare.other_run import beside
 from annotations.queries.sheets.opinions import sheets_owed
 from annotations.queries.sheets.presence import teammates_present

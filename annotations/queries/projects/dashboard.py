@@ -136,7 +136,7 @@ def recent_activity(sheet: Sheet) -> list[dict[str, Any]]:
 def background_work(project_id: int) -> dict[str, Any]:
     """Finished reports are routine, so only other jobs and unfinished or failed ones are listed."""
     jobs = Job.objects.filter(project=project_id).exclude(
-        kind__in=Job.ROUTINE, state=Job.State.DONE
+        kind__in=Job.ROUTINE_KINDS, state=Job.State.DONE
     )
     return {
         "jobs": list(jobs.select_related("run").order_by("-id")[:8]),

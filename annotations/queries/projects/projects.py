@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from annotations import access
 from annotations.errors import Refused
 from annotations.models import Membership, Project, Role, Split, User
-from annotations.models.projects import UNDO_WITHIN
+from annotations.models.projects import TRASH_RETENTION
 
 NOT_PART_OF_A_NAME = re.compile(r"[\s\"'`«»\u2018-\u201f]")
 
@@ -16,8 +16,8 @@ def describe_project(project: Project) -> dict[str, Any]:
     return {field: getattr(project, field) for field in fields}
 
 
-def describe_deleted(deleted: Project) -> dict[str, Any]:
-    until = deleted.deleted_at and deleted.deleted_at + UNDO_WITHIN
+def describe_trash_item(deleted: Project) -> dict[str, Any]:
+    until = deleted.deleted_at and deleted.deleted_at + TRASH_RETENTION
     return {
         "id": deleted.id,
         "name": deleted.name,
@@ -30,7 +30,7 @@ def members_of(project_id: int) -> QuerySet[Membership]:
     return Membership.objects.filter(project_id=project_id).select_related("user").order_by("id")
 
 
-def project_named(user: User, name: str) -> Project | None:
+def find_project(user: User, name: str) -> Project | None:
     """If none has exactly that name, letter case, spaces and quotes do not matter."""
     projects = list(access.projects_of(user))
     found = [each for each in projects if each.name == name] or [
@@ -45,7 +45,7 @@ def _plain(name: str) -> str:
     return NOT_PART_OF_A_NAME.sub("", name).casefold()
 
 
-def splits_with_digests(user: User, digests: dict[str, str]) -> QuerySet[Split]:
+def splits_with_same_examples(user: User, digests: dict[str, str]) -> QuerySet[Split]:
     """Those with the same ids and labels in projects that the user owns, newest project first."""
     owned = Project.objects.filter(
         memberships__user=user, memberships__role=Role.OWNER, deleted_at=None
@@ -54,6 +54,6 @@ def splits_with_digests(user: User, digests: dict[str, str]) -> QuerySet[Split]:
     return same.select_related("run__project").order_by("-run__project_id", "-id")
 
 
-def splits_kept_by(project_id: int) -> QuerySet[Split]:
+def splits_including_trash(project_id: int) -> QuerySet[Split]:
     """Also those of runs that can still be brought back, whose sealed examples stay sealed."""
     return Split.objects.filter(Q(run__project=project_id) | Q(run__project__bin_of=project_id))

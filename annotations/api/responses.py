@@ -52,7 +52,7 @@ class AccountRate(BaseThrottle):
         return 60
 
 
-def with_failures(result: dict[str, Any], **context: Any) -> dict[str, Any]:
+def add_error_responses(result: dict[str, Any], **context: Any) -> dict[str, Any]:
     """Add to the schema what any request can answer."""
     detail = {
         "type": "object",
@@ -67,7 +67,7 @@ def with_failures(result: dict[str, Any], **context: Any) -> dict[str, Any]:
     return result
 
 
-def handle_failure(error: Exception, context: dict[str, Any]) -> Response | None:
+def handle_api_error(error: Exception, context: dict[str, Any]) -> Response | None:
     """Every failure is `{"detail": message}`, with a header that tells it from a proxy's."""
     response = _describe_failure(error, context)
     if response is not None:
