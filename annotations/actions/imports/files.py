@@ -28,7 +28,7 @@ from annotations.actions.projects.projects import save_project
 from annotations.errors import Refused
 from annotations.importing.options import ImportOptions
 from annotations.models import Job, Project, Role, Run, User
-from annotations.queries.projects.projects import find_project
+from annotations.queries.projects.projects import project_named
 from annotations.queries.projects.runs import run_imported_from
 from annotations.store import files
 
@@ -110,7 +110,7 @@ def import_path(
     with path.open("rb") as content:
         identity = media and (media.stat().st_size if media.is_file() else str(media.resolve()))
         fingerprint = fingerprint_of(iter(partial(content.read, 2**20), b""), options, identity)
-    if project_name and (named := find_project(user, project_name)):
+    if project_name and (named := project_named(user, project_name)):
         project_name = named.name
     projects = access.projects_of(user)
     candidates = projects.filter(name=project_name) if project_name else projects
@@ -146,7 +146,7 @@ def _read(
 ) -> list[ReadModel]:
     """With the choices of the project that the file seems to be for."""
     if project_name:
-        return read_models(file.table, options, find_project(user, project_name), media)
+        return read_models(file.table, options, project_named(user, project_name), media)
     namesakes = _runs_named(user, run_name)
     if len(namesakes) == 1:
         return read_models(file.table, options, namesakes[0].project, media)
@@ -204,7 +204,7 @@ def _project_for(
 ) -> Project:
     """The named project, or the one that the file belongs with, or a new one, not yet saved."""
     projects = access.projects_of(user)
-    found = find_project(user, name) if name else project_sharing_examples(user, read)
+    found = project_named(user, name) if name else project_sharing_examples(user, read)
     if found is None and not name:
         found = project_of_run(_runs_named(user, run_name), read)
     if found:

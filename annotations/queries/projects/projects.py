@@ -30,7 +30,7 @@ def members_of(project_id: int) -> QuerySet[Membership]:
     return Membership.objects.filter(project_id=project_id).select_related("user").order_by("id")
 
 
-def find_project(user: User, name: str) -> Project | None:
+def project_named(user: User, name: str) -> Project | None:
     """If none has exactly that name, letter case, spaces and quotes do not matter."""
     projects = list(access.projects_of(user))
     found = [each for each in projects if each.name == name] or [
