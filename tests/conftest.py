@@ -15,8 +15,8 @@ from annotations.actions.accounts import users
 from annotations.models import Job
 from annotations.queries.accounts import rates
 from annotations.queries.operations.jobs import lane_lock
-from annotations.store.liveness import shared_locks
-from annotations.tasks.workers import run_waiting
+from annotations.store.process_locks import shared_locks
+from annotations.tasks.workers import run_queued_jobs
 from tests.support import services
 from tests.support.rest import Rest
 from tests.support.server import Installation
@@ -33,7 +33,7 @@ hypothesis.load_profile("quick")
 
 
 def run_jobs():
-    while any(run_waiting(lane) for lane in Job.LANES):
+    while any(run_queued_jobs(lane) for lane in Job.LANES):
         pass
 
 

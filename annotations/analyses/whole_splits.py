@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from annotations.formats.identity import fingerprints, identifying, names_the_model
-from annotations.formats.long_texts import with_short_inputs
+from annotations.formats.inputs.identity import fingerprints, identifying, may_be_model_output
+from annotations.formats.inputs.long_texts import shorten_long_inputs
 from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Split
 from annotations.store import media, sealed, tables
@@ -30,14 +30,14 @@ def whole_batches(split: Split, columns: Sequence[str]) -> Iterator[tuple[str, p
 def first_rows(split: Split, inputs: Sequence[str]) -> pa.Table:
     taken: list[pa.Table] = []
     for _, batch in whole_batches(split, ["example", *(INPUT_PREFIX + name for name in inputs)]):
-        taken.append(with_short_inputs(batch[: ROWS_TO_JUDGE_COLUMNS_BY - sum(map(len, taken))]))
+        taken.append(shorten_long_inputs(batch[: ROWS_TO_JUDGE_COLUMNS_BY - sum(map(len, taken))]))
         if sum(map(len, taken)) >= ROWS_TO_JUDGE_COLUMNS_BY:
             break
     return pa.concat_tables(taken)
 
 
 def _identity_columns(split: Split) -> list[str]:
-    inputs = [name for name in split.inputs if not names_the_model(name)]
+    inputs = [name for name in split.inputs if not may_be_model_output(name)]
     return identifying(first_rows(split, inputs), inputs)[:IDENTITY_COLUMNS]
 
 

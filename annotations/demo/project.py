@@ -5,7 +5,7 @@ import pyarrow.parquet as pq
 
 from annotations import access
 from annotations.actions.diagnose.ladders import set_curve, set_expectations
-from annotations.actions.imports.files import import_path
+from annotations.actions.imports.import_file import import_path
 from annotations.actions.sheets.categories import create_category
 from annotations.actions.sheets.edit_kinds import Edit, SetCell, SetReviewed, SetVerdict
 from annotations.actions.sheets.edits import apply_edits

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 
 from annotations.errors import Refused
-from annotations.formats.layouts.old_sheet import tick_columns
-from annotations.formats.media.files import media_kind, origin_of
+from annotations.formats.media.files import media_kind, url_origin
 from annotations.formats.table import Table
 from annotations.formats.values.yes_no import NO, YES
 from annotations.formats.writers.exports import is_our_export
+from annotations.importing.old_spreadsheet import tick_columns
 from annotations.importing.options import ImportOptions, part_named
 
 # Per role, groups of names from surest to least sure. Two columns in one group is a question.
@@ -163,7 +163,7 @@ def media_column_among(
     for name in sorted(names, key=lambda name: _plain(name) == "id"):
         pictured = bool(re.search("image|img|photo|picture", name, re.IGNORECASE))
         kinds = [
-            media_kind(each) or (pictured and origin_of(each) and "image") for each in head[name]
+            media_kind(each) or (pictured and url_origin(each) and "image") for each in head[name]
         ]
         for kind in ("image", "audio"):
             if kinds.count(kind) > len(kinds) / 2:

@@ -17,7 +17,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from annotations.formats.identity import names_the_model
+from annotations.formats.inputs.identity import may_be_model_output
 from annotations.formats.table import INPUT_PREFIX
 from annotations.task_kinds.tasks import Flags
 
@@ -87,7 +87,7 @@ def hash_examples(
     arrays: dict[str, list[Hashes]] = defaultdict(list)
     columns: dict[str, list[Hashes]] = {name: [] for name in inputs}
     text_votes: Counter[str] = Counter()
-    features = {name for name in inputs if name != media_column and not names_the_model(name)}
+    features = {name for name in inputs if name != media_column and not may_be_model_output(name)}
     limit = min(MAX_COLUMNS, max(MIN_COLUMNS, MAX_CELLS // max(1, len(media))))
     done = 0
     for batch in batches:

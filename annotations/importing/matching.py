@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from annotations.formats.identity import DISTINCT_SHARE, names_the_model
+from annotations.formats.inputs.identity import DISTINCT_SHARE, may_be_model_output
 from annotations.importing.example_hashes import (
     EMPTY,
     ExampleHashes,
@@ -105,7 +105,7 @@ class _Comparison:
             name
             for name in old.texts
             if self._old_variety[name] >= min(VARIED, max(most_varied, VARIED_MAIN_TEXT))
-            and not names_the_model(name)
+            and not may_be_model_output(name)
         ]
         self._features = _paired_features(old, new)
         self._varying = [(one, other) for one, other in self._features if one.min() < one.max()]
@@ -228,7 +228,7 @@ def _paired_features(old: ExampleHashes, new: ExampleHashes) -> list[tuple[Hashe
         {
             name.casefold(): hashes
             for name, hashes in each.columns.items()
-            if name != each.media_column and not names_the_model(name)
+            if name != each.media_column and not may_be_model_output(name)
         }
         for each in (old, new)
     )
@@ -244,7 +244,7 @@ def _most_varied(examples: ExampleHashes, variety: dict[str, float]) -> list[str
     names = [
         name
         for name, share in variety.items()
-        if share >= VARIED and (name in first or not names_the_model(name))
+        if share >= VARIED and (name in first or not may_be_model_output(name))
     ]
     return sorted(names, key=lambda name: (name not in first, -variety[name]))[:CROSS_COMPARED]
 

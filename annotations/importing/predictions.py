@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annotations.errors import Refused
-from annotations.formats.layouts.old_sheet import totals_rows
 from annotations.formats.table import INPUT_PREFIX, Table
 from annotations.formats.values.numbers import parse_confidences
 from annotations.formats.writers import export_state
 from annotations.formats.writers.exports import is_our_export
 from annotations.importing.columns import Columns, recognise_columns
+from annotations.importing.old_spreadsheet import totals_rows
 from annotations.importing.options import PARTS, SPLITS, ImportOptions, part_named
 from annotations.task_kinds.classes import Judged
 from annotations.task_kinds.tasks import Flags, judge_task

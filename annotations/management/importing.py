@@ -26,7 +26,7 @@ def add_import_arguments(parser: ArgumentParser) -> None:
 
 def import_file(options: dict[str, Any]) -> tuple[Run, str]:
     """The first run, and what to tell the user of them all."""
-    from annotations.actions.imports.files import import_path
+    from annotations.actions.imports.import_file import import_path
 
     parsed = parse_options(options)
     console = Console(stderr=True)

@@ -19,7 +19,7 @@ from waitress.server import create_server
 
 from annotations.actions.accounts.users import create_sign_in_link, default_account
 from annotations.errors import Refused
-from annotations.management.children import stop_on_termination, supervised_worker
+from annotations.management.child_workers import stop_on_termination, supervised_worker
 from annotations.models import Run, User
 
 DEFAULT_PORT = 8765

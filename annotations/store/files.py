@@ -123,7 +123,7 @@ def keys_in(folder: str) -> Iterator[str]:
         yield from keys_in(f"{folder}/{name}")
 
 
-def changed_at(key: str) -> datetime:
+def modified_at(key: str) -> datetime:
     return default_storage.get_modified_time(key)
 
 

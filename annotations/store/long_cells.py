@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from django.conf import settings
 from numpy.typing import NDArray
 
-from annotations.formats.long_texts import are_long, with_short_inputs
+from annotations.formats.inputs.long_texts import are_long, shorten_long_inputs
 from annotations.formats.table import INPUT_PREFIX
 
 
@@ -36,7 +36,7 @@ class LongCells:
             for position, content in zip(positions[np.asarray(long)], contents, strict=True):
                 self._places[name][position] = self._file.tell(), len(content)
                 self.row_bytes[position] += self._file.write(content)
-        return with_short_inputs(batch)
+        return shorten_long_inputs(batch)
 
     def put_back(self, rows: pa.Table, positions: NDArray[np.int64]) -> pa.Table:
         for name in self._places.keys() & rows.column_names:

@@ -2,11 +2,11 @@
 
 from django.core.files.base import ContentFile
 
-from annotations.store import files, layout
+from annotations.store import file_names, files
 
 
 def pack_key(folder: str) -> str:
-    return f"{folder}/{layout.MEDIA_PACK}"
+    return f"{folder}/{file_names.MEDIA_PACK}"
 
 
 def original(folder: str, offset: int, length: int) -> bytes:
@@ -16,7 +16,7 @@ def original(folder: str, offset: int, length: int) -> bytes:
 
 
 def _thumbnail_key(folder: str, offset: int) -> str:
-    return f"{folder}/{layout.THUMBNAILS}/{offset}"
+    return f"{folder}/{file_names.THUMBNAILS}/{offset}"
 
 
 def thumbnail(folder: str, offset: int) -> bytes | None:

@@ -5,25 +5,25 @@ from typing import IO
 
 import pyarrow as pa
 
-from annotations.store import layout
+from annotations.store import file_names
 from annotations.store.files import open_unchecked
 from annotations.store.parquet import Reader
 
 
 def table_key(folder: str) -> str:
-    return f"{folder}/{layout.SEALED_TABLE}"
+    return f"{folder}/{file_names.SEALED_TABLE}"
 
 
 def pack_key(folder: str) -> str:
-    return f"{folder}/{layout.SEALED_MEDIA_PACK}"
+    return f"{folder}/{file_names.SEALED_MEDIA_PACK}"
 
 
-def open_any(key: str) -> IO[bytes]:
+def open_sealed(key: str) -> IO[bytes]:
     return open_unchecked(key)
 
 
 def batches(folder: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
-    with open_any(table_key(folder)) as file:
+    with open_sealed(table_key(folder)) as file:
         yield from Reader(file).batches(columns)
 
 
@@ -34,6 +34,6 @@ def example_ids(folder: str) -> pa.ChunkedArray:
 
 
 def original(folder: str, offset: int, length: int) -> bytes:
-    with open_any(pack_key(folder)) as pack:
+    with open_sealed(pack_key(folder)) as pack:
         pack.seek(offset)
         return bytes(pack.read(length))

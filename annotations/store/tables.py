@@ -16,13 +16,13 @@ from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from annotations.formats.batches import batch_slices, row_bytes
-from annotations.formats.long_texts import with_short_inputs
-from annotations.store import layout
+from annotations.formats.inputs.long_texts import shorten_long_inputs
+from annotations.store import file_names
 from annotations.store.files import move_in, new_folder, open_file, scratch
 from annotations.store.long_cells import LongCells
 from annotations.store.parquet import Reader
 
-KINDS = layout.KINDS
+KINDS = file_names.KINDS
 CACHE_BYTES = 2**29
 # A larger sheet keeps its long inputs on disk.
 WHOLE_SHEET_BYTES = 64 * 2**20
@@ -33,7 +33,7 @@ Positions = NDArray[np.int64]
 
 
 def table_key(folder: str, kind: str) -> str:
-    return f"{folder}/{layout.table_name(kind)}"
+    return f"{folder}/{file_names.table_name(kind)}"
 
 
 class SheetTable:
@@ -130,7 +130,7 @@ def batches(folder: str, kind: str, columns: Sequence[str] | None = None) -> Ite
         yield from Reader(file).batches(columns)
 
 
-def schema_of(folder: str) -> pa.Schema:
+def split_schema(folder: str) -> pa.Schema:
     """Every table of a split has the same columns."""
     with open_file(table_key(folder, "errors")) as file:
         return Reader(file).schema
@@ -139,7 +139,7 @@ def schema_of(folder: str) -> pa.Schema:
 def open_rows(folder: str, columns: Sequence[str]) -> pa.Table:
     """The errors and then the correct examples, with stand-ins for long inputs."""
     return pa.concat_tables(
-        with_short_inputs(batch) for kind in KINDS for batch in batches(folder, kind, columns)
+        shorten_long_inputs(batch) for kind in KINDS for batch in batches(folder, kind, columns)
     )
 
 
@@ -158,21 +158,21 @@ def open_sample(
     for kind in KINDS:
         for batch in batches(folder, kind, columns):
             here, chosen = np.split(chosen, [len(batch)])
-            parts.append(batch.filter(here) if whole else with_short_inputs(batch.filter(here)))
+            parts.append(batch.filter(here) if whole else shorten_long_inputs(batch.filter(here)))
     return pa.concat_tables(parts)
 
 
-def save_beside(folder: str, table: pa.Table) -> str:
+def save_derived(folder: str, table: pa.Table) -> str:
     """Keep something that was worked out about a split's open rows, and return its key.
 
     The clean-up deletes it unless `queries.stored_files` finds that key in an analysis.
     """
-    save(key := new_folder(f"{folder}/{layout.DERIVED}"), table)
+    save(key := new_folder(f"{folder}/{file_names.DERIVED}"), table)
     return key
 
 
 def measures_key(folder: str, kind: str) -> str:
-    return f"{folder}/{layout.measures_name(kind)}"
+    return f"{folder}/{file_names.measures_name(kind)}"
 
 
 def save(key: str, table: pa.Table) -> None:
@@ -182,7 +182,7 @@ def save(key: str, table: pa.Table) -> None:
 
 
 @lru_cache(maxsize=8)
-def saved_beside(key: str) -> pa.Table:
+def read_derived(key: str) -> pa.Table:
     with open_file(key) as file:
         return Reader(file).read().combine_chunks()
 

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from annotations.formats.values.lists import items_of
+from annotations.formats.values.lists import parse_list
 from annotations.task_kinds.pairing import Integers
 
 
@@ -17,7 +17,7 @@ def class_cells(
         encoded = texts.dictionary_encode()
         written = encoded.dictionary.to_pylist()
         sets = [
-            sorted(set(items_of(each))) if task == "multilabel" else [each] * bool(each)
+            sorted(set(parse_list(each))) if task == "multilabel" else [each] * bool(each)
             for each in written
         ]
         sides.append((sets, encoded.indices))

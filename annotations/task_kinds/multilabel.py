@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from annotations.errors import Refused
 from annotations.formats.table import Table
-from annotations.formats.values.lists import items_of, label_set, vectors_in
+from annotations.formats.values.lists import label_set, parse_list, parse_vectors
 from annotations.formats.values.yes_no import NO, YES
 from annotations.importing.options import ImportOptions
 from annotations.task_kinds.classes import Judged, judge, judged_as_written
@@ -62,7 +62,7 @@ def judge_sets(
 
 def multi_hot(labels: pa.Array) -> np.ndarray | None:
     """Lists such as [1, 0, 1], in which a label goes by its place."""
-    vectors = vectors_in(labels)
+    vectors = parse_vectors(labels)
     return (
         vectors
         if vectors is not None and np.isin(vectors[~np.isnan(vectors)], (0, 1)).all()
@@ -75,7 +75,7 @@ def _predicted(
 ) -> Sets:
     """`places` is the length of the labels, if they are multi-hot."""
     if places:
-        vectors = vectors_in(table.column(column)) if column else None
+        vectors = parse_vectors(table.column(column)) if column else None
         if vectors is None or vectors.shape[1] != places:
             raise Refused(
                 f"Each label is a list of {places} ones and zeros, so each prediction must be a "
@@ -83,7 +83,7 @@ def _predicted(
             )
         scores = {str(place): values for place, values in enumerate(vectors.T)}
     elif column:
-        if (vectors := vectors_in(table.column(column))) is not None and (vectors % 1 > 0).any():
+        if (vectors := parse_vectors(table.column(column))) is not None and (vectors % 1 > 0).any():
             raise Refused(
                 f"The column “{column}” holds lists of scores. Give the labels as lists of ones "
                 "and zeros."
@@ -109,7 +109,7 @@ def _class_names(labels: Sets, predictions: Sets, options: ImportOptions) -> dic
 def _listed(table: Table, column: str, empty: frozenset[str] | None) -> Sets:
     cells = table.column(column).dictionary_encode()
     parsed = [
-        empty if text.strip() in ("", UNKNOWN) else frozenset(items_of(text)) - {UNKNOWN}
+        empty if text.strip() in ("", UNKNOWN) else frozenset(parse_list(text)) - {UNKNOWN}
         for text in cells.dictionary.to_pylist()
     ]
     return [parsed[code] for code in cells.indices.to_numpy().tolist()]

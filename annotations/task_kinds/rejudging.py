@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from annotations.formats.values.lists import items_of, label_set
+from annotations.formats.values.lists import label_set, parse_list
 from annotations.formats.values.numbers import parse_numbers
 from annotations.task_kinds.classes import class_namer
 from annotations.task_kinds.tasks import Flags, plain_texts, texts_differ, within_tolerance
@@ -32,11 +32,11 @@ def respelled(
         return plain_texts(old, rule["case"]), plain_texts(new, rule["case"])
     names = known.unique().to_pylist()
     if task == "multilabel":
-        names = [name for each in names for name in items_of(each)]
+        names = [name for each in names for name in parse_list(each)]
     name_of = class_namer(names, rule["case"])
 
     def spell(text: str) -> str:
-        return label_set(map(name_of, items_of(text))) if task == "multilabel" else name_of(text)
+        return label_set(map(name_of, parse_list(text))) if task == "multilabel" else name_of(text)
 
     encoded = old.dictionary_encode()
     spellings = [text and spell(text) for text in encoded.dictionary.to_pylist()]

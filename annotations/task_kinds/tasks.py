@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from annotations.errors import Refused
 from annotations.formats.table import Table
-from annotations.formats.values.lists import are_lists, items_of, vectors_in
+from annotations.formats.values.lists import are_lists, parse_list, parse_vectors
 from annotations.formats.values.numbers import parse_numbers
 from annotations.formats.values.yes_no import NO, YES
 from annotations.importing.columns import Columns, missing_column
@@ -113,7 +113,7 @@ def texts_differ(labels: pa.Array, predictions: pa.Array, case: str | None) -> F
     wrong = np.array(pc.not_equal(expected, actual))
     if _lists_answers(labels, predictions):
         pairs = zip(expected.to_pylist(), actual.to_pylist(), strict=True)
-        wrong &= [answer not in items_of(accepted) for accepted, answer in pairs]
+        wrong &= [answer not in parse_list(accepted) for accepted, answer in pairs]
     return wrong
 
 
@@ -147,7 +147,7 @@ def _likely_task(labels: pa.Array, predictions: pa.Array, options: ImportOptions
         return "text"
     names = set(distinct.to_pylist()) - {""}
     for joined in distinct.filter(pc.match_substring_regex(distinct, "[;|]")).to_pylist():
-        if names & set(items_of(joined)):
+        if names & set(parse_list(joined)):
             raise Refused(
                 f"Is “{joined}” several labels, or one class? Set the task option to multilabel or "
                 "to classification."
@@ -168,7 +168,7 @@ def _classify(
         raise missing_column(table, "prediction")
     if are_lists(labels) and (hot := multilabel.multi_hot(labels)) is not None:
         labels = scores.highest_place(hot).classes
-    if are_lists(predictions) and (vectors := vectors_in(predictions)) is not None:
+    if are_lists(predictions) and (vectors := parse_vectors(predictions)) is not None:
         predicted = scores.highest_place(vectors)
     elif columns.prediction is None and len(per_class) > 1:
         predicted = scores.most_probable(table, per_class, labels, labelled)

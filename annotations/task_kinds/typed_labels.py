@@ -6,7 +6,7 @@ from functools import cached_property
 import pyarrow as pa
 
 from annotations.errors import Refused
-from annotations.formats.values.lists import items_of, label_set
+from annotations.formats.values.lists import label_set, parse_list
 from annotations.formats.values.storable import storable
 from annotations.formats.values.typed_numbers import parse_number
 from annotations.task_kinds.classes import class_namer
@@ -36,7 +36,7 @@ class LabelParser:
             number = parse_number(text.removesuffix("%"), "A label")
             return f"{number / 100 if text.endswith('%') else number:.15g}"
         if self.task == "multilabel":
-            return label_set(map(self._class_named, items_of(text)))
+            return label_set(map(self._class_named, parse_list(text)))
         return self._class_named(text)
 
     def read(self, typed: str) -> str | None:
@@ -73,7 +73,7 @@ class LabelParser:
 
     def _classes_in(self, label: str) -> list[str]:
         if self.task == "multilabel":
-            return items_of(label)
+            return parse_list(label)
         return [label] if label and self.task == "classification" else []
 
     def _respelled(self, labels: Sequence[str]) -> pa.Array:

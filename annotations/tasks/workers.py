@@ -8,11 +8,11 @@ from functools import partial
 from celery.signals import setup_logging
 from django.db import connection
 
-from annotations.actions.operations.cleaning import clean_up
+from annotations.actions.operations.cleanup import clean_up
 from annotations.actions.operations.jobs import forget_old_jobs, recover_jobs
 from annotations.models import Job
-from annotations.queries.operations.jobs import lane_lock, waiting_in
-from annotations.store.liveness import shared_locks
+from annotations.queries.operations.jobs import lane_lock, queued_jobs
+from annotations.store.process_locks import shared_locks
 from annotations.tasks.jobs import LANE_IN_USE, TASKS
 from annotations.tasks.repeating import repeating
 from strategyapp.celery import app
@@ -25,9 +25,9 @@ FORGETTING_SECONDS = 60
 CLEANING_SECONDS = 3600
 
 
-def run_waiting(lane: str) -> bool:
+def run_queued_jobs(lane: str) -> bool:
     """Run the jobs that wait in the lane now, oldest first. False if there are none."""
-    waiting = waiting_in(lane)
+    waiting = queued_jobs(lane)
     for job_id, kind in waiting:
         TASKS[kind].apply((job_id,), throw=True)
     return bool(waiting)
@@ -70,5 +70,5 @@ def _take_jobs(lane: str, poll_seconds: float) -> None:
         # The lock is lost with the connection. Return then, to be called again and take a new one.
         locked_on = connection.connection
         while connection.connection is locked_on:
-            if not run_waiting(lane):
+            if not run_queued_jobs(lane):
                 time.sleep(poll_seconds)

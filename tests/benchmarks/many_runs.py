@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from annotations.tasks.workers import run_waiting
+from annotations.tasks.workers import run_queued_jobs
 from tests.support import files
 from tests.support.rest import Sheet
 
@@ -23,7 +23,7 @@ def cpu_ms(action):
 def test_a_tag_in_the_first_run(owner, project, runs):
     def imported(number):
         run = owner.upload(project, files.predictions(300 + number, 100)).json()["id"]
-        run_waiting("bulk")
+        run_queued_jobs("bulk")
         return Sheet(owner, owner.get(f"runs/{run}/")["sheet"])
 
     first = imported(0)

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from annotations.errors import Refused
-from annotations.formats.readers.registry import read_table
+from annotations.formats.layouts.registry import read_table
 from annotations.formats.writers.exports import Export, write_parquet
 from tests.support import files
 

@@ -113,7 +113,7 @@ def test_an_image_with_broken_exif_data_is_still_shown(kind):
     for exif in cut_off + damaged:
         content = files.image((6, 2), kind=kind, exif=exif)
         assert rendered(content).size in (
-            [(2, 6), (6, 2)] if images.is_turned(content) else [(6, 2)]
+            [(2, 6), (6, 2)] if images.has_exif_rotation(content) else [(6, 2)]
         )
 
 

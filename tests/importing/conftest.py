@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from annotations.formats.readers.registry import read_table
+from annotations.formats.layouts.registry import read_table
 from annotations.importing.options import parse_options
 from annotations.importing.predictions import read_predictions
 

@@ -39,5 +39,5 @@ def clean_up_two_days_later(installation):
     then = time.time() - 2 * 24 * 3600
     for path in (installation.data / "files").rglob("*"):
         os.utime(path, (then, then))
-    step = "from annotations.actions.operations.cleaning import clean_up; clean_up()"
+    step = "from annotations.actions.operations.cleanup import clean_up; clean_up()"
     return installation.run("shell", "--command", step)

@@ -64,7 +64,7 @@ def set_typed_errors(run: Run, typed: Mapping[str, Stated | None]) -> None:
 
 
 def import_curve(run: Run, upload: "UploadedFile[bytes]") -> None:
-    from annotations.formats.readers.registry import read_table
+    from annotations.formats.layouts.registry import read_table
 
     if (upload.size or 0) > MAX_CURVE_BYTES:
         raise Refused("That file is too large for a learning curve, which has a row for each size.")

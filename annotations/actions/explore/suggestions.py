@@ -11,7 +11,7 @@ from annotations.actions.sheets.edit_kinds import SetCell
 from annotations.actions.sheets.edits import apply_edits
 from annotations.actions.sheets.revisions import log_sheet_change
 from annotations.errors import Refused
-from annotations.formats.values.dates import moment_of
+from annotations.formats.values.dates import parse_date
 from annotations.formats.values.storable import storable
 from annotations.importing.columns import guess_column
 from annotations.models import Category, Project, Sheet, User
@@ -85,7 +85,7 @@ def _checked(project: Project, column: str, op: str, value: object) -> dict[str,
     is_number = (
         isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e300
     )
-    is_date, ordered = moment_of(value) is not None, OPS.get(op) in ("<", "≥")
+    is_date, ordered = parse_date(value) is not None, OPS.get(op) in ("<", "≥")
     is_text = value is None or isinstance(value, str)
     if op not in OPS or not (is_number or is_date or (is_text and not ordered)):
         raise Refused(

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import pyarrow as pa
 
-from annotations.formats.media.files import MediaSource, Unreadable, origin_of
-from annotations.formats.media.images import is_turned
+from annotations.formats.media.files import MediaSource, Unreadable, url_origin
+from annotations.formats.media.images import has_exif_rotation
 from annotations.formats.table import INPUT_PREFIX
 
 NOT_SHOWN = "Not shown, as the file"
@@ -44,11 +44,11 @@ class MediaPack:
         return batch
 
     def _copy(self, path: str) -> int:
-        if origin_of(path):
+        if url_origin(path):
             return 0
         try:
             content = self._source.read(path)
-            if self._kind == "image" and is_turned(content):
+            if self._kind == "image" and has_exif_rotation(content):
                 self._problems[TURNED].append(path)
         except Unreadable as reason:
             self._problems[f"{NOT_SHOWN} {reason}"].append(path)

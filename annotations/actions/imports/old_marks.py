@@ -7,7 +7,7 @@ from annotations.actions.projects.names import clean_name
 from annotations.actions.sheets.categories import create_category
 from annotations.actions.sheets.edit_kinds import Edit, SetCell, SetComment, SetReviewed, SetVerdict
 from annotations.actions.sheets.edits import apply_edits
-from annotations.formats.layouts.old_sheet import read_old_marks
+from annotations.importing.old_spreadsheet import read_old_marks
 from annotations.models import Cell, Sheet, Verdict
 from annotations.task_kinds.tasks import Flags
 

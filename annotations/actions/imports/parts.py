@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from annotations.actions.imports.media import MediaPack
-from annotations.formats.media.files import MediaSource, origin_of
+from annotations.formats.media.files import MediaSource, url_origin
 from annotations.importing.predictions import Predictions
 from annotations.stats import splitting
 from annotations.store import files, media, sealed, tables
@@ -53,7 +53,7 @@ def origins_in(predictions: Predictions, rows: Flags) -> list[str]:
         return []
     paths = predictions.table.column(predictions.columns.media).filter(rows)
     starts = pc.extract_regex(paths, r"(?i)^\s*(?P<start>https?://[^/]*/)").drop_null()
-    origins = {origin_of(start) for start in starts.field("start").unique().to_pylist()}
+    origins = {url_origin(start) for start in starts.field("start").unique().to_pylist()}
     return sorted(filter(None, origins))[:MAX_ORIGINS]
 
 

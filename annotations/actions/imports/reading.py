@@ -9,7 +9,7 @@ from typing import Any
 
 from annotations.actions.imports.parts import digest_of
 from annotations.actions.imports.split_hashes import hash_file_examples
-from annotations.formats.readers.registry import read_table
+from annotations.formats.layouts.registry import read_table
 from annotations.formats.table import Table
 from annotations.importing.example_hashes import ExampleHashes
 from annotations.importing.options import ImportOptions, lasting_choices, reusable_choices

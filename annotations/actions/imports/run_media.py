@@ -30,14 +30,14 @@ from annotations.actions.sheets.revisions import check_not_signed_off, log_sheet
 from annotations.analyses.whole_splits import first_rows, whole_batches
 from annotations.errors import Refused
 from annotations.formats.media.files import MediaSource, MediaZip, Missing, Unreadable, open_zip
-from annotations.formats.media.images import is_turned
+from annotations.formats.media.images import has_exif_rotation
 from annotations.formats.table import INPUT_PREFIX
 from annotations.importing.columns import media_column_among
 from annotations.importing.example_hashes import hash_file
 from annotations.importing.matching import MAX_COPIES
 from annotations.models import Analysis, Audit, AuditItem, Job, Run, Split, Trial
 from annotations.queries.projects.projects import splits_including_trash
-from annotations.store import files, layout, media, sealed, tables
+from annotations.store import file_names, files, media, sealed, tables
 
 PLACE_COLUMNS = ["media_offset", "media_length"]
 # Sealed splits come first, so that the others can be checked against their new files.
@@ -197,7 +197,7 @@ class _NewOrKept:
         content = self.upload.read(written)
         if self.kind == "image":
             # It raises for a file that is no image.
-            is_turned(content)
+            has_exif_rotation(content)
         if (hashed := hash_file(content)) in self.withheld:
             raise Unreadable(
                 "is that of a blackbox or test example (if another run has wrong files too, "
@@ -229,13 +229,18 @@ def _copy_with_media(
             files.move_in(scratch / "pack", f"{new.folder}/{pack_name}")
 
     hidden = _NewOrKept(upload, old.media_kind, partial(sealed.original, old.folder), set())
-    write(layout.SEALED_MEDIA_PACK, hidden, {layout.SEALED_TABLE: sealed.batches(old.folder)})
+    write(
+        file_names.SEALED_MEDIA_PACK, hidden, {file_names.SEALED_TABLE: sealed.batches(old.folder)}
+    )
     withheld = _sealed_files(old, copies, hidden.hashes)
     shown = _NewOrKept(upload, old.media_kind, partial(media.original, old.folder), withheld)
     write(
-        layout.MEDIA_PACK,
+        file_names.MEDIA_PACK,
         shown,
-        {layout.table_name(kind): tables.batches(old.folder, kind) for kind in layout.KINDS},
+        {
+            file_names.table_name(kind): tables.batches(old.folder, kind)
+            for kind in file_names.KINDS
+        },
     )
     # Remarks name files, so those about sealed rows are dropped.
     new.notes = with_new_media_notes(old.notes, shown.remarks)
@@ -245,7 +250,7 @@ def _copy_with_media(
 def _copy_table(
     split: Split, batches: Iterable[pa.Table], source: _NewOrKept, pack: MediaPack, target: Path
 ) -> None:
-    fields = [each for each in tables.schema_of(split.folder) if each.name not in PLACE_COLUMNS]
+    fields = [each for each in tables.split_schema(split.folder) if each.name not in PLACE_COLUMNS]
     schema = pa.schema([*fields, *((name, pa.int64()) for name in PLACE_COLUMNS)])
     with table_writer(target, schema) as writer:
         for batch in batches:

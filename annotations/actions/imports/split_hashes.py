@@ -16,7 +16,7 @@ from annotations.importing.example_hashes import ExampleHashes, hash_examples, h
 from annotations.importing.predictions import Predictions
 from annotations.models import Split
 from annotations.stats import splitting
-from annotations.store import files, layout, media, sealed, tables
+from annotations.store import file_names, files, media, sealed, tables
 from annotations.store.parquet import Reader
 from annotations.task_kinds.tasks import Flags
 
@@ -64,7 +64,7 @@ def hashed_split(split: Split, salt: str) -> HashedSplit:
     if not files.exists(key := _key(split.folder)):
         save_hashes(split.folder, hashed := _hash_stored(split, salt))
         return hashed
-    with sealed.open_any(key) as file:
+    with sealed.open_sealed(key) as file:
         table = Reader(file).read()
     return HashedSplit(
         ExampleHashes.from_table(table), table["open"].to_numpy(), table["draws"].to_numpy()
@@ -77,7 +77,7 @@ def save_hashes(folder: str, hashed: HashedSplit) -> None:
 
 
 def _key(folder: str) -> str:
-    return f"{folder}/{layout.SEALED_HASHES}"
+    return f"{folder}/{file_names.SEALED_HASHES}"
 
 
 def _hash_stored(split: Split, salt: str) -> HashedSplit:

@@ -24,7 +24,7 @@ from annotations.queries.operations.stored_files import (
     describe_missing,
     stored_folders,
 )
-from annotations.store import files, identity, layout, sealed
+from annotations.store import file_names, files, identity, sealed
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -116,9 +116,9 @@ def _write_files(archive: zipfile.ZipFile, folders: list[StoredFolder]) -> None:
             "Put them back, or delete the run or project for good."
         )
     saved = set()
-    for key in sorted(key for key in keys if f"/{layout.THUMBNAILS}/" not in key):
+    for key in sorted(key for key in keys if f"/{file_names.THUMBNAILS}/" not in key):
         # An upload goes when its import ends, and a purged run's files go with it.
-        with suppress(FileNotFoundError), sealed.open_any(key) as stored:
+        with suppress(FileNotFoundError), sealed.open_sealed(key) as stored:
             with archive.open(file_member(key), "w", force_zip64=True) as output:
                 shutil.copyfileobj(stored, output, files.COPY_BYTES)
             saved.add(key)

@@ -12,7 +12,7 @@ from annotations import dispatch
 from annotations.actions.locks import writing
 from annotations.models import Job, Run, Sheet
 from annotations.store import files
-from annotations.store.liveness import shared_locks
+from annotations.store.process_locks import shared_locks
 
 MAX_ATTEMPTS = 3
 PROGRESS_STEP = 0.02

@@ -15,7 +15,7 @@ from annotations.actions.sheets.opinions import (
     withdraw_all_requests,
 )
 from annotations.errors import NotFound, Refused
-from annotations.formats.media.files import origin_of
+from annotations.formats.media.files import url_origin
 from annotations.models import Invitation, Membership, Project, Role, Sheet, Split, User
 
 INVITATION_LIFE = timedelta(days=7)
@@ -54,7 +54,7 @@ def rename_project(project: Project, name: str) -> None:
 def allow_origins(project: Project, owner: User, origins: list[str]) -> None:
     """Set the web hosts that members' browsers may load media from. The server never does."""
     for origin in origins:
-        if origin_of(f"{origin}/") != origin:
+        if url_origin(f"{origin}/") != origin:
             raise Refused(f"“{origin}” is not a host such as https://images.example.com.")
     project.allowed_origins = sorted(set(origins))
     with writing(project.id):

@@ -92,7 +92,7 @@ def compare_splits(older: Split, newer: Split) -> dict[str, Any]:
             "score": asdict(score) if score and whole else None,
             "out": stands[split].out,
             "disagreements": int((wrong & laid.disagree).sum()),
-            "rows": tables.save_beside(split.folder, beside[split]),
+            "rows": tables.save_derived(split.folder, beside[split]),
         }
 
     return {

@@ -8,14 +8,14 @@ import numpy as np
 import pyarrow.compute as pc
 
 from annotations.analyses.whole_splits import first_rows, media_files, whole_batches
-from annotations.formats.identity import (
+from annotations.formats.inputs.identity import (
     DISTINCT_SHARE,
     fingerprints,
-    identifying_texts,
+    identifying_text_columns,
     shared_inputs,
 )
 from annotations.formats.table import INPUT_PREFIX
-from annotations.formats.values.lists import items_of
+from annotations.formats.values.lists import parse_list
 from annotations.importing.columns import guess_column
 from annotations.models import Split
 from annotations.stats.compare.dev_size import mix
@@ -43,7 +43,7 @@ def class_counts(split: Split) -> Counter[str]:
     counts: Counter[str] = Counter()
     for label, count in written.items():
         counts.update(
-            dict.fromkeys(items_of(label) if split.task == "multilabel" else [label], count)
+            dict.fromkeys(parse_list(label) if split.task == "multilabel" else [label], count)
         )
     return counts
 
@@ -69,7 +69,7 @@ def _overlap(dev: Split, train: Split) -> dict[str, Any] | None:
             np.fromiter(map(hash, media_files(each)), np.int64) for each in (dev, train)
         )
     else:
-        named = identifying_texts(first_rows(dev, inputs), inputs)
+        named = identifying_text_columns(first_rows(dev, inputs), inputs)
         columns = named[:1] or [name for name in inputs if not guess_column([name], "id")]
         if not columns:
             return None

@@ -9,7 +9,7 @@ import pyarrow as pa
 from annotations.analyses.compare.scoring import Standing, standing, with_corrections
 from annotations.analyses.whole_splits import read_answers
 from annotations.errors import Refused
-from annotations.formats.identity import fingerprints
+from annotations.formats.inputs.identity import fingerprints
 from annotations.models import Run, Split
 from annotations.queries.compare.objectives import ObjectiveSpec, current_objective
 from annotations.queries.findings.error_rates import is_overfitted

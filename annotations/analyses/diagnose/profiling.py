@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from annotations.analyses.compare.data_checks import class_counts
 from annotations.analyses.diagnose.shifts import find_shifts
-from annotations.formats.features import plain
+from annotations.formats.inputs.features import plain
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.storable import storable
 from annotations.models import Split

@@ -8,18 +8,18 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from annotations.formats.features import (
+from annotations.formats.inputs.features import (
     LENGTH,
     WORDS,
     Feature,
     Numbers,
     Values,
-    features_of,
+    categorical_feature,
+    column_features,
     measured,
     plain,
-    values_of,
 )
-from annotations.formats.identity import shared_inputs
+from annotations.formats.inputs.identity import shared_inputs
 from annotations.formats.media.measures import MEASURES, measure
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.storable import storable
@@ -76,9 +76,9 @@ def _columns(train: Split, dev: Split) -> list[Joined]:
         respelled(before["label"], after["label"], after["label"], dev.task, dev.rule)
     )
     features = (
-        [values_of("label", labels)]
+        [categorical_feature("label", labels)]
         if dev.task == "classification"
-        else features_of("label", labels)
+        else column_features("label", labels)
     )
     features += [feature for name in inputs for feature in _features(name, joined(name))]
     return [(feature, len(before)) for feature in features]
@@ -86,7 +86,7 @@ def _columns(train: Split, dev: Split) -> list[Joined]:
 
 def _features(name: str, texts: pa.Array) -> list[Feature]:
     """Sentences are also compared by length when so few are distinct that they count as values."""
-    found = features_of(name, texts)
+    found = column_features(name, texts)
     spaces = pc.mean(pc.count_substring(texts, " ")).as_py()
     if found and isinstance(found[0], Values) and spaces >= FEWEST_SPACES_IN_PROSE:
         found += [measured(prefix, name, texts) for prefix in (LENGTH, WORDS)]

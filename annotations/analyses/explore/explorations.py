@@ -8,16 +8,16 @@ import numpy as np
 import pyarrow as pa
 
 from annotations.analyses.explore.media_measures import measure_media
-from annotations.formats.features import (
+from annotations.formats.inputs.features import (
     Dates,
     Feature,
     Numbers,
-    dates_of,
-    features_of,
+    categorical_feature,
+    column_features,
+    date_feature,
     plain,
-    values_of,
 )
-from annotations.formats.identity import names_a_score
+from annotations.formats.inputs.identity import is_score_name
 from annotations.formats.media.measures import MEASURES
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.storable import storable
@@ -43,7 +43,9 @@ def explore(dev: Split) -> dict[str, Any]:
         return found
     rows = tables.open_rows(dev.folder, ["label", "prediction", "confidence", "wrong", "position"])
     if dev.task == "classification" and dev.open_errors:
-        both = values_of("", pa.chunked_array([*rows["label"].chunks, *rows["prediction"].chunks]))
+        both = categorical_feature(
+            "", pa.chunked_array([*rows["label"].chunks, *rows["prediction"].chunks])
+        )
         order = np.argsort(np.array(both.levels, object))
         codes = np.argsort(order)[both.codes]
         counted = asdict(confusions(codes[: len(rows)], codes[len(rows) :], len(order)))
@@ -84,7 +86,7 @@ def _input_columns(dev: Split, rows: pa.Table) -> tuple[list[Column], list[tuple
             return LeftOut.RESIDUAL
         if any(_gives_away(each, wrong) for each in features):
             return LeftOut.GIVES_AWAY
-        if leaks.is_copy(numbers, confidences) or names_a_score(name):
+        if leaks.is_copy(numbers, confidences) or is_score_name(name):
             return LeftOut.SCORE
         return None
 
@@ -96,8 +98,8 @@ def _input_columns(dev: Split, rows: pa.Table) -> tuple[list[Column], list[tuple
             continue
         stored = tables.open_rows(dev.folder, [INPUT_PREFIX + name]).column(0)
         cells = plain(stored, name in dev.typed_inputs)
-        dates = dates_of(name, cells)
-        features: list[Feature] = [dates] if dates else features_of(name, cells)
+        dates = date_feature(name, cells)
+        features: list[Feature] = [dates] if dates else column_features(name, cells)
         if why := fault(name, features):
             left_out.append((name, why))
         else:
@@ -117,13 +119,13 @@ def _gives_away(feature: Feature, wrong: Flags) -> bool:
 def _own_features(dev: Split, rows: pa.Table) -> Iterator[Feature]:
     """The label and the measures of the media, which cannot be the model's result."""
     if "label" not in dev.inputs and dev.task == "classification":
-        yield values_of("label", rows["label"])
+        yield categorical_feature("label", rows["label"])
     elif "label" not in dev.inputs and dev.task == "regression":
-        yield from features_of("label", rows["label"])
+        yield from column_features("label", rows["label"])
     measure_media(dev)
     for name in MEASURES.get(dev.media_kind, ()):
         errors, correct = (
-            np.asarray(tables.saved_beside(tables.measures_key(dev.folder, kind))[name])
+            np.asarray(tables.read_derived(tables.measures_key(dev.folder, kind))[name])
             for kind in tables.KINDS
         )
         places = np.asarray(rows["position"]) + np.where(rows["wrong"], 0, len(errors))

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from annotations.actions.locks import writing
 from annotations.actions.sheets.revisions import log_sheet_change
-from annotations.formats.media.measures import columns_for, measure
+from annotations.formats.media.measures import measure, measure_names
 from annotations.models import Category, Split
 from annotations.store import media, tables
 
@@ -16,7 +16,7 @@ def measure_media(split: Split) -> dict[str, Any]:
     """Once for a split. Rules that waited for it then apply."""
     if split.measured or not split.media_kind:
         return {}
-    names = columns_for(split.media_kind)
+    names = measure_names(split.media_kind)
     for kind in tables.KINDS:
         rows = tables.sheet_table(split.folder, kind).table
         places = zip(

@@ -9,14 +9,14 @@ import pyarrow.compute as pc
 
 from annotations.analyses.explore.media_measures import measure_media
 from annotations.errors import Refused
-from annotations.formats.features import (
+from annotations.formats.inputs.features import (
     Numbers,
-    features_of,
+    column_features,
     plain,
 )
-from annotations.formats.long_texts import character_counts
+from annotations.formats.inputs.long_texts import character_counts
 from annotations.formats.table import INPUT_PREFIX
-from annotations.formats.values.lists import vectors_in
+from annotations.formats.values.lists import parse_vectors
 from annotations.models import Comment, Sheet, Split
 from annotations.queries.explore.explorations import sliceable_inputs
 from annotations.stats.explore import similarity
@@ -40,7 +40,7 @@ def vectors_for(split: Split, kind: str) -> dict[str, Any]:
 
     inputs = sliceable_inputs(split)
     embeddings = (
-        vectors_in(pa.concat_arrays(list(whole_cells(name))))
+        parse_vectors(pa.concat_arrays(list(whole_cells(name))))
         for name in split.inputs
         if "embed" in name.casefold()
     )
@@ -73,7 +73,7 @@ def vectors_for(split: Split, kind: str) -> dict[str, Any]:
         ]
         if split.media_kind:
             columns += map(
-                np.asarray, tables.saved_beside(tables.measures_key(split.folder, kind)).columns
+                np.asarray, tables.read_derived(tables.measures_key(split.folder, kind)).columns
             )
         if not columns:
             raise Refused(
@@ -83,11 +83,11 @@ def vectors_for(split: Split, kind: str) -> dict[str, Any]:
     table = pa.table(
         {"vector": pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])}
     )
-    return {"by": by, "vectors": tables.save_beside(split.folder, table)}
+    return {"by": by, "vectors": tables.save_derived(split.folder, table)}
 
 
 def _as_numbers(name: str, cells: pa.Array) -> Iterator["np.ndarray[Any, Any]"]:
-    for feature in features_of(name, cells):
+    for feature in column_features(name, cells):
         if isinstance(feature, Numbers):
             yield feature.values
         else:

@@ -55,14 +55,14 @@ class MediaSource(Protocol):
     def read(self, written: str) -> bytes: ...
 
 
-def suffix_of(content: bytes) -> str | None:
+def suffix_for_content(content: bytes) -> str | None:
     return next(
         (suffix for start, suffix in SIGNATURES.items() if re.match(start, content, re.DOTALL)),
         None,
     )
 
 
-def origin_of(written: str) -> str | None:
+def url_origin(written: str) -> str | None:
     """The scheme, host and port of a web address; None for a path."""
     address = WEB_ADDRESS.fullmatch(written.strip())
     return address[1].lower() if address else None
@@ -70,7 +70,7 @@ def origin_of(written: str) -> str | None:
 
 def media_kind(written: str) -> str | None:
     name = written.strip().lower()
-    name = name.partition("?")[0] if origin_of(name) else name
+    name = name.partition("?")[0] if url_origin(name) else name
     if name.endswith(IMAGE_SUFFIXES):
         return "image"
     return "audio" if name.endswith(tuple(AUDIO_TYPES)) else None

@@ -37,7 +37,7 @@ class Picture:
     content_type: str
 
 
-def is_turned(content: bytes) -> bool:
+def has_exif_rotation(content: bytes) -> bool:
     """Whether its EXIF data turns it. Only the header is read, so an import need not wait."""
     with _open(content) as image:
         # Asking a PNG for EXIF data that its header lacks would decode its pixels.
@@ -62,10 +62,10 @@ def render(content: bytes, longest_side: int) -> Picture:
         image.save(output, "JPEG", quality=92, subsampling=0)
     else:
         image.save(output, "PNG", compress_level=1)
-    return picture_of(output.getvalue())
+    return rendered_picture(output.getvalue())
 
 
-def in_grey(content: bytes, longest_side: int) -> tuple[tuple[int, int], Image.Image]:
+def grayscale_thumbnail(content: bytes, longest_side: int) -> tuple[tuple[int, int], Image.Image]:
     """Its own size, and a small grey copy."""
     with _open(content) as original:
         size = original.size
@@ -85,7 +85,7 @@ def _decoded(original: Image.Image, longest_side: int) -> Image.Image:
     return image
 
 
-def picture_of(rendered: bytes) -> Picture:
+def rendered_picture(rendered: bytes) -> Picture:
     return Picture(rendered, "image/png" if rendered.startswith(b"\x89PNG") else "image/jpeg")
 
 

@@ -24,12 +24,12 @@ LAYOUT = tuple(f"layout {n}" for n in range(9))
 MEASURED_SIDE = 192
 
 
-def columns_for(kind: str) -> tuple[str, ...]:
+def measure_names(kind: str) -> tuple[str, ...]:
     return MEASURES[kind] + (LAYOUT if kind == "image" else ())
 
 
 def measure(content: bytes, kind: str) -> list[float]:
-    """In the order of `columns_for`; NaN for a file that is missing or cannot be read."""
+    """In the order of `measure_names`; NaN for a file that is missing or cannot be read."""
     from tinytag import TinyTag, TinyTagException
 
     with suppress(Unreadable, TinyTagException):
@@ -37,13 +37,13 @@ def measure(content: bytes, kind: str) -> list[float]:
             return _of_picture(content)
         if content:
             return [TinyTag.get(file_obj=BytesIO(content), tags=False).duration or np.nan]
-    return [np.nan] * len(columns_for(kind))
+    return [np.nan] * len(measure_names(kind))
 
 
 def _of_picture(content: bytes) -> list[float]:
     """Brightness is that of the lighter parts, so that a dark background does not count.
     Contrast is Michelson's and sharpness is relative, so that neither follows the exposure."""
-    size, small = images.in_grey(content, MEASURED_SIDE)
+    size, small = images.grayscale_thumbnail(content, MEASURED_SIDE)
     grey = np.asarray(small, np.float32) / 255
     around = np.pad(grey, 1, "edge")
     laplacian = (

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from annotations.errors import Refused
-from annotations.formats.readers.encoding import encoding_of, numbered_lines
+from annotations.formats.readers.encoding import detect_encoding, numbered_lines
 from annotations.formats.table import (
     HEADER_SEARCH_ROWS,
     Table,
@@ -21,7 +21,7 @@ from annotations.formats.table import (
     distinct_names,
     header_index,
 )
-from annotations.formats.writers.exports import as_typed, is_our_export
+from annotations.formats.writers.exports import is_our_export, unescape_formulas
 
 MAX_ROW_BYTES = 4 * 2**20
 DIALECT_SAMPLE = 16_000
@@ -62,7 +62,7 @@ class _File:
 
 
 def read_delimited(path: Path, scratch: Path) -> Table:
-    encoding = encoding_of(path)
+    encoding = detect_encoding(path)
     with path.open(encoding=encoding, errors="replace") as text:
         sample = text.read(DIALECT_SAMPLE).replace("\0", "")
     dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|"))
@@ -87,7 +87,7 @@ def read_delimited(path: Path, scratch: Path) -> Table:
     if spans_lines:
         # Arrow lets a stray quote swallow the rows after it.
         file.check_rows(header_line, len(header))
-    return table.rewritten(as_typed) if is_our_export(table.names) else table
+    return table.rewritten(unescape_formulas) if is_our_export(table.names) else table
 
 
 def _batches(file: _File, names: list[str], skipped_lines: int) -> Iterator[pa.RecordBatch]:

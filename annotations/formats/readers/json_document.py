@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from annotations.errors import Refused
-from annotations.formats.readers.encoding import encoding_of, numbered_lines
+from annotations.formats.readers.encoding import detect_encoding, numbered_lines
 from annotations.formats.readers.json_lines import Record, read_json_lines, table_of_records
 from annotations.formats.table import MAX_LINE, Table
 
@@ -19,7 +19,7 @@ ANSWER = re.compile("label|pred|correct", re.IGNORECASE)
 
 
 def read_json(path: Path, scratch: Path) -> Table:
-    encoding = encoding_of(path)
+    encoding = detect_encoding(path)
     with path.open(encoding=encoding, errors="replace") as file:
         lines = (line.strip() for line in iter(lambda: file.readline(MAX_LINE), ""))
         head = list(islice(filter(None, lines), 2))

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from annotations.errors import Refused
 from annotations.formats.batches import BATCH_BYTES
-from annotations.formats.media.files import suffix_of
+from annotations.formats.media.files import suffix_for_content
 from annotations.formats.readers.json_lines import as_text
 from annotations.formats.table import Table, check_size, distinct_names
 
@@ -80,7 +80,7 @@ def _is_binary(column: pa.Array) -> bool:
 def _embedded_column(table: Table, columns: dict[str, pa.Array], folder: Path) -> str | None:
     """The first column of bytes that are images or sounds, as Hugging Face datasets store them."""
     for name, column in columns.items() if table.embedded is None else ():
-        if _is_binary(column) and any(map(suffix_of, column.drop_null()[:5].to_pylist())):
+        if _is_binary(column) and any(map(suffix_for_content, column.drop_null()[:5].to_pylist())):
             table.embedded = (name, folder)
             folder.mkdir()
             break
@@ -90,7 +90,7 @@ def _embedded_column(table: Table, columns: dict[str, pa.Array], folder: Path) -
 def _unpack(column: pa.Array, folder: Path, first_row: int) -> pa.Array:
     names = []
     for row, content in enumerate(column.to_pylist(), first_row + 1):
-        names.append(content and f"row-{row}{suffix_of(content) or '.png'}")
+        names.append(content and f"row-{row}{suffix_for_content(content) or '.png'}")
         if content:
             (folder / names[-1]).write_bytes(content)
     return pa.array([name or None for name in names], pa.string())

@@ -13,7 +13,7 @@ DATE = (
 )
 
 
-def seconds_of(texts: pa.Array) -> NDArray[np.float64]:
+def parse_dates(texts: pa.Array) -> NDArray[np.float64]:
     """Since 1970, and NaN where there is no date. An offset is ignored, so that a condition
     agrees with the cells as the sheet shows them."""
     day, minute, second = pc.extract_regex(texts, DATE).flatten()
@@ -29,7 +29,7 @@ def seconds_of(texts: pa.Array) -> NDArray[np.float64]:
     return np.asarray(times.cast(pa.int64()).to_numpy(zero_copy_only=False), np.float64)
 
 
-def moment_of(value: object) -> float | None:
+def parse_date(value: object) -> float | None:
     """The seconds of one value, if it is a date."""
     if not isinstance(value, str):
         return None
@@ -37,5 +37,5 @@ def moment_of(value: object) -> float | None:
         datetime.fromisoformat(value)
     except ValueError:
         return None
-    seconds = float(seconds_of(pa.array([value]))[0])
+    seconds = float(parse_dates(pa.array([value]))[0])
     return None if np.isnan(seconds) else seconds

@@ -21,7 +21,7 @@ def are_lists(values: pa.Array) -> bool:
     return bool(pc.sum(pc.match_substring_regex(distinct, BRACKETED)).as_py() > filled / 2)
 
 
-def items_of(text: str) -> list[str]:
+def parse_list(text: str) -> list[str]:
     return [item for each in _parsed(text.strip()) if (item := str(each).strip())]
 
 
@@ -30,12 +30,12 @@ def label_set(names: Iterable[str]) -> str:
     return json.dumps(sorted(set(names)), ensure_ascii=False)
 
 
-def vectors_in(values: pa.Array) -> NDArray[np.float64] | None:
+def parse_vectors(values: pa.Array) -> NDArray[np.float64] | None:
     """A row of numbers for each cell, NaN for an empty one; None unless all have one length."""
     cells = values.dictionary_encode()
     with suppress(ValueError):
         rows = [
-            [float(item) for item in items_of(text)] if text else None
+            [float(item) for item in parse_list(text)] if text else None
             for text in cells.dictionary.to_pylist()
         ]
         [width] = {len(row) for row in rows if row is not None}

@@ -65,7 +65,7 @@ def _inert(texts: pa.Array) -> pa.Array:
     return pc.if_else(formulas, pc.binary_join_element_wise("'", texts, ""), texts)
 
 
-def as_typed(texts: pa.Array) -> pa.Array:
+def unescape_formulas(texts: pa.Array) -> pa.Array:
     """Take off the apostrophe that `write_csv` put on."""
     return pc.replace_substring_regex(
         texts, r"^'('*\s*[=+\-@]|'*[\t\r])", r"\1", max_replacements=1
@@ -97,10 +97,10 @@ def write_parquet(export: Export) -> Iterator[bytes]:
                 ]
                 writer.write(pa.table(columns, schema=schema))
 
-    return built_on_disk(write, export.scratch)
+    return build_on_disk(write, export.scratch)
 
 
-def built_on_disk(
+def build_on_disk(
     write: Callable[[IO[bytes], Path], None], scratch: Path | None
 ) -> Iterator[bytes]:
     """Build a whole file before its first byte is sent, so that a refusal can still be an error.

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from annotations.errors import Refused
 from annotations.formats.writers.exports import Export, write_csv, write_json_lines, write_parquet
-from annotations.formats.writers.spreadsheet import write_xlsx
+from annotations.formats.writers.xlsx import write_xlsx
 
 Writer = Callable[[Export], Iterator[bytes]]
 WRITERS: dict[str, tuple[Writer, str]] = {

@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 
 from annotations.errors import Refused
-from annotations.management import children
+from annotations.management import child_workers
 from annotations.management.base import EyeballCommand
 from annotations.models import Job
 
@@ -19,13 +19,13 @@ class Command(EyeballCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["parent_lock"]:
-            children.exit_with_parent(options["parent_lock"])
+            child_workers.exit_with_parent(options["parent_lock"])
         if not options["built_in"] and not settings.BROKER_URL:
             raise Refused(
                 "No broker is set. Set EYEBALL_BROKER_URL, such as redis://localhost:6379/0, or "
                 "use “eyeball serve”, which runs its own worker."
             )
-        children.stop_on_termination()
+        child_workers.stop_on_termination()
         with suppress(KeyboardInterrupt):
             if options["built_in"] or options["lane"]:
                 _work(None if options["built_in"] else options["lane"])
@@ -45,7 +45,7 @@ def _work(lane: str | None) -> None:
 def _supervise_each_lane() -> None:
     with ExitStack() as running:
         for lane in Job.LANES:
-            running.enter_context(children.supervised_worker("--lane", lane))
+            running.enter_context(child_workers.supervised_worker("--lane", lane))
         print(f"Workers started for: {', '.join(Job.LANES)}. Press Ctrl+C to stop.", flush=True)
         # On Windows, Ctrl+C interrupts a sleep but not a wait for a lock or an event.
         while True:

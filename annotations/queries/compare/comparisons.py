@@ -20,7 +20,7 @@ from annotations.stats.compare.comparison import delivery, reversal
 from annotations.stats.findings.report import Sample
 from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Estimate, product, proportion
-from annotations.store.tables import saved_beside
+from annotations.store.tables import read_derived
 from annotations.wording.compare.comparisons import in_words
 
 SAME_DEV = (
@@ -90,7 +90,7 @@ class _Side:
 
     def flags(self, column: str, every_row: bool = False) -> tuple[Flags, Flags]:
         """For each sample row: whether the column holds, and whether the row was compared."""
-        values = saved_beside(self.stored["rows"])[column]
+        values = read_derived(self.stored["rows"])[column]
         values = values if every_row else values[: self.sheet.sample]
         return np.asarray(values.fill_null(False), bool), np.asarray(values.is_valid(), bool)
 

@@ -8,7 +8,7 @@ from annotations.errors import Refused
 from annotations.models import Sheet, Split
 from annotations.queries.analyses import AnalysisKey, Kind, stored_analysis
 from annotations.queries.projects.runs import devs_of
-from annotations.store.tables import saved_beside
+from annotations.store.tables import read_derived
 
 
 def stored_comparison(one: Split, other: Split, fresh: bool = True) -> dict[str, Any]:
@@ -34,7 +34,7 @@ def beside(sheet: Sheet, run_id: int | None, fresh: bool = False) -> pa.Table:
     other = devs_of(sheet.project_id).filter(run=run_id or 0).first()
     if other is None or (sheet.kind, sheet.split.name) != (Sheet.Kind.ERRORS, "dev"):
         raise Refused("`against` takes another run of the project, on a sheet of dev errors.")
-    return saved_beside(
+    return read_derived(
         stored_comparison(sheet.split, other, fresh)["runs"][str(sheet.split_id)]["rows"]
     )
 

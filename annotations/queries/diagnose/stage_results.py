@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from annotations.formats.features import is_empty, plain
+from annotations.formats.inputs.features import is_empty, plain
 from annotations.formats.table import INPUT_PREFIX
-from annotations.formats.values.lists import items_of
+from annotations.formats.values.lists import parse_list
 from annotations.formats.values.storable import storable
 from annotations.formats.values.yes_no import NO, YES
 from annotations.models import Split
@@ -78,8 +78,8 @@ def _possible(values: pa.Array, rows: pa.Table, split: Split) -> tuple[NDArray[n
     said, known = respelled(values, answers, answers, split.task, split.rule)
     expected = f"a prediction such as “{storable(rows['label'][0].as_py()[:60])}”"
     if split.task == "multilabel":
-        names = {name for each in known.unique().to_pylist() for name in items_of(each)}
-        return np.array([names >= set(items_of(each)) for each in said.to_pylist()]), expected
+        names = {name for each in known.unique().to_pylist() for name in parse_list(each)}
+        return np.array([names >= set(parse_list(each)) for each in said.to_pylist()]), expected
     return np.asarray(pc.is_in(said, known)), expected
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from annotations.formats.identity import is_model_output
+from annotations.formats.inputs.identity import is_model_output
 from annotations.formats.table import INPUT_PREFIX
 from annotations.importing.columns import guess_column
 from annotations.models import Category, Run, Sheet, Split, User

@@ -13,7 +13,7 @@ from annotations.queries.sheets.marks import all_marks, table_of
 from annotations.stats.explore import similarity
 from annotations.stats.explore.confusions import suspicion
 from annotations.stats.metrics import Floats
-from annotations.store.tables import saved_beside
+from annotations.store.tables import read_derived
 from annotations.task_kinds.classes import class_namer
 from annotations.task_kinds.rejudging import floats_of
 from annotations.task_kinds.scores import PER_CLASS
@@ -29,7 +29,7 @@ def similarity_to_category(sheet: Sheet, reader: User, category: int) -> Floats:
         )
     kind = Kind.ERROR_VECTORS if sheet.kind == Sheet.Kind.ERRORS else Kind.CORRECT_VECTORS
     found = stored_analysis(AnalysisKey(sheet.project_id, kind, [sheet.split_id]), dict[str, Any])
-    vectors = np.asarray(saved_beside(found["vectors"])["vector"].chunk(0).values).reshape(
+    vectors = np.asarray(read_derived(found["vectors"])["vector"].chunk(0).values).reshape(
         sheet.size, -1
     )
     score = similarity.by_direction if found["by"] == "direction" else similarity.by_profile

@@ -1,7 +1,7 @@
 from typing import Any
 
 from annotations.models import Job
-from annotations.store.liveness import shared_locks
+from annotations.store.process_locks import shared_locks
 
 
 def lane_lock(lane: str) -> str:
@@ -25,7 +25,7 @@ def describe_job(job: Job) -> dict[str, Any]:
     }
 
 
-def waiting_in(lane: str) -> list[tuple[int, str]]:
+def queued_jobs(lane: str) -> list[tuple[int, str]]:
     waiting = Job.objects.filter(state=Job.State.QUEUED, kind__in=Job.LANES[lane])
     return list(waiting.order_by("id").values_list("id", "kind"))
 

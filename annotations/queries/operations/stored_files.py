@@ -10,7 +10,7 @@ from django.apps.registry import Apps
 from django.db.models import Q
 
 from annotations.models import Analysis, Job
-from annotations.store import layout
+from annotations.store import file_names
 
 NAMED_AT_MOST = 20
 
@@ -42,12 +42,12 @@ def stored_folders(registry: Apps = apps) -> list[StoredFolder]:
 def _of_splits(rows: Callable[[str], Any]) -> Iterator[StoredFolder]:
     of_analyses = defaultdict(list)
     for key in _tables_of_analyses(rows):
-        of_analyses[key.partition(f"/{layout.DERIVED}/")[0]].append(key)
+        of_analyses[key.partition(f"/{file_names.DERIVED}/")[0]].append(key)
     fields = ("folder", "run__project", "run__project__name", "run__name", "media_kind", "measured")
     for folder, project_id, project, run, has_media, measured in rows("Split").values_list(*fields):
-        tables = [*map(layout.table_name, layout.KINDS), layout.SEALED_TABLE]
-        packs = [layout.MEDIA_PACK, layout.SEALED_MEDIA_PACK] if has_media else []
-        measures = [*map(layout.measures_name, layout.KINDS)] if measured else []
+        tables = [*map(file_names.table_name, file_names.KINDS), file_names.SEALED_TABLE]
+        packs = [file_names.MEDIA_PACK, file_names.SEALED_MEDIA_PACK] if has_media else []
+        measures = [*map(file_names.measures_name, file_names.KINDS)] if measured else []
         yield StoredFolder(
             folder,
             project_id,
@@ -59,7 +59,7 @@ def _of_splits(rows: Callable[[str], Any]) -> Iterator[StoredFolder]:
 
 
 def _tables_of_analyses(rows: Callable[[str], Any]) -> Iterator[str]:
-    """Each kind of analysis that calls `tables.save_beside` must be listed here."""
+    """Each kind of analysis that calls `tables.save_derived` must be listed here."""
     computed = rows("Analysis").filter(figures__isnull=False)
     comparisons = computed.filter(kind=Analysis.Kind.COMPARISON)
     for runs in comparisons.values_list("figures__runs", flat=True):
@@ -114,7 +114,7 @@ def _has_packed_media(
     # Every command imports this module, and most never need Arrow.
     from annotations.store.parquet import Reader
 
-    key = f"{stored.folder}/{layout.table_name('errors')}"
+    key = f"{stored.folder}/{file_names.table_name('errors')}"
     if key not in present:
         return False
     with open_file(key) as table:

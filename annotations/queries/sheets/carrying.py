@@ -10,8 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotations.formats.identity import changed_inputs, identifying_texts, shared_inputs
-from annotations.formats.long_texts import with_short_inputs
+from annotations.formats.inputs.identity import (
+    changed_inputs,
+    identifying_text_columns,
+    shared_inputs,
+)
+from annotations.formats.inputs.long_texts import shorten_long_inputs
 from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Cell, Change, Comment, Row, Sheet, Split
 from annotations.queries.sheets.marks import table_of
@@ -121,14 +125,14 @@ def _still_here(old: Sheet, new: Sheet, keys: list[str]) -> Iterator[tuple[str, 
 
 def _ids_moved(old: Split, new: Split, before: pa.Table, after: pa.Table) -> bool:
     """Whether a text that has changed is in the other run too, under another id."""
-    for name in identifying_texts(after, shared_inputs(new.inputs, old.inputs))[:1]:
+    for name in identifying_text_columns(after, shared_inputs(new.inputs, old.inputs))[:1]:
         column = INPUT_PREFIX + name
         differs = pc.not_equal(before[column], after[column])
         for changed, other in ((before, new), (after, old)):
             values = changed[column].filter(differs).combine_chunks()
             for kind in tables.KINDS:
                 found = (
-                    pc.is_in(with_short_inputs(batch)[column], values)
+                    pc.is_in(shorten_long_inputs(batch)[column], values)
                     for batch in tables.batches(other.folder, kind, [column])
                 )
                 if any(pc.any(each).as_py() for each in found):
@@ -140,8 +144,8 @@ def _aligned(old: Sheet, new: Sheet, keys: list[str]) -> tuple[pa.Table, pa.Tabl
     before, after = table_of(old).find(keys), table_of(new).find(keys)
     both = [key for key in keys if key in before]
     return (
-        with_short_inputs(table_of(old).table.take(np.array([before[key][0] for key in both]))),
-        with_short_inputs(table_of(new).table.take(np.array([after[key][0] for key in both]))),
+        shorten_long_inputs(table_of(old).table.take(np.array([before[key][0] for key in both]))),
+        shorten_long_inputs(table_of(new).table.take(np.array([after[key][0] for key in both]))),
     )
 
 

@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from annotations.formats.features import LENGTH, WORDS, is_empty, measured, plain
-from annotations.formats.long_texts import shortened
+from annotations.formats.inputs.features import LENGTH, WORDS, is_empty, measured, plain
+from annotations.formats.inputs.long_texts import shortened
 from annotations.formats.media.measures import MEASURES
 from annotations.formats.table import INPUT_PREFIX
-from annotations.formats.values.dates import moment_of, seconds_of
+from annotations.formats.values.dates import parse_date, parse_dates
 from annotations.models import Split
 from annotations.stats.explore.slices import DAY
 from annotations.stats.findings.shares import Flags
@@ -66,18 +66,18 @@ def _cells(column: str, split: Split, kind: str) -> pa.Array:
         return pa.array(measured(column.removesuffix(source), source, cells).values)
     if column == "label":
         return plain(rows["label"])
-    return tables.saved_beside(tables.measures_key(split.folder, kind))[column]
+    return tables.read_derived(tables.measures_key(split.folder, kind))[column]
 
 
 def _ordered(cells: pa.Array, as_dates: bool) -> Floats:
     if pa.types.is_string(cells.type):
-        return seconds_of(cells) if as_dates else floats_of(cells)
+        return parse_dates(cells) if as_dates else floats_of(cells)
     return np.full(len(cells), np.nan) if as_dates else np.asarray(cells)
 
 
 def _meets(condition: Mapping[str, Any], split: Split, kind: str) -> Flags:
     column, op, value = (condition[part] for part in ("column", "op", "value"))
-    cells, moment = _cells(column, split, kind), moment_of(value)
+    cells, moment = _cells(column, split, kind), parse_date(value)
     numbers = _ordered(cells, as_dates=moment is not None)
     if op in "<≥":
         cut = value if moment is None else moment

@@ -8,12 +8,12 @@ from string import digits
 from typing import IO, Any
 
 from annotations.errors import Refused
-from annotations.formats.layouts.old_sheet import totals_rows
-from annotations.formats.readers.registry import read_table
+from annotations.formats.layouts.registry import read_table
 from annotations.formats.table import Table
 from annotations.formats.values.storable import storable
 from annotations.formats.writers import export_state
 from annotations.formats.writers.export_state import ExportState, read_state, short_hash
+from annotations.importing.old_spreadsheet import totals_rows
 from annotations.models import Category, Change, Sheet, User
 from annotations.queries.sheets.exports import category_columns, read_only_columns, sheet_hash
 from annotations.queries.sheets.marks import Marks, all_marks, table_of, withheld_rows

@@ -28,7 +28,7 @@ def media_of(sheet: Sheet, example: str, thumbnail: bool) -> tuple[bytes, str]:
         path = found[0][INPUT_PREFIX + split.media_column]
         return media.original(split.folder, offset, length), audio_type(path)
     if thumbnail and (stored := media.thumbnail(split.folder, offset)):
-        picture = images.picture_of(stored)
+        picture = images.rendered_picture(stored)
         return picture.content, picture.content_type
     side = images.THUMBNAIL_SIDE if thumbnail else images.FULL_SIDE
     return media_to_serve(media.original(split.folder, offset, length), "image", side)

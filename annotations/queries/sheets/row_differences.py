@@ -11,7 +11,7 @@ from typing import Any
 
 from annotations.formats.values.yes_no import yes_or_no
 from annotations.formats.writers.export_state import ExportState, line_hashes, short_hash
-from annotations.formats.writers.spreadsheet import CUT_OFF
+from annotations.formats.writers.xlsx import CUT_OFF
 from annotations.models import Verdict
 from annotations.queries.sheets.marks import Marks
 

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from annotations.formats.features import plain
+from annotations.formats.inputs.features import plain
 from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Category, Sheet, Split
 from annotations.queries.diagnose.stage_results import right_if_perfect

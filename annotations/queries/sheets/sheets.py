@@ -6,8 +6,8 @@ from urllib.parse import quote
 
 import orjson
 
-from annotations.formats.features import plain
-from annotations.formats.media.files import origin_of
+from annotations.formats.inputs.features import plain
+from annotations.formats.media.files import url_origin
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import parse_numbers
 from annotations.models import Sheet, Split, User
@@ -131,7 +131,7 @@ def describe_example(split: Split, stored: dict[str, Any], media_url: str) -> di
     small = url and f"{url}&size=thumbnail"
     if (
         split.media_origins
-        and origin_of(written := stored[INPUT_PREFIX + split.media_column] or "")
+        and url_origin(written := stored[INPUT_PREFIX + split.media_column] or "")
         in split.run.project.allowed_origins
     ):
         url = small = written.strip()

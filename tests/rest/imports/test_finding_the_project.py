@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from annotations.actions.imports.files import import_path
+from annotations.actions.imports.import_file import import_path
 from annotations.errors import Refused
 from annotations.importing.options import parse_options
 from annotations.management.importing import import_file

@@ -2,7 +2,7 @@ from io import BytesIO
 
 from python_calamine import CalamineWorkbook
 
-from annotations.actions.imports.files import import_upload
+from annotations.actions.imports.import_file import import_upload
 from annotations.actions.operations import jobs
 from annotations.errors import Refused
 from annotations.models import Job

@@ -5,7 +5,7 @@ import pytest
 from django.conf import settings
 from django.utils import timezone
 
-from annotations.actions.operations.cleaning import clean_up
+from annotations.actions.operations.cleanup import clean_up
 from annotations.actions.operations.run_analysis import analyse
 from annotations.actions.operations.storage_identity import claim_storage
 from annotations.models import Analysis, DatabaseIdentity, Project, Split

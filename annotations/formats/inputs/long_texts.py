@@ -33,7 +33,7 @@ def shortened(texts: pa.Array) -> pa.Array:
     return pc.replace_with_mask(texts, long, pa.array(stand_ins, pa.string()).take(cells.indices))
 
 
-def with_short_inputs(rows: pa.Table) -> pa.Table:
+def shorten_long_inputs(rows: pa.Table) -> pa.Table:
     """Stored rows, with stand-ins for their long inputs."""
     columns = [
         pa.chunked_array(map(shortened, column.chunks), column.type)

@@ -7,8 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from annotations.formats.long_texts import character_counts, word_counts
-from annotations.formats.values.dates import seconds_of
+from annotations.formats.inputs.long_texts import character_counts, word_counts
+from annotations.formats.values.dates import parse_dates
 from annotations.formats.values.numbers import MISSING, NUMBER, parse_numbers
 from annotations.task_kinds.rejudging import Texts, whole
 
@@ -40,7 +40,7 @@ class Dates(Numbers):
 Feature = Numbers | Values
 
 
-def features_of(name: str, column: Texts) -> list[Feature]:
+def column_features(name: str, column: Texts) -> list[Feature]:
     """Nothing for a column that is a list, an id or the same everywhere."""
     texts = plain(column)
     encoded = texts.dictionary_encode()
@@ -57,18 +57,18 @@ def features_of(name: str, column: Texts) -> list[Feature]:
     if len(distinct) <= min(MOST_VALUES, max(len(texts) / 2, FEWEST_NUMBERS)) and not (
         is_prose and len(distinct) > 50
     ):
-        return [values_of(name, texts)]
+        return [categorical_feature(name, texts)]
     has_words = pc.any(pc.match_substring_regex(distinct[:1000], r"\s|[^\x00-\x7f]")).as_py()
     return [measured(prefix, name, texts) for prefix in (LENGTH, WORDS)] if has_words else []
 
 
-def dates_of(name: str, column: Texts) -> Dates | None:
+def date_feature(name: str, column: Texts) -> Dates | None:
     """None unless every cell that is not empty is a date, and there are more than a few."""
     encoded = plain(column).dictionary_encode()
     distinct = encoded.dictionary
     # The first few settle it for most columns.
     for some in (distinct[:100], distinct):
-        seconds = seconds_of(some)
+        seconds = parse_dates(some)
         if len(some) < FEWEST_NUMBERS or not (~np.isnan(seconds) | is_empty(some)).all():
             return None
     return None if np.isnan(seconds).all() else Dates(name, seconds[encoded.indices.to_numpy()])
@@ -82,7 +82,7 @@ def is_empty(texts: pa.Array) -> NDArray[np.bool_]:
     return np.asarray(pc.or_(missing, too_large))
 
 
-def values_of(name: str, column: Texts) -> Values:
+def categorical_feature(name: str, column: Texts) -> Values:
     encoded = whole(column).dictionary_encode()
     return Values(name, encoded.indices.to_numpy().astype(np.int64), encoded.dictionary.to_pylist())
 

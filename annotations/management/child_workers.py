@@ -14,7 +14,7 @@ from pathlib import Path
 from django.conf import settings
 
 import annotations
-from annotations.store.liveness import FileLocks
+from annotations.store.process_locks import FileLocks
 
 RESTART_SECONDS = 1
 PARENT_CHECK_SECONDS = 0.25

@@ -16,7 +16,7 @@ from annotations.models import Project
 from annotations.models.projects import TRASH_RETENTION
 from annotations.queries.operations.storage_identity import check_storage
 from annotations.queries.operations.stored_files import stored_folders
-from annotations.store import files, layout
+from annotations.store import file_names, files
 
 # Longer than any import, whose files are stored before the database knows of them.
 LEFT_OVER_AFTER = timedelta(days=1)
@@ -43,9 +43,9 @@ def _delete_orphans(foreign_folders: set[str]) -> None:
     """What a killed import left, and the tables of analyses that have been computed again."""
     used, limit = stored_folders(), timezone.now() - LEFT_OVER_AFTER
     for folder in files.all_folders() - {each.folder for each in used} - foreign_folders:
-        if all(files.changed_at(key) < limit for key in files.keys_in(folder)):
+        if all(files.modified_at(key) < limit for key in files.keys_in(folder)):
             files.delete_folder(folder)
     for stored in used:
-        for key in files.keys_in(f"{stored.folder}/{layout.DERIVED}"):
-            if key not in stored.derived and files.changed_at(key) < limit:
+        for key in files.keys_in(f"{stored.folder}/{file_names.DERIVED}"):
+            if key not in stored.derived and files.modified_at(key) < limit:
                 files.delete(key)

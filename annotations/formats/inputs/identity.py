@@ -33,12 +33,12 @@ def is_model_output(column: str) -> bool:
     )
 
 
-def names_a_score(column: str) -> bool:
+def is_score_name(column: str) -> bool:
     """A top probability, or a mark given to the answer. Too unsure to bar the column from rules."""
     return bool(SCORE_NAME.fullmatch(" ".join(_words(column))))
 
 
-def names_the_model(column: str) -> bool:
+def may_be_model_output(column: str) -> bool:
     """Wider than `is_model_output`, for where showing too much is the worse mistake."""
     return any(
         OUTPUT_WORD.fullmatch(each) or DOUBTFUL_WORD.fullmatch(each) for each in _words(column)
@@ -50,7 +50,7 @@ def _words(column: str) -> list[str]:
 
 
 def shared_inputs(one: Sequence[str], other: Sequence[str]) -> list[str]:
-    return [name for name in one if name in other and not names_the_model(name)]
+    return [name for name in one if name in other and not may_be_model_output(name)]
 
 
 def identifying(rows: pa.Table, inputs: Sequence[str]) -> list[str]:
@@ -65,7 +65,7 @@ def identifying(rows: pa.Table, inputs: Sequence[str]) -> list[str]:
     return sorted(found, key=lambda name: -columns[name].nbytes)
 
 
-def identifying_texts(rows: pa.Table, inputs: Sequence[str]) -> list[str]:
+def identifying_text_columns(rows: pa.Table, inputs: Sequence[str]) -> list[str]:
     return [n for n in identifying(rows, inputs) if parse_numbers(_texts(rows, n))[1] is not None]
 
 
@@ -82,7 +82,7 @@ def changed_inputs(
     }
     steady = [name for name in inputs if differs[name].mean() <= 0.5]
     if not known_by_media and not identifying(new, steady):
-        steady += identifying_texts(new, inputs)
+        steady += identifying_text_columns(new, inputs)
     return reduce(np.logical_or, (differs[name] for name in steady), np.zeros(len(new), bool))
 
 

@@ -12,7 +12,7 @@ from PIL import Image
 
 from annotations.errors import Refused
 from annotations.formats.writers import export_state
-from annotations.formats.writers.exports import Export, built_on_disk
+from annotations.formats.writers.exports import Export, build_on_disk
 
 MAX_ROWS = 50_000
 MAX_CELL = 32_767
@@ -34,7 +34,7 @@ def write_xlsx(export: Export) -> Iterator[bytes]:
             if export.findings:
                 _write_findings(book, export.findings)
 
-    return built_on_disk(write, export.scratch)
+    return build_on_disk(write, export.scratch)
 
 
 def _write_rows(book: Any, export: Export) -> None:
