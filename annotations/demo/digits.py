@@ -3,7 +3,7 @@
 from typing import Any
 
 from annotations import access
-from annotations.actions.diagnose.ladders import set_expectations
+from annotations.actions.diagnose.diagnosis_inputs import set_expectations
 from annotations.actions.diagnose.pipelines import Stage, set_pipeline, set_search_scores
 from annotations.actions.imports.import_file import import_path
 from annotations.actions.sheets.samples import open_sheet, set_note

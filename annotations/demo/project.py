@@ -4,7 +4,7 @@ import pandas as pd
 import pyarrow.parquet as pq
 
 from annotations import access
-from annotations.actions.diagnose.ladders import set_curve, set_expectations
+from annotations.actions.diagnose.diagnosis_inputs import set_curve, set_expectations
 from annotations.actions.imports.import_file import import_path
 from annotations.actions.sheets.categories import create_category
 from annotations.actions.sheets.edit_kinds import Edit, SetCell, SetReviewed, SetVerdict

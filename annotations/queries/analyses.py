@@ -20,7 +20,7 @@ from annotations.models import (
     Split,
     Verdict,
 )
-from annotations.queries.diagnose.pipelines import model_columns
+from annotations.queries.diagnose.pipelines import model_output_columns
 
 Kind = Analysis.Kind
 Result = TypeVar("Result")
@@ -75,9 +75,12 @@ def input_hash(key: AnalysisKey) -> str:
             parts += comments.order_by("id").values_list("id", "text")
         case Kind.DATA_CHECKS | Kind.PROFILE:
             siblings = Split.objects.filter(run__splits=key.splits[0])
-            parts += [*model_columns(key.project), *siblings.order_by("id").values_list("id")]
+            parts += [
+                *model_output_columns(key.project),
+                *siblings.order_by("id").values_list("id"),
+            ]
         case _:
-            parts += model_columns(key.project)
+            parts += model_output_columns(key.project)
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 

@@ -12,7 +12,7 @@ from annotations.actions.sheets.categories import create_category, save_category
 from annotations.actions.sheets.revisions import log_sheet_change
 from annotations.errors import Refused
 from annotations.models import Category, Project, Sheet, Split, User
-from annotations.queries.diagnose.stage_results import why_no_results
+from annotations.queries.diagnose.stage_results import stage_column_problem
 from annotations.queries.projects.runs import devs_of
 from annotations.queries.sheets.sheets import numeric_inputs
 
@@ -47,7 +47,7 @@ def set_pipeline(project: Project, owner: User, stages: Sequence[Stage]) -> None
     )
     for name in filter(None, (each.if_perfect for each in ordered[:-1])):
         newest = _newest_dev_with(project, name)
-        if newest and (why := why_no_results(name, newest)):
+        if newest and (why := stage_column_problem(name, newest)):
             raise Refused(why)
     if any(not 0 <= (each.human_error or 0) <= 1 for each in ordered):
         raise Refused("A stage's human error lies from 0 to 1, such as 0.02 for 2%.")

@@ -13,7 +13,7 @@ from annotations.analyses.compare.comparisons import compare_splits
 from annotations.analyses.compare.data_checks import check_data
 from annotations.analyses.compare.leaderboards import rank_runs
 from annotations.analyses.compare.scoring import losses_of
-from annotations.analyses.diagnose.profiling import profile_run
+from annotations.analyses.diagnose.profiles import profile_run
 from annotations.analyses.explore.explorations import explore
 from annotations.analyses.explore.media_measures import measure_media
 from annotations.analyses.explore.similarity import group_notes, vectors_for

@@ -25,7 +25,7 @@ from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.storable import storable
 from annotations.importing.columns import guess_column
 from annotations.models import Split
-from annotations.queries.diagnose.pipelines import model_columns
+from annotations.queries.diagnose.pipelines import model_output_columns
 from annotations.stats.diagnose import shifts
 from annotations.store import media, tables
 from annotations.task_kinds.rejudging import respelled
@@ -57,7 +57,7 @@ def _sample(split: Split, columns: list[str]) -> pa.Table:
 
 
 def _columns(train: Split, dev: Split) -> list[Joined]:
-    hidden = {dev.media_column, *model_columns(dev.run.project_id)}
+    hidden = {dev.media_column, *model_output_columns(dev.run.project_id)}
     inputs = [
         name
         for name in shared_inputs(dev.inputs, train.inputs)

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations import access
-from annotations.actions.diagnose import ladders, pipelines
+from annotations.actions.diagnose import diagnosis_inputs, pipelines
 from annotations.actions.locks import writing
 from annotations.api.base import View
 from annotations.api.shapes import Shape, Text
@@ -92,7 +92,7 @@ class Expectations(View):
     def patch(self, request: Request, pk: int) -> Response:
         """Replace the human levels, the target error, or the classes' shares in real use."""
         project, body = access.get_project(self.user, pk, Role.OWNER), self.body(ExpectationsShape)
-        ladders.set_expectations(project, **body)
+        diagnosis_inputs.set_expectations(project, **body)
         return Response(_described(project))
 
 
@@ -119,7 +119,7 @@ class TypedErrors(View):
     def patch(self, request: Request, pk: int) -> Response:
         """State the error of splits that have no predictions, or of stages on their own."""
         run = access.get_run(self.user, pk, Role.OWNER)
-        ladders.set_typed_errors(run, self.body(NewErrors)["errors"])
+        diagnosis_inputs.set_typed_errors(run, self.body(NewErrors)["errors"])
         return Response(status=204)
 
 
@@ -129,9 +129,9 @@ class Curve(View):
         """Replace the run's learning curve, from a table or from points."""
         run, body = access.get_run(self.user, pk, Role.OWNER), self.body(NewCurve)
         if "file" in body:
-            ladders.import_curve(run, body["file"])
+            diagnosis_inputs.import_curve(run, body["file"])
         elif "points" in body:
-            ladders.set_curve(run, body["points"])
+            diagnosis_inputs.set_curve(run, body["points"])
         else:
             raise Refused("Send the curve as “points”, or a table as the form field “file”.")
         return Response(status=204)

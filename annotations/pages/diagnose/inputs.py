@@ -14,7 +14,7 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 
 from annotations import access
-from annotations.actions.diagnose import ladders, pipelines
+from annotations.actions.diagnose import diagnosis_inputs, pipelines
 from annotations.errors import Refused
 from annotations.formats.values.typed_numbers import parse_percent, parse_whole_number
 from annotations.importing.options import SPLITS
@@ -113,7 +113,7 @@ def _save(request: HttpRequest, run: Run, card: str, typed: dict[str, Lines]) ->
     match card:
         case "levels":
             target = next((each["error"] for each in typed["target"]), "")
-            ladders.set_expectations(
+            diagnosis_inputs.set_expectations(
                 project,
                 human_levels=[
                     each | _counted(each) | {"on": "train" if each["on"] == "train" else "dev"}
@@ -122,7 +122,7 @@ def _save(request: HttpRequest, run: Run, card: str, typed: dict[str, Lines]) ->
                 target=parse_percent(target, "The target") if target else None,
             )
         case "errors":
-            ladders.set_typed_errors(
+            diagnosis_inputs.set_typed_errors(
                 run,
                 {
                     each["name"]: _counted(each) if each["error"] or each["examples"] else None
@@ -130,9 +130,9 @@ def _save(request: HttpRequest, run: Run, card: str, typed: dict[str, Lines]) ->
                 },
             )
         case "curve" if "remove" in request.POST:
-            ladders.set_curve(run, [])
+            diagnosis_inputs.set_curve(run, [])
         case "curve":
-            ladders.import_curve(run, request.FILES["file"])  # type: ignore[arg-type]
+            diagnosis_inputs.import_curve(run, request.FILES["file"])  # type: ignore[arg-type]
         case "stages":
             pipelines.set_pipeline(project, user, [_stage(each) for each in lines])
         case "search":
@@ -144,7 +144,7 @@ def _save(request: HttpRequest, run: Run, card: str, typed: dict[str, Lines]) ->
             shares = {each["name"]: parse_percent(each["share"], "A share") for each in lines}
             if len(shares) < len(lines):
                 raise Refused("A class is listed twice.")
-            ladders.set_expectations(project, class_mix=shares)
+            diagnosis_inputs.set_expectations(project, class_mix=shares)
 
 
 def _listed(names: Sequence[str]) -> str:

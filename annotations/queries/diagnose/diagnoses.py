@@ -8,7 +8,7 @@ from annotations.queries.analyses import AnalysisKey, Kind, stored_analysis
 from annotations.queries.diagnose.framing import coverage_chart, framing_of, residual_chart
 from annotations.queries.diagnose.ladders import ladder_of, stated
 from annotations.queries.diagnose.learning_curves import curve_chart, curve_of
-from annotations.queries.diagnose.stage_results import why_no_results
+from annotations.queries.diagnose.stage_results import stage_column_problem
 from annotations.queries.findings.reports import stored_report
 from annotations.queries.projects.runs import find_dev
 from annotations.queries.sheets.opinions import owes_opinions
@@ -152,5 +152,5 @@ def _pipeline(run: Run, dev: Split | None, found: Figures) -> Figures | None:
     )
     # A run that was imported after the stages were set has not been checked.
     columns = [each["if_perfect"] for each in run.project.pipeline[:-1]]
-    unusable = [why for name in columns if dev and (why := why_no_results(name, dev))]
+    unusable = [why for name in columns if dev and (why := stage_column_problem(name, dev))]
     return {"stages": stages, "flawed": flawed, "unusable_columns": unusable}

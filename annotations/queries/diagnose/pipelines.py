@@ -14,7 +14,7 @@ def describe_pipeline(project: Project) -> dict[str, Any]:
     }
 
 
-def model_columns(project_id: int) -> list[str]:
+def model_output_columns(project_id: int) -> list[str]:
     """Inputs that are known to hold what the model said."""
     found = describe_pipeline(Project.objects.get(id=project_id))
     names = [stage[part] for stage in found["stages"] for part in ("output", "if_perfect")]

@@ -23,7 +23,7 @@ SHOWN_VALUES = 3
 def right_if_perfect(name: str, table: tables.SheetTable, split: Split) -> NDArray[np.float64]:
     """1 or 0, and NaN where the cell is empty or the column holds no results."""
     positions = np.arange(len(table.table))
-    if name not in split.inputs or why_no_results(name, split):
+    if name not in split.inputs or stage_column_problem(name, split):
         return np.full(len(positions), np.nan)
     rows = table.take(positions, ["label", "prediction", INPUT_PREFIX + name])
     results = plain(rows[INPUT_PREFIX + name], name in split.typed_inputs)
@@ -33,7 +33,7 @@ def right_if_perfect(name: str, table: tables.SheetTable, split: Split) -> NDArr
     return np.where(pc.equal(results, ""), np.nan, ~rejudge(labels, said, split.task, split.rule))
 
 
-def why_no_results(name: str, split: Split) -> str | None:
+def stage_column_problem(name: str, split: Split) -> str | None:
     """For a column of something else, such as boxes. Scoring it would make every result wrong,
     and so blame the last stage for every error."""
     if name not in split.inputs:

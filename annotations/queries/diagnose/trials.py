@@ -7,7 +7,7 @@ import numpy as np
 
 from annotations.errors import NotFound
 from annotations.models import Trial, TrialAnswer, User
-from annotations.queries.diagnose.pipelines import model_columns
+from annotations.queries.diagnose.pipelines import model_output_columns
 from annotations.queries.sheets.media import media_to_serve
 from annotations.stats.compare.ensemble import MIN_VOTERS, majority_vote_errors
 from annotations.store import media
@@ -32,7 +32,7 @@ def describe_items(trial: Trial, reader: User, media_url: str) -> list[dict[str,
     """With no id, which often holds the label."""
     answers = dict(trial.answers.filter(user=reader).values_list("position", "answer"))
     # The pipeline may have been listed since the examples were drawn.
-    hidden = model_columns(trial.project_id)
+    hidden = model_output_columns(trial.project_id)
     return [
         {
             "position": at,

@@ -12,7 +12,7 @@ from annotations.importing.columns import guess_column
 from annotations.models import Category, Run, Sheet, Split, User
 from annotations.models.projects import NAME_LENGTH
 from annotations.queries.analyses import AnalysisKey, Kind, stored_analysis
-from annotations.queries.diagnose.pipelines import model_columns
+from annotations.queries.diagnose.pipelines import model_output_columns
 from annotations.queries.findings import error_rates
 from annotations.queries.projects import runs
 from annotations.queries.sheets.categories import CategoryInfo, sheet_categories
@@ -52,7 +52,7 @@ def sliceable_inputs(split: Split) -> list[str]:
         split.media_column,
         split.rule["stated"],
         *scores,
-        *model_columns(split.run.project_id),
+        *model_output_columns(split.run.project_id),
     }
 
     def copies_prediction(name: str) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from annotations.errors import Refused
 from annotations.models import Split
-from annotations.queries.diagnose.pipelines import model_columns
+from annotations.queries.diagnose.pipelines import model_output_columns
 
 MAIN_TEXT_NAMES = ("text", "sentence", "utterance", "input", "prompt", "question", "query")
 NAMES_IN_A_REFUSAL = 10
@@ -16,7 +16,7 @@ NAMES_IN_A_REFUSAL = 10
 
 def column_choices(split: Split) -> dict[str, bool]:
     """The columns that an owner can choose, and whether each is shown if they choose none."""
-    excluded = {split.media_column, *model_columns(split.run.project_id)}
+    excluded = {split.media_column, *model_output_columns(split.run.project_id)}
     names = [name for name in split.inputs if name not in excluded]
     # Beside an image or a sound, a text is often its caption or transcript.
     texts = [] if split.media_kind else [n for n in names if n.lower() in MAIN_TEXT_NAMES]
