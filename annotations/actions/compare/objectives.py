@@ -10,74 +10,85 @@ from annotations.actions.sheets.revisions import log_runs_changed
 from annotations.errors import Refused
 from annotations.formats.values.storable import storable
 from annotations.models import Objective, Project, Split, User
-from annotations.queries.compare.objectives import (
-    NAMES,
-    Limit,
-    ObjectiveSpec,
-    current_objective,
-    in_words,
-)
+from annotations.queries.compare.objectives import current_objective
 from annotations.queries.labels.parsers import label_parser
 from annotations.queries.projects.runs import devs_of
 from annotations.queries.sheets.sheets import numeric_inputs
+from annotations.results.objectives import (
+    Constraint,
+    ObjectiveSpec,
+)
 from annotations.stats.metrics import CLASS_METRICS, RESIDUAL_METRICS, Term
 from annotations.task_kinds.classes import class_namer
+from annotations.wording.compare.objectives import (
+    METRIC_NAMES,
+    describe_objective,
+)
 
 MAX_TERMS = 20
-NAMED_BY = {"precision": "class", "recall": "class", "weighted_error": "column", "figure": "name"}
-Named = TypeVar("Named", Term, Limit)
+# What `of` names, for the metrics that need it.
+ARGUMENT_OF = {
+    "precision": "class",
+    "recall": "class",
+    "weighted_error": "column",
+    "figure": "name",
+}
+Part = TypeVar("Part", Term, Constraint)
 
 
-def set_objective(project: Project, owner: User, aim: ObjectiveSpec, reason: str) -> None:
+def set_objective(project: Project, owner: User, objective: ObjectiveSpec, reason: str) -> None:
     if not (reason := storable(reason).strip()):
         raise Refused("Give the reason for the change, for whoever wonders later.")
-    if not 0 < len(aim.optimise) <= MAX_TERMS or len(aim.satisfice) > MAX_TERMS:
+    if not 0 < len(objective.optimise) <= MAX_TERMS or len(objective.satisfice) > MAX_TERMS:
         raise Refused(f"Choose 1 to {MAX_TERMS} metrics to optimise, and up to as many thresholds.")
-    if len({term.metric in RESIDUAL_METRICS for term in aim.optimise}) > 1:
+    if len({term.metric in RESIDUAL_METRICS for term in objective.optimise}) > 1:
         raise Refused("MAE and RMSE are not rates, so they cannot be averaged with one.")
-    if not all(0 < term.weight < 1e9 for term in aim.optimise):
+    if not all(0 < term.weight < 1e9 for term in objective.optimise):
         raise Refused("A metric's weight must be a number above 0.")
-    for limit in aim.satisfice:
+    for limit in objective.satisfice:
         if not math.isfinite(limit.threshold) or (limit.is_rate and not 0 <= limit.threshold <= 1):
             raise Refused(
                 f"The threshold of a rate lies from 0 to 1, such as 0.9, not {limit.threshold:g}."
             )
     dev = devs_of(project.id).last()
-    aim = ObjectiveSpec(
-        [_checked(each, dev) for each in aim.optimise],
-        [_checked(each, dev) for each in aim.satisfice],
+    objective = ObjectiveSpec(
+        [_validated(part, dev) for part in objective.optimise],
+        [_validated(part, dev) for part in objective.satisfice],
     )
     with writing(project.id):
-        if aim == current_objective(project.id):
+        if objective == current_objective(project.id):
             return
-        Objective.objects.create(project=project, user=owner, reason=reason, **asdict(aim))
-        log_event(project.id, owner, f"chose to optimise {in_words(aim)}: {reason}")
+        Objective.objects.create(project=project, user=owner, reason=reason, **asdict(objective))
+        log_event(project.id, owner, f"chose to optimise {describe_objective(objective)}: {reason}")
         log_runs_changed(project.id)
 
 
-def _checked(part: Named, dev: Split | None) -> Named:
-    of, needs = storable(part.of or "").strip(), NAMED_BY.get(part.metric)
-    kind = NAMES[part.metric].split(" of ")[0].replace("“{}”", "a column").format("A figure")
-    if needs and not of:
-        raise Refused(f"{kind.capitalize()} needs its {needs}.")
+def _validated(part: Part, dev: Split | None) -> Part:
+    """Check a metric against the newest run, and spell its class as that run does."""
+    of, argument = storable(part.of or "").strip(), ARGUMENT_OF.get(part.metric)
+    kind = METRIC_NAMES[part.metric].split(" of ")[0].replace("“{}”", "a column").format("A figure")
+    if argument and not of:
+        raise Refused(f"{kind.capitalize()} argument its {argument}.")
     if dev is None:
-        return replace(part, of=of if needs else None)
+        return replace(part, of=of if argument else None)
     if part.metric in CLASS_METRICS and dev.task not in ("classification", "multilabel"):
         raise Refused(f"There is no {kind} without classes, and this project's task is {dev.task}.")
     if part.metric in RESIDUAL_METRICS and dev.task != "regression":
         raise Refused(f"{kind} is for regression, and this project's task is {dev.task}.")
-    if needs == "column":
-        numeric = numeric_inputs(dev)
-        if of not in numeric:
-            raise Refused(f"“{of}” is not a column of numbers. {_choices(numeric)}")
-    if needs == "class":
-        # Only classes that people may see: trying names must not tell what the sealed part holds.
+    if argument == "column":
+        numeric_columns = numeric_inputs(dev)
+        if of not in numeric_columns:
+            raise Refused(
+                f"“{of}” is not a column of numbers. {_describe_choices(numeric_columns)}"
+            )
+    if argument == "class":
+        # Only eyeball's classes count, or trying names would reveal the sealed part's classes.
         names = label_parser(dev).classes
         if (of := class_namer(names, dev.rule["case"])(of)) not in names:
-            raise Refused(f"No eyeball example has the class “{of}”. {_choices(names)}")
-    return replace(part, of=of if needs else None)
+            raise Refused(f"No eyeball example has the class “{of}”. {_describe_choices(names)}")
+    return replace(part, of=of if argument else None)
 
 
-def _choices(names: list[str]) -> str:
+def _describe_choices(names: list[str]) -> str:
     more = f", and {len(names) - 20:,} more" if len(names) > 20 else ""
     return f"The newest run has: {', '.join(names[:20]) or 'none'}{more}."

@@ -11,8 +11,11 @@ from annotations.analyses.whole_splits import read_answers
 from annotations.errors import Refused
 from annotations.formats.inputs.identity import fingerprints
 from annotations.models import Run, Split
-from annotations.queries.compare.objectives import ObjectiveSpec, current_objective
+from annotations.queries.compare.objectives import current_objective
 from annotations.queries.findings.error_rates import is_overfitted
+from annotations.results.objectives import (
+    ObjectiveSpec,
+)
 from annotations.stats import metrics
 from annotations.stats.compare.comparison import paired, verdict_from_interval
 from annotations.stats.compare.ensemble import ensemble

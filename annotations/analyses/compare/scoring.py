@@ -11,13 +11,11 @@ import pyarrow.compute as pc
 from annotations.analyses.whole_splits import read_answers
 from annotations.errors import Refused
 from annotations.models import Run, Sheet, Split
-from annotations.queries.compare.objectives import (
-    ObjectiveSpec,
-    current_objective,
-    describe_missed_threshold,
-    metric_name,
-)
+from annotations.queries.compare.objectives import current_objective
 from annotations.queries.labels.corrections import decided_corrections, settled_labels
+from annotations.results.objectives import (
+    ObjectiveSpec,
+)
 from annotations.stats import metrics
 from annotations.stats.findings.metric_ceilings import losses
 from annotations.stats.findings.shares import Flags
@@ -26,6 +24,10 @@ from annotations.stats.metrics import CLASS_METRICS, Classes, Floats, Scored, Te
 from annotations.task_kinds.class_cells import class_cells
 from annotations.task_kinds.pairing import Answers, Overlay
 from annotations.task_kinds.rejudging import floats_of, rejudge, respelled
+from annotations.wording.compare.objectives import (
+    describe_missed_threshold,
+    metric_name,
+)
 
 
 @dataclass(frozen=True)

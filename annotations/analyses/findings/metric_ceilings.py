@@ -7,11 +7,14 @@ from typing import Any
 from annotations.errors import Refused
 from annotations.models import Split
 from annotations.queries.analyses import AnalysisKey, AnalysisPending, Kind, stored_analysis
-from annotations.queries.compare.objectives import current_objective, describe_metric
+from annotations.queries.compare.objectives import current_objective
 from annotations.queries.findings import error_rates
 from annotations.stats.findings.joint_ceilings import MISLABELED
 from annotations.stats.findings.metric_ceilings import Losses, Pool, ceiling
 from annotations.stats.findings.report import Sample
+from annotations.wording.compare.objectives import (
+    describe_metric,
+)
 
 
 def losses_for(split: Split) -> dict[str, Any] | None:
@@ -25,7 +28,7 @@ def losses_for(split: Split) -> dict[str, Any] | None:
         )
     except Refused as why:
         found = {"score": None, "losses": [], "unknown": str(why)}
-    return describe_metric(aim) | {"unknown": None} | found
+    return asdict(describe_metric(aim)) | {"unknown": None} | found
 
 
 def metric_ceilings(split: Split, sample: Sample, ids: Sequence[int]) -> dict[str, Any] | None:

@@ -10,18 +10,21 @@ from annotations.api.base import View, Waiting
 from annotations.api.compare.comparisons import PairedShape, labels_used, sentences
 from annotations.api.findings.reports import MetricShape
 from annotations.api.projects.runs import RunShape
-from annotations.api.shapes import Shape, Text, estimate
+from annotations.api.shapes import Shape, Text, estimate, shape_of
 from annotations.api.typed_numbers import TypedNumber
 from annotations.models import Role
 from annotations.queries.compare.leaderboards import leaderboard
-from annotations.queries.compare.objectives import (
+from annotations.queries.compare.objectives import objective_with_log
+from annotations.queries.projects.runs import describe_run
+from annotations.results.objectives import (
     BOUNDS,
-    NAMES,
-    describe_objective,
+    ObjectiveChange,
     objective_from_json,
 )
-from annotations.queries.projects.runs import describe_run
 from annotations.stats.metrics import METRICS
+from annotations.wording.compare.objectives import (
+    METRIC_NAMES,
+)
 
 
 class TermShape(Shape):
@@ -31,30 +34,23 @@ class TermShape(Shape):
 
 
 class LimitShape(Shape):
-    metric = serializers.ChoiceField(list(NAMES))
+    metric = serializers.ChoiceField(list(METRIC_NAMES))
     of = Text(required=False, allow_null=True, max_length=300, help_text="Or a figure's name")
     bound = serializers.ChoiceField(BOUNDS)
     threshold = TypedNumber()
 
 
-class AimShape(Shape):
+class ObjectiveFields(Shape):
     optimise = TermShape(many=True, help_text="Several are averaged by weight")
     satisfice = LimitShape(many=True, required=False)
 
 
-class NewObjective(AimShape):
+class NewObjective(ObjectiveFields):
     reason = Text(max_length=2000)
 
 
-class Choice(Shape):
-    objective = Text()
-    reason = Text()
-    username = Text()
-    time = serializers.DateTimeField()
-
-
-class ObjectiveShape(AimShape):
-    log = Choice(many=True)
+class ObjectiveShape(ObjectiveFields):
+    log = shape_of(ObjectiveChange, "Choice", time=serializers.DateTimeField())(many=True)
 
 
 class NewFigures(Shape):
@@ -104,15 +100,15 @@ class BoardShape(Shape):
 class Objective(View):
     @extend_schema(responses=ObjectiveShape)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(describe_objective(access.get_project(self.user, pk, Role.VIEWER).id))
+        return Response(objective_with_log(access.get_project(self.user, pk, Role.VIEWER).id))
 
     @extend_schema(request=NewObjective, responses=ObjectiveShape)
     def post(self, request: Request, pk: int) -> Response:
         """Replace the metric to optimise and the thresholds. It is logged with the reason."""
         project, body = access.get_project(self.user, pk, Role.OWNER), self.body(NewObjective)
-        aim = objective_from_json(body["optimise"], body.get("satisfice", []))
-        set_objective(project, self.user, aim, body["reason"])
-        return Response(describe_objective(project.id))
+        objective = objective_from_json(body["optimise"], body.get("satisfice", []))
+        set_objective(project, self.user, objective, body["reason"])
+        return Response(objective_with_log(project.id))
 
 
 class Figures(View):

@@ -8,7 +8,7 @@ import numpy as np
 
 from annotations.errors import Refused
 from annotations.models import Run, Sheet, Split, User
-from annotations.queries.compare.objectives import current_objective, describe_metric
+from annotations.queries.compare.objectives import current_objective
 from annotations.queries.compare.other_run import stored_comparison
 from annotations.queries.findings import error_rates
 from annotations.queries.findings.reports import read_sample
@@ -22,6 +22,9 @@ from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Estimate, product, proportion
 from annotations.store.tables import read_derived
 from annotations.wording.compare.comparisons import in_words
+from annotations.wording.compare.objectives import (
+    describe_metric,
+)
 
 SAME_DEV = (
     "A file of errors only does not say which examples its model got right. If both runs cover "
@@ -55,7 +58,7 @@ def compare(base_run: Run, other_run: Run, reader: User, same_dev: bool) -> dict
         "other": sides[1].described(),
         "newer": "other" if other.id > base.id else "base",
         "metric": figures["metric"]
-        and figures["metric"] | describe_metric(current_objective(base_run.project_id)),
+        and figures["metric"] | asdict(describe_metric(current_objective(base_run.project_id))),
         "verdict": decisive["verdict"],
         "decided_on": stored["decided_on"],
         "labels": stored["labels"],

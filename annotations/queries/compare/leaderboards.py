@@ -1,11 +1,15 @@
+from dataclasses import asdict
 from typing import Any
 
 from annotations.models import Project
 from annotations.queries.analyses import AnalysisKey, Kind, stored_analysis
-from annotations.queries.compare.objectives import current_objective, describe_metric
+from annotations.queries.compare.objectives import current_objective
 from annotations.queries.findings.error_rates import has_overfitting_gap
 from annotations.queries.projects.runs import devs_of
 from annotations.wording.compare.comparisons import LABELS
+from annotations.wording.compare.objectives import (
+    describe_metric,
+)
 from annotations.wording.numbers import count, measure, percent, points, share
 
 
@@ -16,7 +20,7 @@ def leaderboard(project: Project) -> dict[str, Any]:
         line["overfitted"] = line["run"] in overfitted
     board |= {
         "count": len(board["results"]),
-        "metric": describe_metric(current_objective(project.id)),
+        "metric": asdict(describe_metric(current_objective(project.id))),
     }
     if board["ensemble"]:
         board["ensemble"]["answer"] = _on_ensembles(board["ensemble"])

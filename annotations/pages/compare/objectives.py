@@ -1,0 +1,106 @@
+"""The form in which an owner chooses the metric to optimise and the thresholds."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from annotations import access
+from annotations.actions.compare import objectives
+from annotations.errors import Refused
+from annotations.formats.values.typed_numbers import parse_number, parse_percent
+from annotations.models import Project, Role
+from annotations.pages.base import user_of
+from annotations.pages.forms import Number, Text, bind_rows, choice, cleaned, unescape_formulas
+from annotations.pages.template_filters import typed_percent
+from annotations.queries.labels.parsers import label_parser
+from annotations.queries.projects.runs import devs_of
+from annotations.queries.sheets.sheets import numeric_inputs
+from annotations.results.objectives import BOUNDS, Constraint, ObjectiveSpec
+from annotations.stats.metrics import METRICS, Term
+from annotations.wording.compare.objectives import METRIC_NAMES
+
+MENU_LABELS = {
+    metric: name.replace("“{}”", "…").format("a figure of the run…")
+    for metric, name in METRIC_NAMES.items()
+}
+NOT_LISTED = "Choose the metrics from the lists."
+
+
+class TermForm(forms.Form):
+    metric = choice(list(METRICS), NOT_LISTED)
+    of = Text()
+    weight = Number(parse_number, "A weight", default=1.0)
+
+
+class ConstraintForm(forms.Form):
+    metric = choice(list(METRIC_NAMES), NOT_LISTED)
+    of = Text()
+    bound = choice(list(BOUNDS), NOT_LISTED)
+    threshold = Text()
+
+    def constraint(self) -> Constraint:
+        """The threshold of a rate is typed in percent."""
+        row = cleaned(self)
+        metric, bound, text = row["metric"], row["bound"], row["threshold"]
+        if not Constraint(metric, bound, 0).is_rate:
+            return Constraint(metric, bound, parse_number(text, "A threshold"), row["of"])
+        rate = parse_percent(text, "The threshold of a rate")
+        if 0 < rate <= 0.01 and "%" not in text:
+            raise Refused(
+                f"Is the threshold {100 * rate:g}% or {10_000 * rate:g}%? Write it with the % sign."
+            )
+        return Constraint(metric, bound, rate, row["of"])
+
+
+class ReasonForm(forms.Form):
+    reason = Text(cut_at=2000)
+
+
+@require_POST
+def set_objective(request: HttpRequest, pk: int) -> HttpResponse:
+    project = access.get_project(user_of(request), pk, Role.OWNER)
+    terms = bind_rows(TermForm, request.POST, "optimise", skip_blank=True, cut_at=300)
+    limits = bind_rows(ConstraintForm, request.POST, "satisfice", skip_blank=True, cut_at=300)
+    reason = cleaned(ReasonForm(request.POST))["reason"]
+    try:
+        satisfice = [row.constraint() for row in limits]
+        objective = ObjectiveSpec([Term(**cleaned(row)) for row in terms], satisfice)
+        objectives.set_objective(project, user_of(request), objective, reason)
+    except Refused:
+        draft = {
+            "optimise": unescape_formulas(terms),
+            "satisfice": unescape_formulas(limits),
+            "reason": reason,
+        }
+        request.session[f"objective-{pk}"] = draft
+        raise
+    return redirect("leaderboard", pk)
+
+
+def form_context(request: HttpRequest, project: Project, current: ObjectiveSpec) -> dict[str, Any]:
+    """The form shows what was typed if it was just refused, and otherwise the current objective."""
+    draft = request.session.pop(f"objective-{project.id}", None)
+    devs = list(devs_of(project.id))
+    return {
+        "form": draft or _initial_rows(current),
+        "is_open": bool(draft),
+        "choices": MENU_LABELS,
+        "names": {
+            "classes": label_parser(devs[-1]).classes[:2000] if devs else [],
+            "columns": numeric_inputs(devs[-1]) if devs else [],
+            "figures": sorted({name for dev in devs for name in dev.run.figures}),
+        },
+    }
+
+
+def _initial_rows(objective: ObjectiveSpec) -> dict[str, list[dict[str, str]]]:
+    def threshold(limit: Constraint) -> str:
+        return typed_percent(limit.threshold) if limit.is_rate else f"{limit.threshold:.12g}"
+
+    return {
+        "optimise": [vars(term) | {"weight": f"{term.weight:.12g}"} for term in objective.optimise],
+        "satisfice": [vars(each) | {"threshold": threshold(each)} for each in objective.satisfice],
+    }
