@@ -1,6 +1,5 @@
 """The base of our serializers, and serializers made from result dataclasses."""
 
-from dataclasses import fields, is_dataclass
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
@@ -39,14 +38,14 @@ def list_of(shape: type[Shape]) -> serializers.Serializer[Any]:
 
 
 def shape_of(result: type, name: str = "", **replaced: Any) -> type[Shape]:
-    """The serializer for a dataclass. `Annotated[int, "text"]` gives a field its description.
+    """The serializer for a dataclass or TypedDict. `Annotated[int, "text"]` describes a field.
 
     The schema calls it `name`, or else the class's name with "Shape". Name a nested class before
     the classes that hold it. `replaced` adds or replaces fields, and None leaves one out.
     """
     if name or result not in _shapes:
         hints = get_type_hints(result, include_extras=True)
-        own = {f.name: _field(hints[f.name]) for f in fields(result) if f.name not in replaced}
+        own = {key: _field(hint) for key, hint in hints.items() if key not in replaced}
         name = name or f"{result.__name__}Shape"
         _shapes[result] = type(name, (Shape,), own | replaced)
     return _shapes[result]
@@ -65,7 +64,7 @@ def _field(hint: Any, **options: Any) -> Any:
         return serializers.DictField(child=_field(arguments[1]), **options)
     if origin is list:
         return serializers.ListField(child=_field(arguments[0]), **options)
-    return shape_of(hint)(**options) if is_dataclass(hint) else PLAIN_FIELDS[hint](**options)  # type: ignore[arg-type]
+    return (PLAIN_FIELDS.get(hint) or shape_of(hint))(**options)
 
 
 EstimateShape = shape_of(Estimate)

@@ -1,4 +1,4 @@
-"""Bring the team's tags from earlier runs onto a later run's sheet, and keep them in step.
+"""Copy the team's marks from earlier runs to a later run's sheet, and keep them up to date.
 
 A change only flags the later sheets. Each catches up when it is next read, so that a tag costs the
 same however many runs there are.
@@ -37,7 +37,7 @@ def carry_marks_out_of(run: Run) -> None:
 
 
 def carry_marks_into(sheet: Sheet) -> None:
-    """A row that someone has tagged or reviewed on this sheet is theirs, and is left alone."""
+    """A row that someone has tagged or reviewed on this sheet is left alone."""
     if not sheet.carry_is_due:
         return
     # The version was read before the sources, so a change in between leaves the sheet due.
@@ -46,16 +46,16 @@ def carry_marks_into(sheet: Sheet) -> None:
     with writing(sheet.project_id):
         if not due.update(carried_version=version):
             return
-        taken = set(sheet.rows.filter(edited_on_own_sheet()).values_list("id", flat=True))
-        taken.update(Opinion.objects.filter(row__sheet=sheet).values_list("row", flat=True))
-        copy = _Copy(sheet, [source.row.id for source in sources.values()])
+        edited_here = set(sheet.rows.filter(edited_on_own_sheet()).values_list("id", flat=True))
+        edited_here.update(Opinion.objects.filter(row__sheet=sheet).values_list("row", flat=True))
+        copier = _MarksCopier(sheet, [source.row.id for source in sources.values()])
         for key, row in get_or_create_rows(sheet, table_of(sheet).find(list(sources))).items():
-            if row.id not in taken:
-                copy.row(row, sources[key])
-        copy.commit()
+            if row.id not in edited_here:
+                copier.copy_row(row, sources[key])
+        copier.commit()
 
 
-class _Copy:
+class _MarksCopier:
     """Works in memory, and writes only what differs."""
 
     def __init__(self, sheet: Sheet, source_rows: list[int]) -> None:
@@ -76,22 +76,27 @@ class _Copy:
         self._rows: list[Row] = []
         self._changes: list[Change] = []
 
-    def row(self, row: Row, source: Source) -> None:
+    def copy_row(self, row: Row, source: Source) -> None:
         logged = len(self._changes)
         self._copy_cells(row, source)
         for key, comment in self._comments[source.row.id].items():
-            here = self._comments[row.id].get(key)
-            if comment.text != (here.text if here else "") and (row.id, key) not in self._edited:
-                kept = {name: getattr(comment, name) for name in ("author_id", "text", "reply_to")}
-                self._new_comments.append(Comment(row=row, key=key, **kept))
+            current = self._comments[row.id].get(key)
+            if (
+                comment.text != (current.text if current else "")
+                and (row.id, key) not in self._edited
+            ):
+                copied = {
+                    name: getattr(comment, name) for name in ("author_id", "text", "reply_to")
+                }
+                self._new_comments.append(Comment(row=row, key=key, **copied))
                 self._log(
                     row, comment=comment.text, comment_id=key, reply_to=comment.reply_to or None
                 )
-        review = (True, source.row.covers) if source.stands else (False, None)
+        review = (True, source.row.covers) if source.review_applies else (False, None)
         if review != (row.reviewed, row.covers):
             row.reviewed, row.covers = review
             # With no time, so that nobody's pace counts the review twice.
-            row.reviewed_by_id = source.row.reviewed_by_id if source.stands else None
+            row.reviewed_by_id = source.row.reviewed_by_id if source.review_applies else None
             self._log(row, reviewed=row.reviewed, covers=row.covers)
         if len(self._changes) > logged:
             row.carried_from = source.row.carried_from or source.run
@@ -105,23 +110,27 @@ class _Copy:
             commit_row_changes(self._sheet, None, self._changes)
 
     def _copy_cells(self, row: Row, source: Source) -> None:
-        """Without the review, a no would mean nothing, so only the ticks come."""
+        """A no means nothing without its review, so without one only ticks are copied."""
         cells = self._cells[source.row.id]
-        wanted = {of: cell for of, cell in cells.items() if cell.value or source.stands}
-        here = self._cells[row.id]
-        for category in sorted({*wanted, *here}):
-            model = wanted.get(category, Cell())
-            if model.value != here.get(category, Cell()).value:
+        wanted = {
+            category: cell
+            for category, cell in cells.items()
+            if cell.value or source.review_applies
+        }
+        current = self._cells[row.id]
+        for category in sorted({*wanted, *current}):
+            original = wanted.get(category, Cell())
+            if original.value != current.get(category, Cell()).value:
                 self._new_cells.append(
                     Cell(
                         row=row,
                         category_id=category,
-                        value=model.value,
-                        author_id=model.author_id,
+                        value=original.value,
+                        author_id=original.author_id,
                         origin=Cell.Origin.CARRIED,
                     )
                 )
-                self._log(row, category=category, value=model.value)
+                self._log(row, category=category, value=original.value)
 
     def _log(self, row: Row, **after: Any) -> None:
         self._changes.append(Change(row=row, after=after | {"by": "carry"}))

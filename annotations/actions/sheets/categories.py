@@ -1,3 +1,5 @@
+"""Create, rename and archive categories."""
+
 from typing import Any
 
 from annotations.actions.locks import writing
@@ -6,7 +8,7 @@ from annotations.actions.projects.names import clean_name
 from annotations.actions.sheets.revisions import log_sheet_change
 from annotations.actions.sheets.rows import commit_across_sheets
 from annotations.errors import Refused
-from annotations.models import Category, Change, Project, Sheet, User
+from annotations.models import Category, Project, Sheet, User
 from annotations.queries.sheets.categories import applicable_to, project_categories
 
 MAX_CATEGORIES = 200
@@ -14,10 +16,10 @@ MAX_CATEGORIES = 200
 
 def create_category(project: Project, author: User | None, name: str, **fields: Any) -> Category:
     with writing(project.id):
-        made = project.categories.count()
-        if made >= MAX_CATEGORIES:
+        count = project.categories.count()
+        if count >= MAX_CATEGORIES:
             raise Refused(f"A project can have {MAX_CATEGORIES} categories.")
-        fields.setdefault("colour", Category.COLOURS[made % len(Category.COLOURS)])
+        fields.setdefault("colour", Category.COLOURS[count % len(Category.COLOURS)])
         category = Category(project=project, name=name, **fields)
         save_category(category, author)
     return category
@@ -28,8 +30,8 @@ def update_category(category: Category, author: User, **fields: Any) -> Category
         category.refresh_from_db()
         if category.merged_into_id:
             raise Refused(f"“{category.name}” has been merged into another category.")
-        kept = {"name": category.name, "archived": category.archived}
-        renamed_or_archived = any(fields.get(name, old) != old for name, old in kept.items())
+        before = {"name": category.name, "archived": category.archived}
+        renamed_or_archived = any(fields.get(name, old) != old for name, old in before.items())
         if category.group and renamed_or_archived:
             raise Refused(
                 f"“{category.name}” belongs to the pipeline. Change that on the Diagnose page."
@@ -38,13 +40,13 @@ def update_category(category: Category, author: User, **fields: Any) -> Category
         for field, value in fields.items():
             setattr(category, field, value)
         save_category(category, author)
-        if category.name != kept["name"]:
-            renamed = f"renamed the category “{kept['name']}” to “{category.name}”"
+        if category.name != before["name"]:
+            renamed = f"renamed the category “{before['name']}” to “{category.name}”"
             log_event(category.project_id, author, renamed)
         if category.archived != was_archived:
             verb = "archived" if category.archived else "brought back"
             log_event(category.project_id, author, f"{verb} the category “{category.name}”")
-            _log_cells(category, author)
+            _log_archived_cells(category, author)
             if category.rule:
                 log_sheet_change(
                     list(Sheet.objects.filter(project=category.project_id)), author, {"rules": True}
@@ -67,23 +69,14 @@ def save_category(category: Category, author: User | None) -> None:
         log_sheet_change([sheet], author, {"categories": applicable_to(sheet, categories)})
 
 
-def _log_cells(category: Category, author: User) -> None:
+def _log_archived_cells(category: Category, author: User) -> None:
     """An archived category's cells are left out of every row, so those rows have changed."""
     cells = category.cells.filter(value__isnull=False).select_related("row__sheet")
+    change = {"category": category.id, "by": "archive"}
     commit_across_sheets(
         author,
         (
-            (
-                cell.row.sheet,
-                Change(
-                    row=cell.row,
-                    after={
-                        "category": category.id,
-                        "value": None if category.archived else cell.value,
-                        "by": "archive",
-                    },
-                ),
-            )
+            (cell.row, change | {"value": None if category.archived else cell.value})
             for cell in cells
         ),
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class _Edit:
-    """`blind` says whether its author meant it as a second opinion. None leaves that unsaid."""
+    """`blind` says whether the edit is part of a second opinion. None means either."""
 
     # Not in the repr, from which the checksums of stored receipts were made.
     blind: bool | None = field(default=None, kw_only=True, repr=False)
@@ -48,7 +48,7 @@ class SetReviewed(_Edit):
 
 @dataclass(frozen=True)
 class SetSettled(_Edit):
-    """The sheet's tags stand, whatever the opinions on this row said."""
+    """Resolve a disagreement between opinions by keeping the sheet's tags."""
 
     example: str
     settled: bool

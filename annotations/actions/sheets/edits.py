@@ -54,18 +54,18 @@ def apply_edits(
     key: str | None = None,
     origin: Cell.Origin = Cell.Origin.TYPED,
 ) -> int:
-    """Returns the sheet's revision. A batch whose `key` has been seen is not applied again."""
+    """Return the sheet's new revision. A batch with a known `key` is not applied again."""
     keys = list(dict.fromkeys(edit.example for edit in edits))
     places = table_of(sheet).find(keys)
-    if strange := [example for example in keys if example not in places]:
-        raise Refused(f"This sheet has no example “{strange[0]}”.")
+    if missing := [example for example in keys if example not in places]:
+        raise Refused(f"This sheet has no example “{missing[0]}”.")
     receipt = {"sheet": sheet, "author": author, "key": key}
     checksum = zlib.crc32(repr(list(edits)).encode())
     with writing(sheet.project_id):
-        for seen in Receipt.objects.filter(**receipt) if key else ():
-            if seen.checksum != checksum:
+        for applied in Receipt.objects.filter(**receipt) if key else ():
+            if applied.checksum != checksum:
                 raise Refused(f"The key “{key}” was used for other edits. Give each batch its own.")
-            return seen.revision
+            return applied.revision
         check_not_signed_off(sheet)
         batch = _Batch(sheet, author, origin, get_or_create_rows(sheet, places))
         for edit in edits:
@@ -84,8 +84,8 @@ class _Batch:
     ) -> None:
         self.sheet, self.author, self.origin, self.rows = sheet, author, origin, rows
         # A row with no revision has nothing on it to look up.
-        self.marked = [row for row in rows.values() if row.revision]
-        self.blind = BlindEdits(sheet, author, self.marked)
+        self.rows_with_marks = [row for row in rows.values() if row.revision]
+        self.blind = BlindEdits(sheet, author, self.rows_with_marks)
         self.changes: list[Change] = []
         self.new_cells: dict[tuple[int, int], Cell] = {}
         self.new_comments: dict[tuple[int, str], Comment] = {}
@@ -94,18 +94,25 @@ class _Batch:
 
     @cached_property
     def categories(self) -> dict[int, Category]:
-        return {each.id: each for each in Category.objects.filter(project=self.sheet.project_id)}
+        return {
+            category.id: category
+            for category in Category.objects.filter(project=self.sheet.project_id)
+        }
 
     @cached_property
     def cells(self) -> dict[tuple[int, int], bool | None]:
-        if not self.marked:
+        if not self.rows_with_marks:
             return {}
-        stored = Cell.objects.filter(row__in=self.marked).values_list("row", "category", "value")
-        return {(row, of): value for row, of, value in stored}
+        stored = Cell.objects.filter(row__in=self.rows_with_marks).values_list(
+            "row", "category", "value"
+        )
+        return {(row, category): value for row, category, value in stored}
 
     @cached_property
     def comments(self) -> dict[tuple[int, str], Comment]:
-        stored = Comment.objects.filter(row__in=self.marked) if self.marked else []
+        stored = (
+            Comment.objects.filter(row__in=self.rows_with_marks) if self.rows_with_marks else []
+        )
         return {(comment.row_id, comment.key): comment for comment in stored}
 
     @cached_property
@@ -115,10 +122,14 @@ class _Batch:
 
     def apply(self, edit: Edit) -> None:
         row = self.rows[edit.example]
-        owed = self.blind.owes(row)
+        owes_opinion = self.blind.owes(row)
         if not isinstance(edit, SetComment):
             self.blind.check(row, edit)
-        if isinstance(edit, SetCell) and self._category(edit).id != edit.category and not owed:
+        if (
+            isinstance(edit, SetCell)
+            and self._category(edit).id != edit.category
+            and not owes_opinion
+        ):
             self._follow_merge(row, edit)
         else:
             self._apply(row, edit)
@@ -128,7 +139,11 @@ class _Batch:
             case SetCell() if self.blind.owes(row):
                 before, after = self.blind.tick(row, self._category(edit).id, bool(edit.value))
             case SetReviewed(reviewed=True) if self.blind.owes(row):
-                by_hand = [each for each in self._in_view(edit) if not self._is_ruled(row, each)]
+                by_hand = [
+                    each
+                    for each in self._covered_categories(edit)
+                    if not self._is_set_by_rule(row, each)
+                ]
                 before, after = self.blind.give(row, by_hand)
             case SetVerdict() | SetReviewed() | SetSettled() if self.blind.owes(row):
                 raise Refused(f"Give your second opinion on “{edit.example}” first.")
@@ -136,7 +151,7 @@ class _Batch:
                 before, after = {"settled": row.settled}, {"settled": edit.settled}
                 row.settled, self.new_reviews[row.id] = edit.settled, row
             case SetCell():
-                self._clear_rivals(row, edit)
+                self._clear_others_in_group(row, edit)
                 before, after = self._set_cell(row, edit)
             case SetVerdict():
                 before, after = self._set_verdict(row, edit)
@@ -168,67 +183,69 @@ class _Batch:
         """The category that the edit names, or the one that it has since been merged into."""
         if edit.category not in self.categories:
             raise Refused(f"There is no category {edit.category} in this project.")
-        return self._merges(edit.category)[-1]
+        return self._merge_chain(edit.category)[-1]
 
-    def _merges(self, category: int) -> list[Category]:
+    def _merge_chain(self, category: int) -> list[Category]:
         """The category, the one that it was merged into, and so on to the one that survives."""
-        path = [self.categories[category]]
-        while into := path[-1].merged_into_id:
-            path.append(self.categories[into])
-        return path
+        chain = [self.categories[category]]
+        while into := chain[-1].merged_into_id:
+            chain.append(self.categories[into])
+        return chain
 
     def _follow_merge(self, row: Row, edit: SetCell) -> None:
-        """Apply an edit from a tab that has not heard of a merge to the surviving category.
+        """Apply an edit of a merged category, sent by an outdated tab, to the surviving one.
 
-        It never removes a tick that the survivor has in its own right. A merged category holds a
-        hidden tick only where the survivor's came from it.
+        A merged category keeps a hidden tick where the survivor's tick came from it. Only such a
+        tick can be removed this way.
         """
-        *merged, survivor = self._merges(edit.category)
+        *merged, survivor = self._merge_chain(edit.category)
         ticked = self.cells.get((row.id, survivor.id))
-        came_from_here = all(self.cells.get((row.id, each.id)) for each in merged)
+        came_from_here = all(self.cells.get((row.id, category.id)) for category in merged)
         if ticked and (edit.value or not came_from_here):
             return
         value = edit.value
-        if value is False and any(each.widened for each in merged):
+        if value is False and any(category.widened for category in merged):
             value = None
         if ticked or value is not None:
             self.apply(SetCell(edit.example, survivor.id, value))
-        for each in merged:
-            self._store_cell(row, each, edit.value or None)
+        for category in merged:
+            self._store_cell(row, category, edit.value or None)
 
-    def _in_view(self, edit: SetReviewed) -> list[int]:
-        """A merged category stands for its survivor, unless the merge widened the meaning."""
-        active = [each.id for each in self.categories.values() if not each.archived]
+    def _covered_categories(self, edit: SetReviewed) -> list[int]:
+        """A merged category counts as its survivor, unless the merge widened the meaning."""
+        active = [category.id for category in self.categories.values() if not category.archived]
         if edit.covers is None:
             return active
-        paths = (self._merges(each) for each in edit.covers if each in self.categories)
-        seen = {path[-1].id for path in paths if not any(each.widened for each in path)}
-        return [each for each in active if each in seen]
+        chains = (
+            self._merge_chain(category) for category in edit.covers if category in self.categories
+        )
+        seen = {chain[-1].id for chain in chains if not any(category.widened for category in chain)}
+        return [category for category in active if category in seen]
 
     @cached_property
-    def ruled(self) -> dict[int, Answers]:
+    def rule_answers(self) -> dict[int, Answers]:
         return rule_answers(self.sheet)
 
-    def _is_ruled(self, row: Row, category: int) -> bool:
+    def _is_set_by_rule(self, row: Row, category: int) -> bool:
         return bool(
             self.categories[category].rule
-            and category in self.ruled
-            and self.ruled[category][row.position] != UNKNOWN
+            and category in self.rule_answers
+            and self.rule_answers[category][row.position] != UNKNOWN
         )
 
-    def _clear_rivals(self, row: Row, edit: SetCell) -> None:
-        """An error has one stage at fault."""
+    def _clear_others_in_group(self, row: Row, edit: SetCell) -> None:
+        """Only one category of a group can be ticked, such as the one stage at fault."""
         category = self._category(edit)
         if not (category.group and edit.value):
             return
         for other in self.categories.values():
-            is_rival = other != category and other.group == category.group
-            if is_rival and self.cells.get((row.id, other.id)):
+            same_group = other != category and other.group == category.group
+            if same_group and self.cells.get((row.id, other.id)):
                 self.apply(SetCell(edit.example, other.id, False))
 
     def _set_cell(self, row: Row, edit: SetCell) -> tuple[State, State]:
         category = self._category(edit)
-        if self._is_ruled(row, category.id):
+        if self._is_set_by_rule(row, category.id):
             raise Refused(f"“{category.name}” is filled in by its rule on “{edit.example}”.")
         before = {"category": category.id, "value": self.cells.get((row.id, category.id))}
         if edit.value and not before["value"]:
@@ -238,16 +255,16 @@ class _Batch:
 
     def _drop_hidden_ticks(self, row: Row, survivor: Category) -> None:
         """A new tick did not come from the categories that were merged into this one."""
-        for each in self.categories.values():
-            hidden = each.merged_into_id and self.cells.get((row.id, each.id))
-            if hidden and self._merges(each.id)[-1] == survivor:
-                self._store_cell(row, each, None)
+        for category in self.categories.values():
+            hidden = category.merged_into_id and self.cells.get((row.id, category.id))
+            if hidden and self._merge_chain(category.id)[-1] == survivor:
+                self._store_cell(row, category, None)
 
     def _store_cell(self, row: Row, category: Category, value: bool | None) -> None:
-        place = (row.id, category.id)
-        if self.cells.get(place) != value:
-            self.cells[place] = value
-            self.new_cells[place] = Cell(
+        key = (row.id, category.id)
+        if self.cells.get(key) != value:
+            self.cells[key] = value
+            self.new_cells[key] = Cell(
                 row=row, category=category, value=value, author=self.author, origin=self.origin
             )
 
@@ -256,15 +273,15 @@ class _Batch:
         if edit.corrected_label:
             parser = label_parser(self.sheet.split)
             corrected = checked_correction(parser, edit.verdict, edit.corrected_label, row.label)
-        place = (row.example_id, row.label)
-        stored = self.verdicts.get(place)
-        before = self.new_verdicts.get(place) or {
+        key = (row.example_id, row.label)
+        stored = self.verdicts.get(key)
+        before = self.new_verdicts.get(key) or {
             "verdict": stored and stored.value,
             "corrected_label": (stored and stored.corrected_label) or None,
         }
         after = {"verdict": edit.verdict, "corrected_label": corrected}
         if before != after:
-            self.new_verdicts[place] = after
+            self.new_verdicts[key] = after
         return before, after
 
     def _set_comment(self, row: Row, edit: SetComment) -> tuple[State, State]:
@@ -285,7 +302,7 @@ class _Batch:
     def _set_reviewed(self, row: Row, edit: SetReviewed) -> tuple[State, State]:
         before = {"reviewed": row.reviewed, "covers": row.covers}
         if edit.reviewed and row.covers is None:
-            row.covers = self._in_view(edit)
+            row.covers = self._covered_categories(edit)
         elif edit.undo and not edit.reviewed:
             row.covers = None
         if edit.reviewed != row.reviewed:
@@ -295,9 +312,7 @@ class _Batch:
         return before, {"reviewed": row.reviewed, "covers": row.covers}
 
     def _save_verdicts(self) -> None:
-        replaced = [
-            self.verdicts[place].id for place in self.new_verdicts if place in self.verdicts
-        ]
+        replaced = [self.verdicts[key].id for key in self.new_verdicts if key in self.verdicts]
         Verdict.objects.filter(id__in=replaced).delete()
         Verdict.objects.bulk_create(
             Verdict(
@@ -310,10 +325,10 @@ class _Batch:
             for (example, label), state in self.new_verdicts.items()
             if state["verdict"]
         )
-        # A verdict holds in every run with that label, so their sheets change too.
+        # A verdict applies to every run with that label, so their sheets change too.
         elsewhere = Row.objects.filter(example__in=[example for example, _ in self.new_verdicts])
         changes = [
-            (row.sheet, Change(row=row, after=state))
+            (row, state)
             for row in elsewhere.exclude(sheet=self.sheet).select_related("sheet")
             if (state := self.new_verdicts.get((row.example_id, row.label)))
         ]

@@ -1,4 +1,4 @@
-"""Merge two categories, or split one, losing no tag or author and claiming no unseen "no"."""
+"""Merge two categories, or split one. Tags keep their authors, and unchecked rows stay so."""
 
 from collections.abc import Sequence
 
@@ -8,50 +8,52 @@ from annotations.actions.sheets.categories import create_category, save_category
 from annotations.actions.sheets.revisions import check_not_signed_off
 from annotations.actions.sheets.rows import commit_across_sheets, upsert
 from annotations.errors import Refused
-from annotations.models import Category, Cell, Change, Opinion, Row, Sheet, User
+from annotations.models import Category, Cell, Opinion, Row, Sheet, User
 from annotations.queries.sheets.marks import table_of, withheld_rows
-from annotations.queries.sheets.merging import check_can_merge, check_can_regroup
+from annotations.queries.sheets.merging import check_can_merge, check_can_merge_or_split
 from annotations.stats.sheets.merging import Answer, merged_answer
 
 
 def merge_categories(
     source: Category, target: Category, author: User, widened: bool = False
 ) -> None:
-    """`stats.merging` has the rule for each row.
+    """`stats.sheets.merging` has the rule for each row.
 
-    The source keeps a hidden tick only where the target's tick came from it alone. A tab that has
-    not heard of the merge can then take back that tick, and no other.
+    The source keeps a hidden tick only where the target's tick came from it alone. An outdated
+    tab can then remove that tick, and no other.
     """
     with writing(source.project_id):
         check_can_merge(source, target)
-        work = _Regrouping(source.project_id, [source, target], "merge")
-        for row in work.rows:
-            given, kept = work.answer(row, source), work.answer(row, target)
-            merged = merged_answer(given, kept, widened)
-            work.set_cell(row, target, merged.value, like=source if merged.value else None)
-            work.set_covered(row, target, merged.covered)
-            if kept.value:
-                work.set_cell(row, source, None)
+        changes = _RowChanges(source.project_id, [source, target], "merge")
+        for row in changes.rows:
+            in_source, in_target = changes.answer(row, source), changes.answer(row, target)
+            merged = merged_answer(in_source, in_target, widened)
+            changes.set_cell(
+                row, target, merged.value, copied_from=source if merged.value else None
+            )
+            changes.set_covered(row, target, merged.covered)
+            if in_target.value:
+                changes.set_cell(row, source, None)
             else:
-                work.hide_cell(row, source)
+                changes.hide_cell(row, source)
         opinions = list(Opinion.objects.filter(row__example__project=source.project_id))
         for opinion in opinions:
             _merge_opinion(opinion, source.id, target.id, widened)
         Opinion.objects.bulk_update(opinions, ["tags", "covers"], batch_size=200)
         source.archived, source.merged_into, source.widened = True, target, widened
         save_category(source, author)
-        work.commit(author)
+        changes.commit(author)
         log_event(
             source.project_id, author, f"merged the category “{source.name}” into “{target.name}”"
         )
 
 
 def _merge_opinion(opinion: Opinion, source: int, target: int, widened: bool) -> None:
-    given, kept = (
-        Answer(each in opinion.tags or None, each in (opinion.covers or ()))
-        for each in (source, target)
+    in_source, in_target = (
+        Answer(category in opinion.tags or None, category in (opinion.covers or ()))
+        for category in (source, target)
     )
-    merged = merged_answer(given, kept, widened)
+    merged = merged_answer(in_source, in_target, widened)
 
     def replaced(ids: list[int], with_target: bool) -> list[int]:
         return sorted({*ids} - {source, target} | ({target} if with_target else set()))
@@ -69,7 +71,7 @@ def split_category(
     On other sheets, nobody has said which part a tagged row is in, so those wait for a recheck.
     """
     with writing(source.project_id):
-        check_can_regroup(source)
+        check_can_merge_or_split(source)
         check_not_signed_off(sheet)
         if withheld_rows(sheet, author).exists():
             raise Refused("Give your second opinions first: some tags are hidden from you.")
@@ -83,29 +85,29 @@ def split_category(
                 f"Only rows of this sheet that are tagged “{source.name}” can be split off."
             )
         part = create_category(source.project, author, name)
-        work = _Regrouping(source.project_id, [source], "split")
-        for row in work.rows:
-            answer, here = work.answer(row, source), row.sheet_id == sheet.id
-            if here and row.position in moving:
-                work.set_cell(row, part, True, like=source)
-                work.set_cell(row, source, False)
-            elif answer.value and not here:
+        changes = _RowChanges(source.project_id, [source], "split")
+        for row in changes.rows:
+            answer, on_this_sheet = changes.answer(row, source), row.sheet_id == sheet.id
+            if on_this_sheet and row.position in moving:
+                changes.set_cell(row, part, True, copied_from=source)
+                changes.set_cell(row, source, False)
+            elif answer.value and not on_this_sheet:
                 continue
             elif answer.known and not answer.covered:
-                work.set_cell(row, part, False)
-            work.set_covered(row, part, answer.covered)
-        work.commit(author)
+                changes.set_cell(row, part, False)
+            changes.set_covered(row, part, answer.covered)
+        changes.commit(author)
         log_event(
             source.project_id, author, f"split the category “{part.name}” off “{source.name}”"
         )
     return part
 
 
-class _Regrouping:
+class _RowChanges:
     """Changes to the rows of a whole project, gathered and then written at once."""
 
     def __init__(self, project_id: int, categories: list[Category], reason: str) -> None:
-        # By example, so that a deleted run is in step if it is brought back.
+        # Found by example, to include the runs in the trash, which may be restored.
         self.rows = list(Row.objects.filter(example__project=project_id).select_related("sheet"))
         self._reason = reason
         self._stored = {
@@ -114,21 +116,21 @@ class _Regrouping:
         }
         self._cells: list[Cell] = []
         self._covered: list[Row] = []
-        self._changes: list[tuple[Sheet, Change]] = []
+        self._changes: list[tuple[Row, dict[str, object]]] = []
 
     def answer(self, row: Row, category: Category) -> Answer:
         return Answer(self._value(row, category), category.id in (row.covers or ()))
 
     def set_cell(
-        self, row: Row, category: Category, value: bool | None, like: Category | None = None
+        self, row: Row, category: Category, value: bool | None, copied_from: Category | None = None
     ) -> None:
-        """A tick keeps the author and origin of the cell that it is `like`."""
+        """A tick keeps the author and origin of the cell that it is copied from."""
         if value == self._value(row, category):
             return
         cell = Cell(row=row, category=category, value=value, origin=Cell.Origin.TYPED)
-        if like:
-            model = self._stored[row.id, like.id]
-            cell.author_id, cell.origin = model.author_id, model.origin
+        if copied_from:
+            original = self._stored[row.id, copied_from.id]
+            cell.author_id, cell.origin = original.author_id, original.origin
         self._cells.append(cell)
         self._log(row, category=category.id, value=value)
 
@@ -152,4 +154,4 @@ class _Regrouping:
         return cell.value if cell else None
 
     def _log(self, row: Row, **after: object) -> None:
-        self._changes.append((row.sheet, Change(row=row, after={**after, "by": self._reason})))
+        self._changes.append((row, after | {"by": self._reason}))

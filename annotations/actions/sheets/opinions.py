@@ -12,7 +12,7 @@ from annotations.actions.sheets.edit_kinds import Edit
 from annotations.actions.sheets.revisions import check_not_signed_off
 from annotations.actions.sheets.rows import commit_across_sheets, mark_carry_due
 from annotations.errors import Refused
-from annotations.models import Change, Opinion, Role, Row, Sheet, Sighting, User
+from annotations.models import Opinion, Role, Row, Sheet, Sighting, User
 from annotations.queries.sheets.marks import marks_at, opinions_owed_by, withheld_rows
 from annotations.queries.sheets.opinions import rows_to_ask_about
 
@@ -38,27 +38,27 @@ def ask_for_opinions(sheet: Sheet, owner: User, person: User, share: float) -> i
                 f"{person.username} has tagged every reviewed row of the sample, had it on screen "
                 "or been asked about it. Ask someone else, or invite someone new."
             )
-        wanted = min(math.ceil(round(share * sheet.sample, 6)), len(unseen), MAX_ASKED_AT_ONCE)
-        rows = random.sample(unseen, wanted)
+        count = min(math.ceil(round(share * sheet.sample, 6)), len(unseen), MAX_ASKED_AT_ONCE)
+        rows = random.sample(unseen, count)
         Opinion.objects.bulk_create(Opinion(row=row, author=person, asked=True) for row in rows)
-        _log_everywhere(owner, [row.example_id for row in rows], "asked")
-    return wanted
+        _log_on_every_sheet(owner, [row.example_id for row in rows], "asked")
+    return count
 
 
 def withdraw_request(sheet: Sheet, owner: User, person: User) -> int:
-    """Opinions already given stay. Returns how many were still owed."""
+    """Keep the opinions that were given, and return how many were still owed."""
     with writing(sheet.project_id):
         owed = opinions_owed_by(sheet.project_id, person).filter(row__sheet=sheet)
         examples = list(owed.values_list("row__example", flat=True))
         owed.delete()
-        _log_everywhere(owner, examples, "withdrawn")
-        # While it was asked about, a carried row did not follow the earlier run.
+        _log_on_every_sheet(owner, examples, "withdrawn")
+        # Marks were not carried to these rows while an opinion was owed on them.
         mark_carry_due(Sheet.objects.filter(id=sheet.id))
     return len(examples)
 
 
 def withdraw_all_requests(project_id: int, owner: User, person: User) -> int:
-    """Also on deleted runs, which can be brought back. Returns how many opinions were owed."""
+    """Include the runs in the trash, and return how many opinions were owed."""
     sheets = Sheet.objects.filter(
         Q(project=project_id) | Q(project__bin_of=project_id),
         rows__opinions__author=person,
@@ -68,22 +68,20 @@ def withdraw_all_requests(project_id: int, owner: User, person: User) -> int:
 
 
 def record_rows_seen(sheet: Sheet, user: User, positions: Collection[int]) -> None:
-    """The marks of these rows have been on the user's screen."""
+    """Someone who has seen a row's marks cannot be asked for a blind opinion on it."""
     rows = sheet.rows.filter(position__in=positions).exclude(id__in=withheld_rows(sheet, user))
     with writing(sheet.project_id):
         examples = rows.values_list("example", flat=True)
-        sightings = [Sighting(user=user, example_id=each) for each in examples]
+        sightings = [Sighting(user=user, example_id=example) for example in examples]
         Sighting.objects.bulk_create(sightings, ignore_conflicts=True)
 
 
-def _log_everywhere(
-    author: User | None, examples: Collection[int], what: str, but_on: Sheet | None = None
+def _log_on_every_sheet(
+    author: User | None, examples: Collection[int], event: str, except_on: Sheet | None = None
 ) -> None:
     """Open tabs of every sheet with these examples then hide their marks, or show them again."""
-    rows = Row.objects.filter(example__in=examples).exclude(sheet=but_on).select_related("sheet")
-    commit_across_sheets(
-        author, ((row.sheet, Change(row=row, after={"opinion": what})) for row in rows)
-    )
+    rows = Row.objects.filter(example__in=examples).exclude(sheet=except_on).select_related("sheet")
+    commit_across_sheets(author, ((row, {"opinion": event}) for row in rows))
 
 
 class BlindEdits:
@@ -99,9 +97,9 @@ class BlindEdits:
         self._rows = {row.id: row for row in rows}
         self._opinions = list(Opinion.objects.filter(row__in=rows)) if rows else []
         self._owed = {
-            each.row_id: each
-            for each in self._opinions
-            if author and each.author_id == author.id and each.covers is None
+            opinion.row_id: opinion
+            for opinion in self._opinions
+            if author and opinion.author_id == author.id and opinion.covers is None
         }
         self._changed: set[Opinion] = set()
 
@@ -121,8 +119,8 @@ class BlindEdits:
                 )
         elif edit.blind:
             given = any(
-                each.row_id == row.id and self._author and each.author_id == self._author.id
-                for each in self._opinions
+                opinion.row_id == row.id and self._author and opinion.author_id == self._author.id
+                for opinion in self._opinions
             )
             raise Refused(
                 "Your second opinion was already given, and cannot be changed."
@@ -156,7 +154,11 @@ class BlindEdits:
         newly_given = [each.row_id for each in self._changed if each.covers is not None]
         Row.objects.filter(id__in=newly_given).update(settled=False)
         examples = [self._rows[each].example_id for each in newly_given]
-        _log_everywhere(self._author, examples, "given", but_on=self._sheet)
+        _log_on_every_sheet(self._author, examples, "given", except_on=self._sheet)
+        self._copy_reviews()
+
+    def _copy_reviews(self) -> None:
+        """Store a row's review as an opinion too, before its author can see the others."""
         given = {each.row_id for each in self._opinions if each.covers is not None}
         copied = {each.row_id for each in self._opinions if not each.asked}
         voters = {(each.row_id, each.author_id) for each in self._opinions}
@@ -171,8 +173,8 @@ class BlindEdits:
                 row=row,
                 author_id=row.reviewed_by_id,
                 asked=False,
-                tags=(found := marks[row.position]).tags,
-                covers=sorted({*(found.covers or ()), *found.tags, *found.cleared}),
+                tags=(review := marks[row.position]).tags,
+                covers=sorted({*(review.covers or ()), *review.tags, *review.cleared}),
             )
             for row in to_copy
             if row.reviewed_by_id

@@ -1,3 +1,5 @@
+"""Who is on a sheet, and the leases that keep two people from tagging the same row."""
+
 from collections.abc import Sequence
 from datetime import timedelta
 
@@ -5,6 +7,7 @@ from django.utils import timezone
 
 from annotations.actions.locks import writing
 from annotations.actions.sheets.opinions import record_rows_seen
+from annotations.actions.sheets.rows import upsert
 from annotations.models import Presence, Sheet, User
 from annotations.queries.sheets.presence import teammates_present
 
@@ -21,15 +24,15 @@ def update_presence(
     keeps: Sequence[int] = (),
     shown: Sequence[int] = (),
 ) -> list[int]:
-    """Note where someone is, and lease them the first wanted rows that are still free.
+    """Record where someone is, and lease them the first wanted rows that are still free.
 
     The rows in `keeps` have edits that are still on their way, and stay leased too. No position
-    means that they have left. A lease steers "next" and forbids no edit.
+    means that they have left. A lease only affects which row comes next, and blocks no edit.
     """
     with writing(sheet.project_id):
         if shown:
             record_rows_seen(sheet, user, shown)
-        taken = {held for other in teammates_present(sheet, user) for held in other["holds"]}
+        taken = {held for other in teammates_present(sheet, user) for held in other.holds}
         # Their browser may not have heard yet that a teammate finished a row.
         finished = sheet.rows.filter(position__in=[*wants, *keeps], reviewed=True)
         taken.update(finished.values_list("position", flat=True))
@@ -42,10 +45,5 @@ def update_presence(
             holds=leased + sorted({*keeps} - taken - {*leased}),
             expires_at=timezone.now() + (timedelta() if position is None else LEASE),
         )
-        Presence.objects.bulk_create(
-            [here],
-            update_conflicts=True,
-            unique_fields=["sheet", "user"],
-            update_fields=["position", "column", "holds", "expires_at"],
-        )
+        upsert(Presence, [here], ["sheet", "user"], ["position", "column", "holds", "expires_at"])
     return leased

@@ -30,15 +30,15 @@ def commit_changes(sheet: Sheet, author: User | None, changes: Sequence[Change])
     return sheet.revision
 
 
-def log_sheet_change(sheets: Sequence[Sheet], author: User | None, what: dict[str, Any]) -> None:
+def log_sheet_change(sheets: Sequence[Sheet], author: User | None, change: dict[str, Any]) -> None:
     """Log a change that concerns whole sheets, not one of their rows."""
     # The newest first, since people are likeliest to be waiting for its report.
-    for sheet in sorted(sheets, key=lambda each: -each.id):
-        commit_changes(sheet, author, [Change(after=what)])
+    for sheet in sorted(sheets, key=lambda sheet: -sheet.id):
+        commit_changes(sheet, author, [Change(after=change)])
 
 
 def log_runs_changed(project_id: int) -> None:
-    """Whether to clean the labels depends on the gap between runs, in every sheet's report."""
+    """Every sheet's report uses the gap between the best runs to advise on cleaning labels."""
     log_sheet_change(
         list(Sheet.objects.filter(project=project_id, kind=Sheet.Kind.ERRORS)), None, {"runs": True}
     )

@@ -1,4 +1,4 @@
-"""Make a sheet's rows on first touch, and log changes to them. Call these inside `writing`."""
+"""Create a sheet's rows when first edited, and log their changes. Call these inside `writing`."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,7 +12,7 @@ from annotations.queries.sheets.carrying import later_sheets
 
 
 def get_or_create_rows(sheet: Sheet, places: dict[str, tuple[int, str]]) -> dict[str, Row]:
-    """The rows of these examples, made where nobody has touched them yet."""
+    """`places` has each example's position and label, as `SheetTable.find` gives them."""
     key_at = {position: key for key, (position, _) in places.items()}
     rows = {key_at[row.position]: row for row in sheet.rows.filter(position__in=key_at)}
     if new := [key for key in places if key not in rows]:
@@ -34,7 +34,7 @@ def commit_row_changes(sheet: Sheet, author: User | None, changes: Sequence[Chan
     revision = commit_changes(sheet, author, changes)
     changed = {change.row_id for change in changes if change.row_id}
     Row.objects.filter(id__in=changed).update(revision=revision)
-    # A verdict holds in every run already, and later runs take carried marks from their origin.
+    # Verdicts already apply to every run, and carried marks are taken from their original run.
     if any("verdict" not in each.after and each.after.get("by") != "carry" for each in changes):
         mark_carry_due(later_sheets(sheet))
     return revision
@@ -44,12 +44,15 @@ def mark_carry_due(sheets: QuerySet[Sheet]) -> None:
     sheets.update(carry_version=F("carry_version") + 1)
 
 
-def commit_across_sheets(author: User | None, changes: Iterable[tuple[Sheet, Change]]) -> None:
+def commit_across_sheets(
+    author: User | None, changes: Iterable[tuple[Row, dict[str, Any]]]
+) -> None:
+    """Log each row's new values on its own sheet. Fetch the rows with `select_related("sheet")`."""
     by_sheet: dict[Sheet, list[Change]] = defaultdict(list)
-    for sheet, change in changes:
-        by_sheet[sheet].append(change)
-    for sheet, logged in by_sheet.items():
-        commit_row_changes(sheet, author, logged)
+    for row, after in changes:
+        by_sheet[row.sheet].append(Change(row=row, after=after))
+    for sheet, sheet_changes in by_sheet.items():
+        commit_row_changes(sheet, author, sheet_changes)
 
 
 def upsert(model: Any, objects: Iterable[Any], unique: list[str], updated: list[str]) -> None:

@@ -1,3 +1,5 @@
+"""Create a split's sheets, and extend their random samples."""
+
 from annotations.actions.locks import writing
 from annotations.actions.operations.jobs import queue_for_sheet
 from annotations.actions.sheets.carrying import carry_marks_into

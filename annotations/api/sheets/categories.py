@@ -7,13 +7,14 @@ from annotations import access
 from annotations.actions.explore.suggestions import create_rule_category
 from annotations.actions.sheets import categories, merging
 from annotations.api.base import Paging, View
-from annotations.api.shapes import Shape, Text, list_of
+from annotations.api.shapes import Shape, Text, list_of, shape_of
 from annotations.api.typed_numbers import TypedNumber
 from annotations.errors import Refused
 from annotations.models import Category, Role
 from annotations.queries.sheets.categories import describe_category, project_categories
 from annotations.queries.sheets.conditions import OPS
 from annotations.queries.sheets.merging import merge_preview
+from annotations.stats.sheets.merging import MergeCounts, MergePreview
 
 
 class CategoryShape(Shape):
@@ -56,16 +57,7 @@ class MergeQuery(Shape):
     sheet = serializers.IntegerField(min_value=0, max_value=2**62)
 
 
-class MergeCounts(Shape):
-    tagged = serializers.IntegerField()
-    checked = serializers.IntegerField()
-    unknown = serializers.IntegerField(help_text="Reviewed rows that wait for a recheck")
-
-
-class MergePreview(Shape):
-    before = MergeCounts()
-    same = MergeCounts()
-    widened = MergeCounts()
+shape_of(MergeCounts, "MergeCounts")
 
 
 class Part(Shape):
@@ -106,7 +98,7 @@ class CategoryDetail(View):
 
 
 class Merge(View):
-    @extend_schema(parameters=[MergeQuery], responses=MergePreview)
+    @extend_schema(parameters=[MergeQuery], responses=shape_of(MergePreview, "MergePreview"))
     def get(self, request: Request, pk: int) -> Response:
         """The other category's counts on a sheet: now, and after each kind of merge."""
         source = access.get_category(self.user, pk, Role.VIEWER)

@@ -1,4 +1,4 @@
-"""Bringing an edited export back."""
+"""Compare an edited export with its sheet."""
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers

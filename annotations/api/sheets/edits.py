@@ -18,16 +18,15 @@ from annotations.actions.sheets.edit_kinds import (
 )
 from annotations.actions.sheets.edits import apply_edits
 from annotations.api.base import Paging, View
-from annotations.api.shapes import Shape, Text
-from annotations.api.sheets.presence import PersonShape
+from annotations.api.shapes import Shape, Text, shape_of
 from annotations.api.sheets.rows import MarksShape, ids
 from annotations.models import Role, Verdict
 from annotations.queries.sheets.changes import changes_since, history_of
-from annotations.queries.sheets.presence import teammates_present
+from annotations.queries.sheets.presence import Person, teammates_present
 
 MAX_EDITS = 10_000
 MAX_COMMENT = 10_000
-# The keys that mark each kind of edit.
+# The keys that identify each kind of edit.
 KINDS: dict[frozenset[str], type[Edit]] = {
     frozenset({"category", "value"}): SetCell,
     frozenset({"verdict"}): SetVerdict,
@@ -58,8 +57,8 @@ class EditShape(Shape):
 
     def to_internal_value(self, data: Any) -> Edit:
         edit = super().to_internal_value(data)
-        for marks, kind in KINDS.items():
-            if marks <= edit.keys() and data.keys() <= {field.name for field in fields(kind)}:
+        for keys, kind in KINDS.items():
+            if keys <= edit.keys() and data.keys() <= {field.name for field in fields(kind)}:
                 return kind(**edit)
         raise serializers.ValidationError({"non_field_errors": [f"An edit holds: {self.__doc__}"]})
 
@@ -82,7 +81,7 @@ class Feed(Saved):
     more = serializers.BooleanField(help_text="Ask again from this revision for the rest")
     changes = serializers.ListField(child=serializers.DictField())
     rows = MarksShape(many=True, help_text="The present marks of the rows that changed")
-    others = PersonShape(many=True, help_text="Who else has the sheet open")
+    others = shape_of(Person)(many=True, help_text="Who else has the sheet open")
 
 
 class OfExample(Paging):

@@ -1,4 +1,4 @@
-"""Answers that are files: exports and media."""
+"""Responses that are files: exports and media."""
 
 import codecs
 import re
@@ -43,10 +43,10 @@ class MediaQuery(Shape):
 class ExportView(View):
     def download(self, export: Export, name: str, suffix: str) -> StreamingHttpResponse:
         write, content_type = writer_for(suffix)
-        mark = [codecs.BOM_UTF8] if suffix == "csv" and self.query(Download).get("bom") else []
+        bom = [codecs.BOM_UTF8] if suffix == "csv" and self.query(Download).get("bom") else []
         filename = re.sub(r"[^\w .-]", "_", f"{name}.{suffix}")
         headers = {"Content-Disposition": content_disposition_header(True, filename)}
-        return StreamingHttpResponse(chain(mark, write(export)), content_type, headers=headers)
+        return StreamingHttpResponse(chain(bom, write(export)), content_type, headers=headers)
 
 
 class SheetExport(ExportView):
@@ -86,9 +86,9 @@ class Media(View):
 def media_response(request: Request, content: bytes, kind: str, cache: str) -> HttpResponse:
     headers = {"Cache-Control": cache, "Accept-Ranges": "bytes"}
     # Browsers seek in audio by range. Any other form of range may be answered in full.
-    asked = re.fullmatch(r"bytes=(\d{1,12})-(\d{0,12})", request.headers.get("Range", ""))
-    if asked and (part := content[int(asked[1]) : int(asked[2] or len(content)) + 1]):
-        last = int(asked[1]) + len(part) - 1
-        headers["Content-Range"] = f"bytes {int(asked[1])}-{last}/{len(content)}"
+    requested = re.fullmatch(r"bytes=(\d{1,12})-(\d{0,12})", request.headers.get("Range", ""))
+    if requested and (part := content[int(requested[1]) : int(requested[2] or len(content)) + 1]):
+        last = int(requested[1]) + len(part) - 1
+        headers["Content-Range"] = f"bytes {int(requested[1])}-{last}/{len(content)}"
         return HttpResponse(part, kind, status=206, headers=headers)
     return HttpResponse(content, kind, headers=headers)

@@ -15,16 +15,9 @@ MAX_WANTED = 100
 MAX_SHOWN = 1000
 
 
-def positions(most: int, help_text: str) -> serializers.ListField:
+def positions(limit: int, help_text: str) -> serializers.ListField:
     child = serializers.IntegerField(min_value=0, max_value=2**31 - 1)
-    return serializers.ListField(child=child, max_length=most, default=list, help_text=help_text)
-
-
-class PersonShape(Shape):
-    username = Text()
-    position = serializers.IntegerField()
-    column = Text()
-    holds = ids()
+    return serializers.ListField(child=child, max_length=limit, default=list, help_text=help_text)
 
 
 class Place(Shape):

@@ -8,11 +8,12 @@ from rest_framework.response import Response
 
 from annotations import access
 from annotations.api.base import MAX_PAGE, Paging, View, Waiting, page_slice
-from annotations.api.shapes import Shape, Text, list_of
+from annotations.api.shapes import Shape, Text, list_of, shape_of
 from annotations.errors import Refused
 from annotations.models import Role, Verdict
 from annotations.queries.compare.other_run import with_other_predictions
 from annotations.queries.links import absolute
+from annotations.queries.sheets.marks import CommentInfo, Marks, OpinionInfo
 from annotations.queries.sheets.selection import RowFilter, select
 from annotations.queries.sheets.sheets import describe_references, describe_rows
 
@@ -61,37 +62,14 @@ class RowsQuery(Filter, Paging):
     )
 
 
-class CommentShape(Shape):
-    id = Text()
-    author = Text(allow_null=True)
-    text = Text()
-    reply_to = Text(allow_null=True)
-
-
-class OpinionShape(Shape):
-    author = Text()
-    tags = ids()
-    covers = ids()
-
-
-class MarksShape(Shape):
-    example = Text()
-    position = serializers.IntegerField(help_text="Its place in the sheet's random order, from 0")
-    revision = serializers.IntegerField()
-    reviewed = serializers.BooleanField()
-    covers = ids(allow_null=True, help_text="The categories in view at its first review")
-    tags = ids()
-    cleared = ids(help_text="Categories with an explicit no")
-    verdict = serializers.ChoiceField(Verdict.Value.values, allow_null=True)
-    corrected_label = Text(allow_null=True)
-    comments = CommentShape(many=True)
-    blind = serializers.BooleanField(help_text="You owe an opinion, and see only your own marks")
-    owed_on = serializers.IntegerField(allow_null=True, help_text="The sheet to give it on")
-    opinions = OpinionShape(many=True)
-    disputed = serializers.BooleanField()
-    correction_rejected = serializers.BooleanField(help_text="An owner rejected its right label")
-    ruled = ids(help_text="Categories that a rule has answered on this row")
-    carried_from = Text(allow_null=True, help_text="The earlier run that its marks came from")
+shape_of(CommentInfo, "CommentShape")
+shape_of(OpinionInfo, "OpinionShape")
+MarksShape: Any = shape_of(
+    Marks,
+    example=Text(),
+    position=serializers.IntegerField(help_text="Its place in the sheet's random order, from 0"),
+    verdict=serializers.ChoiceField(Verdict.Value.values, allow_null=True),
+)
 
 
 class ExampleShape(Shape):
@@ -105,7 +83,7 @@ class ExampleShape(Shape):
     audio = serializers.URLField(allow_null=True)
 
 
-class RowShape(ExampleShape, MarksShape):
+class RowShape(ExampleShape, MarksShape):  # type: ignore[misc]
     in_sample = serializers.BooleanField()
     other_prediction = Text(required=False, allow_null=True, help_text="With `against`")
     other_right = serializers.BooleanField(required=False, allow_null=True)

@@ -27,7 +27,7 @@ def sheet_page(request: HttpRequest, pk: int) -> HttpResponse:
         "sheet": describe_sheet(sheet),
         **progress_of(sheet, user),
         "owed_elsewhere": next((each for each in owed if each != sheet.id), None),
-        "others": teammates_present(sheet, user),
+        "others": [vars(person) for person in teammates_present(sheet, user)],
         "colours": Category.COLOURS,
         "account": user.id,
         "user": user.username,

@@ -23,16 +23,16 @@ from annotations.store import media, tables
 from annotations.task_kinds.pairing import mostly_relabelled
 from annotations.task_kinds.rejudging import respelled
 
-ROWS_TO_JUDGE_COLUMNS_BY = 500
+ROWS_TO_COMPARE_COLUMNS = 500
 
 
 @dataclass(frozen=True)
 class Source:
-    """An earlier row for an example. `stands` says that its review holds for the later one."""
+    """The row of an earlier run that an example's marks are copied from."""
 
     row: Row
     run: str
-    stands: bool
+    review_applies: bool
 
 
 def later_sheets(sheet: Sheet) -> QuerySet[Sheet]:
@@ -56,9 +56,9 @@ def edited_on_own_sheet() -> Exists:
 
 
 def carry_sources(sheet: Sheet) -> dict[str, Source]:
-    """By example: the newest review that still stands, or else the newest row that has marks.
+    """By example: the newest review that still applies, or else the newest row that has marks.
 
-    A carried copy may be out of date, so it is used only when there is no original to be had.
+    A carried copy may be out of date, so it is used only when the original is gone.
     """
     marked = (
         Q(covers__isnull=False)
@@ -68,39 +68,41 @@ def carry_sources(sheet: Sheet) -> dict[str, Source]:
     rows = earlier_rows(sheet).filter(marked)
     originals = rows.filter(Q(carried_from="") | edited_on_own_sheet())
     copies = rows.exclude(example__in=originals.values("example"))
-    return _best_of(copies, sheet) | _best_of(originals, sheet)
+    return _best_sources(copies, sheet) | _best_sources(originals, sheet)
 
 
-def _best_of(rows: QuerySet[Row], sheet: Sheet) -> dict[str, Source]:
+def _best_sources(rows: QuerySet[Row], sheet: Sheet) -> dict[str, Source]:
     by_sheet: dict[int, dict[str, Row]] = defaultdict(dict)
     for row in rows.select_related("example"):
         by_sheet[row.sheet_id][row.example.key] = row
-    found: dict[str, Source] = {}
+    sources: dict[str, Source] = {}
     earlier = Sheet.objects.filter(id__in=by_sheet).select_related("split__run")
     for old in earlier.order_by("-split"):
-        unsettled = [key for key in by_sheet[old.id] if key not in found or not found[key].stands]
-        for key, unchanged in _still_here(old, sheet, unsettled):
+        undecided = [
+            key for key in by_sheet[old.id] if key not in sources or not sources[key].review_applies
+        ]
+        for key, unchanged in _shared_examples(old, sheet, undecided):
             row = by_sheet[old.id][key]
-            stands = unchanged and row.reviewed
-            if stands or key not in found:
-                found[key] = Source(row, old.split.run.name, stands)
-    return found
+            review_applies = unchanged and row.reviewed
+            if review_applies or key not in sources:
+                sources[key] = Source(row, old.split.run.name, review_applies)
+    return sources
 
 
-def _still_here(old: Sheet, new: Sheet, keys: list[str]) -> Iterator[tuple[str, bool]]:
-    """Those examples that the new sheet has, and whether each is the same in every way."""
+def _shared_examples(old: Sheet, new: Sheet, keys: list[str]) -> Iterator[tuple[str, bool]]:
+    """The examples that both sheets have, and whether each is completely unchanged."""
     places = table_of(new).find(keys) if keys else {}
     if not places:
         return
     # The first rows too, so that a few marked ones do not decide which columns are inputs.
-    others = table_of(new).table["example"][:ROWS_TO_JUDGE_COLUMNS_BY].to_pylist()
+    others = table_of(new).table["example"][:ROWS_TO_COMPARE_COLUMNS].to_pylist()
     before, after = _aligned(old, new, [*places, *(key for key in others if key not in places)])
     with_media = all("media_length" in each.column_names for each in (before, after))
     inputs = shared_inputs(new.split.inputs, old.split.inputs)
     inputs = [name for name in inputs if not with_media or name != new.split.media_column]
-    other_input = changed_inputs(before, after, inputs, with_media)
+    input_changed = changed_inputs(before, after, inputs, with_media)
     known = pa.concat_arrays([after[name].combine_chunks() for name in ("label", "prediction")])
-    relabelled, other_answer = (
+    relabelled, prediction_changed = (
         np.asarray(
             pc.not_equal(
                 *respelled(before[name], after[name], known, new.split.task, new.split.rule)
@@ -110,17 +112,25 @@ def _still_here(old: Sheet, new: Sheet, keys: list[str]) -> Iterator[tuple[str, 
     )
     if mostly_relabelled(relabelled):
         return
-    ids_moved = other_input.any() and _ids_moved(old.split, new.split, before, after)
-    for at, key in enumerate(places):
-        changed = other_input[at] or (
+    ids_moved = input_changed.any() and _ids_moved(old.split, new.split, before, after)
+    for index, key in enumerate(places):
+        changed = input_changed[index] or (
             with_media
             and _media_differs(
-                old.split, new.split, *(t.slice(at, 1).to_pylist()[0] for t in (before, after))
+                old.split, new.split, *(t.slice(index, 1).to_pylist()[0] for t in (before, after))
             )
         )
-        # With another input and another label, only the id is left: it is another example.
-        if not (changed and (relabelled[at] or ids_moved)):
-            yield key, not (changed or relabelled[at] or other_answer[at] or old.kind != new.kind)
+        # If both the input and the label differ, it is a different example with the same id.
+        if not (changed and (relabelled[index] or ids_moved)):
+            yield (
+                key,
+                not (
+                    changed
+                    or relabelled[index]
+                    or prediction_changed[index]
+                    or old.kind != new.kind
+                ),
+            )
 
 
 def _ids_moved(old: Split, new: Split, before: pa.Table, after: pa.Table) -> bool:
@@ -131,11 +141,11 @@ def _ids_moved(old: Split, new: Split, before: pa.Table, after: pa.Table) -> boo
         for changed, other in ((before, new), (after, old)):
             values = changed[column].filter(differs).combine_chunks()
             for kind in tables.KINDS:
-                found = (
+                matches = (
                     pc.is_in(shorten_long_inputs(batch)[column], values)
                     for batch in tables.batches(other.folder, kind, [column])
                 )
-                if any(pc.any(each).as_py() for each in found):
+                if any(pc.any(each).as_py() for each in matches):
                     return True
     return False
 

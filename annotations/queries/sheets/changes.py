@@ -8,11 +8,11 @@ from annotations.errors import NotFound
 from annotations.models import Change, Row, Sheet, User
 from annotations.queries.sheets.marks import Marks, marks_at, table_of, withheld_rows
 
-CHANGES_PER_ANSWER = 2000
+CHANGES_PER_RESPONSE = 2000
 
 
 def changes_since(sheet: Sheet, reader: User, since: int) -> dict[str, Any]:
-    """The log after a revision, and the present marks of the rows that it touches.
+    """The log after a revision, and the current marks of the rows that it touches.
 
     A long log is cut after a whole revision, with `more` set.
     """
@@ -20,7 +20,7 @@ def changes_since(sheet: Sheet, reader: User, since: int) -> dict[str, Any]:
     if since >= sheet.revision:
         return {"revision": sheet.revision, "more": False, "changes": [], "rows": []}
     log = Change.objects.filter(sheet=sheet, revision__gt=since).order_by("revision", "id")
-    cut = log.values_list("revision", flat=True)[CHANGES_PER_ANSWER : CHANGES_PER_ANSWER + 1]
+    cut = log.values_list("revision", flat=True)[CHANGES_PER_RESPONSE : CHANGES_PER_RESPONSE + 1]
     revision = min([sheet.revision, *cut])
     log = log.filter(revision__lte=revision)
     touched = Row.objects.filter(id__in=log.values("row")).order_by("position")
@@ -31,8 +31,8 @@ def changes_since(sheet: Sheet, reader: User, since: int) -> dict[str, Any]:
         "more": revision < sheet.revision,
         "changes": _entries(log, sheet, reader),
         "rows": [
-            {"example": key, "position": at, **vars(marks.get(at, Marks()))}
-            for at, key in examples.items()
+            {"example": key, "position": position, **vars(marks.get(position, Marks()))}
+            for position, key in examples.items()
         ],
     }
 

@@ -24,8 +24,7 @@ OPS = {"=": "=", "≠": "≠", "<": "<", "≥": "≥", "==": "=", "!=": "≠", "
 
 
 def source_column(column: str, split: Split) -> str | None:
-    """The input that a column is, or is derived from; "" for the label or a measure of the
-    media."""
+    """The input that a column comes from. It is "" for the label or a measure of the media."""
     for prefix in ("", LENGTH, WORDS):
         if column.startswith(prefix) and column.removeprefix(prefix) in split.inputs:
             return column.removeprefix(prefix)
@@ -44,7 +43,7 @@ def can_evaluate(conditions: Conditions, split: Split) -> bool:
 
 
 def rows_matching(conditions: Conditions, split: Split, kind: str) -> Flags:
-    """By position on the sheet of that kind."""
+    """Whether each row of the split's sheet of that kind meets all the conditions."""
     return np.asarray(np.logical_and.reduce([_meets(each, split, kind) for each in conditions]))
 
 
@@ -53,7 +52,8 @@ def can_order(column: str, split: Split, as_dates: bool) -> bool:
     if source_column(column, split) == "" and column != "label":
         return not as_dates
     return any(
-        not np.isnan(_ordered(_cells(column, split, kind), as_dates)).all() for kind in tables.KINDS
+        not np.isnan(_as_numbers(_cells(column, split, kind), as_dates)).all()
+        for kind in tables.KINDS
     )
 
 
@@ -69,7 +69,7 @@ def _cells(column: str, split: Split, kind: str) -> pa.Array:
     return tables.read_derived(tables.measures_key(split.folder, kind))[column]
 
 
-def _ordered(cells: pa.Array, as_dates: bool) -> Floats:
+def _as_numbers(cells: pa.Array, as_dates: bool) -> Floats:
     if pa.types.is_string(cells.type):
         return parse_dates(cells) if as_dates else floats_of(cells)
     return np.full(len(cells), np.nan) if as_dates else np.asarray(cells)
@@ -78,10 +78,10 @@ def _ordered(cells: pa.Array, as_dates: bool) -> Floats:
 def _meets(condition: Mapping[str, Any], split: Split, kind: str) -> Flags:
     column, op, value = (condition[part] for part in ("column", "op", "value"))
     cells, moment = _cells(column, split, kind), parse_date(value)
-    numbers = _ordered(cells, as_dates=moment is not None)
+    numbers = _as_numbers(cells, as_dates=moment is not None)
     if op in "<≥":
-        cut = value if moment is None else moment
-        return np.asarray(numbers < cut if op == "<" else numbers >= cut)
+        threshold = value if moment is None else moment
+        return np.asarray(numbers < threshold if op == "<" else numbers >= threshold)
     if value is None:
         same = is_empty(cells) if pa.types.is_string(cells.type) else np.isnan(numbers)
     elif moment is not None and ":" not in value:
@@ -89,7 +89,7 @@ def _meets(condition: Mapping[str, Any], split: Split, kind: str) -> Flags:
     else:
         # 1 and 1.0 are one value, whichever format a later run comes in.
         number = floats_of(pa.array([str(value)]))[0] if moment is None else moment
-        # An input's long cells are stand-ins here.
+        # Long cells have been shortened, so compare with the shortened value too.
         texts = pa.array([str(value)])
         equal = pc.is_in(cells.cast(pa.string()), pa.concat_arrays([texts, shortened(texts)]))
         same = np.asarray(equal) | (numbers == number)

@@ -1,4 +1,4 @@
-"""An export that someone edited elsewhere, as the edits that they made in it."""
+"""Find the edits that someone made in an exported file."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -57,20 +57,20 @@ def _compare(sheet: Sheet, reader: User, table: Table) -> dict[str, list[dict[st
         history = [] if row in states else histories.get(position, [])
         edited = EditedRow(cells, marks.get(position, Marks()), states.get(row), history)
         try:
-            found = list(edited.differences(columns, names))
-        except ValueError as odd:
+            differences = list(edited.differences(columns, names))
+        except ValueError as unreadable:
             raise Refused(
-                f"“{odd}” on {table.place(row)} is not a yes, a no or a verdict."
+                f"“{unreadable}” on {table.place(row)} is not a yes, a no or a verdict."
             ) from None
-        for each in found:
-            (uncertain if each.uncertain else changes).append(
+        for difference in differences:
+            (uncertain if difference.uncertain else changes).append(
                 {
                     "position": position,
-                    "column": each.column,
-                    "before": each.before,
-                    "after": each.after,
-                    "conflict": each.conflict,
-                    "edit": each.edit | {"example": cells["id"]},
+                    "column": difference.column,
+                    "before": difference.before,
+                    "after": difference.after,
+                    "conflict": difference.conflict,
+                    "edit": difference.edit | {"example": cells["id"]},
                 }
             )
         if len(changes) + len(uncertain) > MAX_CHANGES:
@@ -85,7 +85,7 @@ def _compare(sheet: Sheet, reader: User, table: Table) -> dict[str, list[dict[st
 
 
 def _positions(sheet: Sheet, table: Table) -> dict[int, int]:
-    """Where each row of the file is in the sheet. The workbook's totals are nowhere."""
+    """Where each row of the file is in the sheet. A workbook's totals rows are left out."""
     examples = [storable(each) for each in table.column("id").to_pylist()]
     places, totals = table_of(sheet).find(examples), totals_rows(table)
     for row, example in enumerate(examples):
@@ -120,11 +120,13 @@ def _match_columns(
     A column belongs to the category that it was exported for, whatever that is called today.
     """
     project = {each.id: each for each in Category.objects.filter(project=sheet.project_id)}
-    exported = {name: of for state in states for of, name in state.columns.items()}
-    by_name = {each.name: of for of, each in project.items()} | {n: of for of, n in names.items()}
+    exported = {name: id_ for state in states for id_, name in state.columns.items()}
+    by_name = {each.name: id_ for id_, each in project.items()} | {
+        n: id_ for id_, n in names.items()
+    }
     # A file that does not say what it was exported for may still use a former name.
-    owners = {} if exported else _owners_of_names(sheet)
-    by_name = {name: min(ids) for name, ids in owners.items()} | by_name
+    past_names = {} if exported else _categories_by_past_name(sheet)
+    by_name = {name: min(ids) for name, ids in past_names.items()} | by_name
     read_only = read_only_columns(sheet)
     columns: dict[int, str] = {}
     ignored: dict[str, str] = {}
@@ -136,7 +138,7 @@ def _match_columns(
             ignored[name] = "This data cannot be edited."
         elif category is None:
             ignored[name] = "No category has this name. Make one, and choose the file again."
-        elif owners.get(name, set()) - {category.id}:
+        elif past_names.get(name, set()) - {category.id}:
             ignored[name] = "Several categories have had this name. Edit a new export instead."
         elif category.merged_into_id:
             target = project[category.merged_into_id].name
@@ -152,19 +154,19 @@ def _match_columns(
     return columns, ignored
 
 
-def _owners_of_names(sheet: Sheet) -> dict[str, set[int]]:
+def _categories_by_past_name(sheet: Sheet) -> dict[str, set[int]]:
     """The categories that have had each name. The oldest sheet's log goes back the furthest."""
     oldest = Sheet.objects.filter(project=sheet.project_id).earliest("id")
     log = Change.objects.filter(sheet=oldest, row__isnull=True, after__has_key="categories")
-    owners = defaultdict(set)
+    past_names = defaultdict(set)
     for after in log.values_list("after", flat=True):
         for category in after["categories"]:
-            owners[category["name"]].add(category["id"])
-    return owners
+            past_names[category["name"]].add(category["id"])
+    return past_names
 
 
 def _histories(sheet: Sheet, reader: User) -> dict[int, list[dict[str, Any]]]:
-    """The values that each row has had, but for rows whose marks are hidden from the reader."""
+    """The values that each row has had, except for rows whose marks are hidden from the reader."""
     log = Change.objects.filter(sheet=sheet, row__isnull=False)
     log = log.exclude(row__in=withheld_rows(sheet, reader))
     histories: dict[int, list[dict[str, Any]]] = defaultdict(list)

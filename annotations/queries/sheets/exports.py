@@ -41,10 +41,10 @@ ADDED = {
 
 
 def export_sheet(sheet: Sheet, reader: User, positions: tables.Positions, suffix: str) -> Export:
-    layout = _Layout(sheet, reader)
+    columns = _ExportColumns(sheet, reader)
     stored = table_of(sheet).batches(positions)
     export = Export(
-        layout.batches(sheet, stored), layout.typed, len(positions), settings.FILE_UPLOAD_TEMP_DIR
+        columns.batches(sheet, stored), columns.typed, len(positions), settings.FILE_UPLOAD_TEMP_DIR
     )
     return _for_workbook(export, sheet, reader) if suffix == "xlsx" else export
 
@@ -61,15 +61,15 @@ def export_run(run: Run, reader: User) -> Export:
     if split is None:
         raise Refused(f"The run “{run.name}” has no dev split to export.")
     sheets = {sheet.kind: sheet for sheet in split.sheets.all()}
-    layout = _Layout(sheets["errors"], reader)
+    columns = _ExportColumns(sheets["errors"], reader)
     errors = table_of(sheets["errors"]).batches(np.arange(split.open_errors))
     parts = [
-        layout.batches(sheets["errors"], errors),
-        layout.batches(sheets.get("correct"), tables.batches(split.folder, "correct")),
+        columns.batches(sheets["errors"], errors),
+        columns.batches(sheets.get("correct"), tables.batches(split.folder, "correct")),
     ]
     # Only a sheet's export can be brought back, so this one needs no record of what it held.
     batches = (batch.drop_columns(export_state.COLUMN) for batch in chain(*parts))
-    return Export(batches, layout.typed, split.open_examples, settings.FILE_UPLOAD_TEMP_DIR)
+    return Export(batches, columns.typed, split.open_examples, settings.FILE_UPLOAD_TEMP_DIR)
 
 
 def category_columns(sheet: Sheet) -> dict[int, str]:
@@ -81,7 +81,7 @@ def read_only_columns(sheet: Sheet) -> set[str]:
 
 
 def sheet_hash(sheet: Sheet) -> str:
-    """Unlike its id alone, this tells it from the sheets of other installations."""
+    """Identifies the sheet across installations, which its id alone does not."""
     return short_hash(f"{sheet.split.run.created_at.timestamp()}:{sheet.id}")
 
 
@@ -89,14 +89,16 @@ def _column_names(sheet: Sheet) -> tuple[dict[str, str], dict[int, str]]:
     """Every column gets a name of its own: ours first, then the file's, then the categories'."""
     taken = {*IMPORTED, *ADDED}
 
-    def free(name: str, kind: str) -> str:
+    def unique(name: str, kind: str) -> str:
         while name in taken:
             name = f"{name} ({kind})"
         taken.add(name)
         return name
 
-    inputs = {name: free(name, "input") for name in sheet.split.inputs}
-    return inputs, {each["id"]: free(each["name"], "category") for each in sheet_categories(sheet)}
+    inputs = {name: unique(name, "input") for name in sheet.split.inputs}
+    return inputs, {
+        each["id"]: unique(each["name"], "category") for each in sheet_categories(sheet)
+    }
 
 
 def _for_workbook(export: Export, sheet: Sheet, reader: User) -> Export:
@@ -125,11 +127,13 @@ def _for_workbook(export: Export, sheet: Sheet, reader: User) -> Export:
     return replace(export, shares=shares, findings=findings_table(report, sheet.size))
 
 
-class _Layout:
+class _ExportColumns:
     def __init__(self, sheet: Sheet, reader: User) -> None:
         self._reader = reader
         self._inputs, self._categories = _column_names(sheet)
-        self._column_hashes = {of: short_hash(name) for of, name in self._categories.items()}
+        self._column_hashes = {
+            category: short_hash(name) for category, name in self._categories.items()
+        }
         self.typed = frozenset(self._inputs[name] for name in sheet.split.typed_inputs)
 
     def batches(self, sheet: Sheet | None, stored: Iterable[pa.Table]) -> Iterator[pa.Table]:
@@ -138,20 +142,22 @@ class _Layout:
         types = dict.fromkeys(self._categories.values(), pa.int8()) | ADDED
         # The last row stands for every row that nobody has touched. Rules make many rows alike.
         rows, source = [*marks.values(), Marks()], sheet_hash(sheet) if sheet else ""
-        distinct = {id(found): found for found in rows}
-        cells = {key: self._added(found, source) for key, found in distinct.items()}
-        added = pa.Table.from_pylist([cells[id(found)] for found in rows], pa.schema(types))
+        distinct = {id(row_marks): row_marks for row_marks in rows}
+        cells = {key: self._added(row_marks, source) for key, row_marks in distinct.items()}
+        added = pa.Table.from_pylist([cells[id(row_marks)] for row_marks in rows], pa.schema(types))
         touched = pa.array(np.fromiter(marks, np.int64))
 
         def joined(batch: pa.Table) -> pa.Table:
-            people = added.take(pc.index_in(batch["position"], touched).fill_null(len(marks)))
+            marks_columns = added.take(
+                pc.index_in(batch["position"], touched).fill_null(len(marks))
+            )
             in_sample = pc.less(batch["position"], sheet.sample if sheet else 0).cast(pa.int8())
             position = batch["position"].cast(pa.string())
-            state = pc.binary_join_element_wise(people[export_state.COLUMN], position, "")
+            state = pc.binary_join_element_wise(marks_columns[export_state.COLUMN], position, "")
             return pa.table(
                 {name: batch[column] for name, column in IMPORTED.items()}
                 | {name: batch[INPUT_PREFIX + column] for column, name in self._inputs.items()}
-                | {name: people[name] for name in types}
+                | {name: marks_columns[name] for name in types}
                 | {"in_sample": in_sample, export_state.COLUMN: state}
             )
 
@@ -169,7 +175,8 @@ class _Layout:
             answers,
         )
         ticks = {
-            self._categories[of]: None if yes is None else int(yes) for of, yes in answers.items()
+            self._categories[category]: None if yes is None else int(yes)
+            for category, yes in answers.items()
         }
         return ticks | {
             export_state.COLUMN: state.written(),

@@ -1,15 +1,15 @@
 """What people have put on a sheet's rows, by position, as one reader may see it.
 
 Every route gets its marks here, so this is where tags are withheld from someone who owes a blind
-opinion on an example, on every sheet that has it. Only a worker, which shows nothing, reads as
-nobody.
+opinion on an example, on every sheet that has it. Workers show nothing to anyone, and pass None
+as the reader.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any
+from typing import Annotated, Any, TypedDict
 
 import numpy as np
 from django.db.models import QuerySet
@@ -23,27 +23,40 @@ from annotations.store.tables import SheetTable, sheet_table
 Lookups = dict[str, Any]
 
 
+class CommentInfo(TypedDict):
+    id: str
+    author: str | None
+    text: str
+    reply_to: str | None
+
+
+class OpinionInfo(TypedDict):
+    author: str
+    tags: list[int]
+    covers: list[int]
+
+
 @dataclass
 class Marks:
-    """`cleared` lists the categories with an explicit no; `covers` is None before any review."""
+    """On the sheet where the reader owes an opinion, `tags` is their own draft of it."""
 
     revision: int = 0
     reviewed: bool = False
-    covers: list[int] | None = None
+    covers: Annotated[list[int] | None, "The categories in view at its first review"] = None
     tags: list[int] = field(default_factory=list)
-    cleared: list[int] = field(default_factory=list)
+    cleared: Annotated[list[int], "Categories with an explicit no"] = field(default_factory=list)
     verdict: str | None = None
     corrected_label: str | None = None
-    correction_rejected: bool = False
-    comments: list[dict[str, Any]] = field(default_factory=list)
-    # The reader owes an opinion on the sheet `owed_on`. There, `tags` is their own draft of it.
-    blind: bool = False
-    owed_on: int | None = None
-    opinions: list[dict[str, Any]] = field(default_factory=list)
+    correction_rejected: Annotated[bool, "An owner rejected its right label"] = False
+    comments: list[CommentInfo] = field(default_factory=list)
+    blind: Annotated[bool, "You owe an opinion, and see only your own marks"] = False
+    owed_on: Annotated[int | None, "The sheet to give it on"] = None
+    opinions: list[OpinionInfo] = field(default_factory=list)
     disputed: bool = False
-    carried_from: str | None = None
-    # The categories that a rule has answered here.
-    ruled: list[int] = field(default_factory=list)
+    carried_from: Annotated[str | None, "The earlier run that its marks came from"] = None
+    ruled: Annotated[list[int], "Categories that a rule has answered on this row"] = field(
+        default_factory=list
+    )
 
     def answer(self, category: int) -> bool | None:
         """Yes, no, or None when nobody has looked at this row for that category."""
@@ -57,17 +70,21 @@ def rows_where_model_was_right(marks: dict[int, Marks], sheet: Sheet) -> list[in
     """Mislabeled rows whose prediction is right by their right label."""
     mislabeled = [
         position
-        for position, found in marks.items()
-        if found.verdict == Verdict.Value.MISLABELED and not found.correction_rejected
+        for position, row_marks in marks.items()
+        if row_marks.verdict == Verdict.Value.MISLABELED and not row_marks.correction_rejected
     ]
     rows = table_of(sheet).records(mislabeled, "position", "prediction")
     predicted = {row["position"]: row["prediction"] for row in rows if row["prediction"]}
-    typed = {at: label for at in predicted if (label := marks[at].corrected_label)}
+    typed = {
+        position: label for position in predicted if (label := marks[position].corrected_label)
+    }
     # With two classes, the right label can only be the other one.
     right = predicted.keys() - typed.keys() if sheet.split.class_count == 2 else set()
     if typed:
-        wrong = label_parser(sheet.split).wrong([*typed.values()], [predicted[at] for at in typed])
-        right |= {at for at, is_wrong in zip(typed, wrong, strict=True) if not is_wrong}
+        wrong = label_parser(sheet.split).wrong(
+            [*typed.values()], [predicted[position] for position in typed]
+        )
+        right |= {position for position, is_wrong in zip(typed, wrong, strict=True) if not is_wrong}
     return sorted(right)
 
 
@@ -92,10 +109,16 @@ def withheld_rows(sheet: Sheet, reader: User) -> QuerySet[Row]:
 def marks_at(sheet: Sheet, reader: User | None, positions: Sequence[int]) -> dict[int, Marks]:
     if sheet.signed_off:
         frozen = sheet.sign_off.marks
-        marks = {at: Marks(**frozen[str(at)]) for at in positions if str(at) in frozen}
+        marks = {
+            position: Marks(**frozen[str(position)])
+            for position in positions
+            if str(position) in frozen
+        }
     else:
         examples = table_of(sheet).take(positions, ["example"])["example"].to_pylist()
-        marks = _marks(sheet, reader, {"position__in": positions}, {"example__key__in": examples})
+        marks = _read_marks(
+            sheet, reader, {"position__in": positions}, {"example__key__in": examples}
+        )
     return _with_rules(_withhold(marks, sheet, reader), sheet, positions)
 
 
@@ -105,40 +128,43 @@ def all_marks(sheet: Sheet, reader: User | None, rows: int) -> dict[int, Marks]:
 
 
 def marks_without_rules(sheet: Sheet, reader: User | None, rows: int) -> dict[int, Marks]:
-    """The same, without what rules answer."""
+    """People's own marks on the first `rows` rows."""
     if sheet.signed_off:
-        marks = {int(at): Marks(**found) for at, found in sheet.sign_off.marks.items()}
+        marks = {
+            int(position): Marks(**row_marks)
+            for position, row_marks in sheet.sign_off.marks.items()
+        }
     else:
-        marks = _marks(sheet, reader, {"position__lt": rows}, {})
-    wanted = {position: found for position, found in marks.items() if position < rows}
+        marks = _read_marks(sheet, reader, {"position__lt": rows}, {})
+    wanted = {position: row_marks for position, row_marks in marks.items() if position < rows}
     return _withhold(wanted, sheet, reader)
 
 
 def _withhold(marks: dict[int, Marks], sheet: Sheet, reader: User | None) -> dict[int, Marks]:
-    """Of an example that the reader owes an opinion on, leave only their draft and comments."""
+    """Where the reader owes an opinion, show only their own draft and comments."""
     if reader is None or not marks:
         return marks
     owed = opinions_owed_by(sheet.project_id, reader).filter(row__example__split=sheet.split.name)
     drafts = list(owed.values_list("row__example__key", "row__sheet", "tags"))
     places = table_of(sheet).find([key for key, *_ in drafts]) if drafts else {}
     for key, owed_on, tags in drafts:
-        if key in places and (found := marks.get(places[key][0])):
+        if key in places and (row_marks := marks.get(places[key][0])):
             marks[places[key][0]] = Marks(
-                found.revision,
+                row_marks.revision,
                 tags=tags if owed_on == sheet.id else [],
-                comments=[each for each in found.comments if each["author"] == reader.username],
+                comments=[each for each in row_marks.comments if each["author"] == reader.username],
                 blind=True,
                 owed_on=owed_on,
             )
     return marks
 
 
-def _marks(
-    sheet: Sheet, reader: User | None, of_rows: Lookups, of_verdicts: Lookups
+def _read_marks(
+    sheet: Sheet, reader: User | None, row_filter: Lookups, verdict_filter: Lookups
 ) -> dict[int, Marks]:
     marks: dict[int, Marks] = defaultdict(Marks)
     # Rows come first, so that no part is older than the revision that it is sent with.
-    rows = Row.objects.filter(sheet=sheet, **of_rows)
+    rows = Row.objects.filter(sheet=sheet, **row_filter)
     unsettled = set()
     for position, revision, reviewed, covers, settled, carried_from in rows.values_list(
         "position", "revision", "reviewed", "covers", "settled", "carried_from"
@@ -146,62 +172,67 @@ def _marks(
         marks[position] = Marks(revision, reviewed, covers, carried_from=carried_from or None)
         if not settled:
             unsettled.add(position)
-    _add_verdicts(marks, sheet, of_verdicts)
+    _add_verdicts(marks, sheet, verdict_filter)
     if marks:
-        on_rows = {"row__sheet": sheet} | {f"row__{name}": v for name, v in of_rows.items()}
-        _add_cells_and_comments(marks, on_rows)
-        _add_opinions(marks, reader, on_rows, unsettled)
+        by_row = {"row__sheet": sheet} | {f"row__{name}": v for name, v in row_filter.items()}
+        _add_cells_and_comments(marks, by_row)
+        _add_opinions(marks, reader, by_row, unsettled)
     return dict(marks)
 
 
 def _with_rules(
     marks: dict[int, Marks], sheet: Sheet, positions: Sequence[int]
 ) -> dict[int, Marks]:
-    """A rule's answer overrules a person's. Untouched rows with the same answers share theirs."""
+    """A rule overrides people's tags. Unmarked rows with the same answers share one object."""
     if not (rules := rule_answers(sheet)):
         return marks
 
-    def filled(found: Marks, answers: tuple[int, ...]) -> Marks:
-        known = {of: yes for of, yes in zip(rules, answers, strict=True) if yes != UNKNOWN}
+    def filled(row_marks: Marks, answers: tuple[int, ...]) -> Marks:
+        known = {
+            category: yes for category, yes in zip(rules, answers, strict=True) if yes != UNKNOWN
+        }
         tags, cleared = (
-            sorted({*by_hand} - known.keys() | {of for of, yes in known.items() if yes == side})
-            for by_hand, side in ((found.tags, 1), (found.cleared, 0))
+            sorted(
+                {*by_hand} - known.keys()
+                | {category for category, yes in known.items() if yes == side}
+            )
+            for by_hand, side in ((row_marks.tags, 1), (row_marks.cleared, 0))
         )
-        return replace(found, tags=tags, cleared=cleared, ruled=sorted(known))
+        return replace(row_marks, tags=tags, cleared=cleared, ruled=sorted(known))
 
     untouched = cache(lambda answers: filled(Marks(), answers))
     places = np.asarray(positions, np.int64)
     rows = zip(*(answers[places].tolist() for answers in rules.values()), strict=True)
     return {
-        at: filled(marks[at], answers) if at in marks else untouched(answers)
-        for at, answers in zip(positions, rows, strict=True)
+        position: filled(marks[position], answers) if position in marks else untouched(answers)
+        for position, answers in zip(positions, rows, strict=True)
     }
 
 
-def _add_cells_and_comments(marks: dict[int, Marks], on_rows: Lookups) -> None:
-    cells = Cell.objects.filter(value__isnull=False, category__archived=False, **on_rows)
+def _add_cells_and_comments(marks: dict[int, Marks], by_row: Lookups) -> None:
+    cells = Cell.objects.filter(value__isnull=False, category__archived=False, **by_row)
     answers = cells.order_by("category_id").values_list("row__position", "category_id", "value")
     for position, category, yes in answers:
         (marks[position].tags if yes else marks[position].cleared).append(category)
-    comments = Comment.objects.filter(**on_rows).exclude(text="").order_by("id")
+    comments = Comment.objects.filter(**by_row).exclude(text="").order_by("id")
     for position, key, author, text, reply_to in comments.values_list(
         "row__position", "key", "author__username", "text", "reply_to"
     ):
-        comment = {"id": key, "author": author, "text": text, "reply_to": reply_to or None}
+        comment = CommentInfo(id=key, author=author, text=text, reply_to=reply_to or None)
         marks[position].comments.append(comment)
 
 
-def _add_verdicts(marks: dict[int, Marks], sheet: Sheet, of_verdicts: Lookups) -> None:
+def _add_verdicts(marks: dict[int, Marks], sheet: Sheet, verdict_filter: Lookups) -> None:
     verdicts = list(
         Verdict.objects.filter(
-            example__project=sheet.project_id, example__split=sheet.split.name, **of_verdicts
+            example__project=sheet.project_id, example__split=sheet.split.name, **verdict_filter
         ).values_list("example__key", "label", "value", "corrected_label")
     )
-    here = table_of(sheet).find([key for key, *_ in verdicts]) if verdicts else {}
+    places = table_of(sheet).find([key for key, *_ in verdicts]) if verdicts else {}
     rejected = _rejected_labels(sheet) if verdicts else {}
     for key, label, value, corrected_label in verdicts:
-        if key in here and here[key][1] == label:
-            judged = marks[here[key][0]]
+        if key in places and places[key][1] == label:
+            judged = marks[places[key][0]]
             judged.verdict, judged.corrected_label = value, corrected_label or None
             if value == Verdict.Value.MISLABELED and (key, label) in rejected:
                 implied = corrected_label == "" and sheet.split.class_count == 2
@@ -220,14 +251,14 @@ def _rejected_labels(sheet: Sheet) -> dict[tuple[str, str], str]:
 
 
 def _add_opinions(
-    marks: dict[int, Marks], reader: User | None, on_rows: Lookups, unsettled: set[int]
+    marks: dict[int, Marks], reader: User | None, by_row: Lookups, unsettled: set[int]
 ) -> None:
     given = defaultdict(list)
-    opinions = Opinion.objects.filter(covers__isnull=False, **on_rows).order_by("id")
+    opinions = Opinion.objects.filter(covers__isnull=False, **by_row).order_by("id")
     for position, author, tags, covers in opinions.values_list(
         "row__position", "author__username", "tags", "covers"
     ):
-        given[position].append({"author": author, "tags": tags, "covers": covers})
+        given[position].append(OpinionInfo(author=author, tags=tags, covers=covers or []))
     for position, votes in given.items():
         # Whoever reviews the row must not see an opinion first.
         if len(votes) > 1 and marks[position].covers is not None:

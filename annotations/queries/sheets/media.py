@@ -1,4 +1,4 @@
-"""An example's image or sound. It is found through the open tables, so never a sealed one."""
+"""An example's image or sound. It is found through the open tables, so it is never sealed."""
 
 from annotations.errors import NotFound
 from annotations.formats.media import images
@@ -13,19 +13,19 @@ from annotations.store.tables import references
 def media_of(sheet: Sheet, example: str, thumbnail: bool) -> tuple[bytes, str]:
     """The bytes to serve, and their content type."""
     split, table = sheet.split, table_of(sheet)
-    found = table.records([position for position, _ in table.find([example]).values()])
-    if not found:
-        found = [
+    rows = table.records([position for position, _ in table.find([example]).values()])
+    if not rows:
+        rows = [
             row
-            for rows in references(split.folder).values()
-            for row in rows
+            for class_rows in references(split.folder).values()
+            for row in class_rows
             if row["example"] == example
         ]
-    if not found or not found[0].get("media_length"):
+    if not rows or not rows[0].get("media_length"):
         raise NotFound("This sheet has no such example, or the example has no media file.")
-    offset, length = found[0]["media_offset"], found[0]["media_length"]
+    offset, length = rows[0]["media_offset"], rows[0]["media_length"]
     if split.media_kind == "audio":
-        path = found[0][INPUT_PREFIX + split.media_column]
+        path = rows[0][INPUT_PREFIX + split.media_column]
         return media.original(split.folder, offset, length), audio_type(path)
     if thumbnail and (stored := media.thumbnail(split.folder, offset)):
         picture = images.rendered_picture(stored)

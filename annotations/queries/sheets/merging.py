@@ -4,11 +4,10 @@ from annotations.errors import Refused
 from annotations.models import Category, Sheet, User
 from annotations.queries.findings.reports import read_sample
 from annotations.queries.sheets.opinions import check_owes_no_opinions
-from annotations.stats.findings.shares import Tags
-from annotations.stats.sheets.merging import merged_tags
+from annotations.stats.sheets.merging import MergePreview, counts_of, merged_tags
 
 
-def check_can_regroup(category: Category) -> None:
+def check_can_merge_or_split(category: Category) -> None:
     category.refresh_from_db()
     if category.archived:
         raise Refused(f"“{category.name}” is archived, or has been merged.")
@@ -17,15 +16,13 @@ def check_can_regroup(category: Category) -> None:
 
 
 def check_can_merge(source: Category, target: Category) -> None:
-    check_can_regroup(source)
-    check_can_regroup(target)
+    check_can_merge_or_split(source)
+    check_can_merge_or_split(target)
     if source == target or source.project_id != target.project_id:
         raise Refused("A category can be merged only into another of the same project.")
 
 
-def merge_preview(
-    source: Category, target: Category, sheet: Sheet, reader: User
-) -> dict[str, dict[str, int]]:
+def merge_preview(source: Category, target: Category, sheet: Sheet, reader: User) -> MergePreview:
     """The target's counts on this sheet: now, and after each kind of merge."""
     check_can_merge(source, target)
     if sheet.project_id != source.project_id:
@@ -34,17 +31,5 @@ def merge_preview(
         raise Refused("The sheet is signed off, so a merge does not change its figures.")
     check_owes_no_opinions(sheet.project_id, reader)
     tags = read_sample(sheet, [source.id, target.id]).tags
-    return {
-        "before": _counts(tags, column=1),
-        "same": _counts(merged_tags(tags, widened=False), column=0),
-        "widened": _counts(merged_tags(tags, widened=True), column=0),
-    }
-
-
-def _counts(tags: Tags, column: int) -> dict[str, int]:
-    checked = tags.checked[:, column]
-    return {
-        "tagged": int((checked & tags.ticked[:, column]).sum()),
-        "checked": int(checked.sum()),
-        "unknown": int(tags.unknown[:, column].sum()),
-    }
+    same, widened = (counts_of(merged_tags(tags, widened), 0) for widened in (False, True))
+    return MergePreview(counts_of(tags, 1), same, widened)

@@ -1,3 +1,5 @@
+"""Which second opinions are owed, and which rows a person can be asked about."""
+
 from typing import Any
 
 from django.db.models import Count, Q
@@ -41,10 +43,7 @@ def owes_opinions(project_id: int, reader: User) -> bool:
 
 
 def check_owes_no_opinions(project_id: int, reader: User) -> None:
-    """For answers that quote or count the marks of any sheet.
-
-    Totals less the visible ticks would give the withheld ones away.
-    """
+    """Call it before showing marks or totals, from which hidden ticks could be worked out."""
     for owed in sheets_owed(project_id, reader):
         raise OpinionsOwed(owed["sheet"], owed["run"])
 
@@ -52,7 +51,7 @@ def check_owes_no_opinions(project_id: int, reader: User) -> None:
 def rows_to_ask_about(sheet: Sheet, person: User | None) -> list[Row]:
     """The reviewed sample rows whose example the person has not marked, seen or been asked about.
 
-    Marks are carried between runs, so what they did on any sheet counts. None is a newcomer.
+    Marks are carried between runs, so what they did on any sheet counts. None is a new member.
     """
     rows = sheet.rows.filter(reviewed=True, position__lt=sheet.sample)
     if person is None:

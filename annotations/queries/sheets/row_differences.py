@@ -54,28 +54,28 @@ class EditedRow:
         yield from self._comment()
         yield from self._review(list(columns))
 
-    def _had(self, **values: object) -> bool:
+    def _ever_had(self, **values: object) -> bool:
         return any(values.items() <= past.items() for past in self.history)
 
     def _tick(self, category: int, cell: str, name: str) -> Iterator[Difference]:
         value, now = yes_or_no(cell), self.now.answer(category)
-        then = self.exported.answers.get(category) if self.exported else None
-        if value == then:
+        when_exported = self.exported.answers.get(category) if self.exported else None
+        if value == when_exported:
             return
         if value is None:
             # Someone may empty a cell to clear its tick, or to say nothing about it.
-            if not (then and now):
+            if not (when_exported and now):
                 return
             value, uncertain = False, True
         elif self.exported:
             uncertain = False
         else:
             # A review gives a "no" that the history does not list by category.
-            was_no = not value and (bool(now) or self._had(reviewed=True))
-            uncertain = was_no or self._had(category=category, value=value)
+            was_no = not value and (bool(now) or self._ever_had(reviewed=True))
+            uncertain = was_no or self._ever_had(category=category, value=value)
         if value != now:
             edit = {"category": category, "value": value}
-            conflict = self.exported is not None and now != then
+            conflict = self.exported is not None and now != when_exported
             yield Difference(name, WORDS[now], WORDS[value], edit, conflict, uncertain)
 
     def _verdict(self) -> Iterator[Difference]:
@@ -84,9 +84,9 @@ class EditedRow:
         if verdict not in ("", *Verdict.Value.values):
             raise ValueError(self.cells["verdict"])
         state = self.exported
-        then = (state.verdict, state.corrected_label) if state else ("", "")
-        new_verdict = "verdict" in self.cells and short_hash(verdict) != then[0]
-        new_label = "corrected_label" in self.cells and short_hash(label) != then[1]
+        when_exported = (state.verdict, state.corrected_label) if state else ("", "")
+        new_verdict = "verdict" in self.cells and short_hash(verdict) != when_exported[0]
+        new_label = "corrected_label" in self.cells and short_hash(label) != when_exported[1]
         now = (self.now.verdict or "", self.now.corrected_label or "")
         if not new_verdict:
             verdict = MISLABELED if new_label and label else now[0]
@@ -95,8 +95,8 @@ class EditedRow:
             return
         edit = {"verdict": verdict or None, "corrected_label": label or None}
         before, after = (": ".join(filter(None, each)) for each in (now, (verdict, label)))
-        conflict = state is not None and tuple(map(short_hash, now)) != then
-        uncertain = state is None and (any(now) or self._had(verdict=verdict))
+        conflict = state is not None and tuple(map(short_hash, now)) != when_exported
+        uncertain = state is None and (any(now) or self._ever_had(verdict=verdict))
         yield Difference("verdict", before, after, edit, conflict, uncertain)
 
     def _comment(self) -> Iterator[Difference]:
@@ -113,10 +113,10 @@ class EditedRow:
 
     def _review(self, categories: list[int]) -> Iterator[Difference]:
         value, now = yes_or_no(self.cells.get("reviewed", "")), self.now.reviewed
-        then = self.exported.reviewed if self.exported else False
-        if value is None or value in (then, now):
+        when_exported = self.exported.reviewed if self.exported else False
+        if value is None or value in (when_exported, now):
             return
         edit = {"reviewed": True, "covers": categories} if value else {"reviewed": False}
         # On a row that waits for a second opinion, a review would submit it for good.
-        uncertain = self.now.blind or (self.exported is None and self._had(reviewed=True))
+        uncertain = self.now.blind or (self.exported is None and self._ever_had(reviewed=True))
         yield Difference("reviewed", WORDS[now], WORDS[value], edit, uncertain=uncertain)

@@ -24,8 +24,7 @@ Answers = NDArray[np.int8]
 
 
 def rule_applies(group: str, rule: Rule | None, sheet: Sheet) -> bool:
-    """Nothing is at fault for a correct example, and only a stage can be judged without its
-    rule."""
+    """A group applies only to errors. People can tag a stage even if its column is missing."""
     if group and sheet.kind != Sheet.Kind.ERRORS:
         return False
     if rule is None or group == Category.Group.STAGE:
@@ -36,7 +35,7 @@ def rule_applies(group: str, rule: Rule | None, sheet: Sheet) -> bool:
 
 
 def rule_answers(sheet: Sheet) -> dict[int, Answers]:
-    """By category, for those whose rule has an answer on some row."""
+    """Each rule's answers by category, leaving out rules that answer no row."""
     categories: Iterable[Any] = (
         sheet.sign_off.categories
         if sheet.signed_off
@@ -44,12 +43,12 @@ def rule_answers(sheet: Sheet) -> dict[int, Answers]:
             project=sheet.project_id, archived=False, rule__isnull=False
         ).values("id", "group", "rule")
     )
-    found = {
+    by_category = {
         each["id"]: evaluate_rule(each["rule"], each["group"], sheet.split, sheet.kind)
         for each in categories
         if each["rule"] and rule_applies(each["group"], each["rule"], sheet)
     }
-    return {category: answers for category, answers in found.items() if answers is not None}
+    return {category: answers for category, answers in by_category.items() if answers is not None}
 
 
 def evaluate_rule(rule: Rule, group: str, split: Split, kind: str) -> Answers | None:
@@ -57,14 +56,14 @@ def evaluate_rule(rule: Rule, group: str, split: Split, kind: str) -> Answers | 
     key = json.dumps([group, rule], sort_keys=True)
     if key not in table.answers:
         if group:
-            answers = _blamed(table, split, group, rule)[:, rule["place"]]
+            answers = _at_fault(table, split, group, rule)[:, rule["place"]]
         else:
             answers = rows_matching(rule["conditions"], split, kind).astype(np.int8)
         table.answers[key] = answers if (answers != UNKNOWN).any() else None
     return table.answers[key]
 
 
-def _blamed(table: SheetTable, split: Split, group: str, rule: Rule) -> Answers:
+def _at_fault(table: SheetTable, split: Split, group: str, rule: Rule) -> Answers:
     rows = table.table
 
     def column(name: str) -> pa.Array:

@@ -74,34 +74,35 @@ class RowFilter:
     other_right: bool | None = None
 
 
-def select(sheet: Sheet, reader: User, wanted: RowFilter) -> Positions:
+def select(sheet: Sheet, reader: User, filters: RowFilter) -> Positions:
     table = table_of(sheet)
-    rows = sheet.sample if wanted.scope == "sample" else sheet.size
+    rows = sheet.sample if filters.scope == "sample" else sheet.size
     marks = cache(lambda: all_marks(sheet, reader, rows))
 
-    kept = np.ones(rows, bool)
+    selected = np.ones(rows, bool)
     for column in ("label", "prediction"):
-        if (value := getattr(wanted, column)) is not None:
-            kept &= np.asarray(pc.equal(table.table[column][:rows], value))
-    if wanted.search:
-        kept &= table.containing(wanted.search, rows) | _commented(
-            sheet, reader, wanted.search, rows
+        if (value := getattr(filters, column)) is not None:
+            selected &= np.asarray(pc.equal(table.table[column][:rows], value))
+    if filters.search:
+        selected &= table.containing(filters.search, rows) | _commented(
+            sheet, reader, filters.search, rows
         )
-    for test in _mark_tests(sheet, wanted):
-        kept &= _per_row(marks(), rows, test).astype(bool)
-    if wanted.confirmed is not None:
-        kept &= (
-            np.isin(np.arange(rows), rows_where_model_was_right(marks(), sheet)) == wanted.confirmed
+    for test in _mark_tests(sheet, filters):
+        selected &= _per_row(marks(), rows, test).astype(bool)
+    if filters.confirmed is not None:
+        selected &= (
+            np.isin(np.arange(rows), rows_where_model_was_right(marks(), sheet))
+            == filters.confirmed
         )
-    kept &= _chosen_by_the_machine(sheet, wanted)[:rows]
-    positions = np.flatnonzero(kept)
+    selected &= _matches_analyses(sheet, filters)[:rows]
+    positions = np.flatnonzero(selected)
 
-    name = wanted.ordering.removeprefix("-")
-    descending = name != wanted.ordering
+    name = filters.ordering.removeprefix("-")
+    descending = name != filters.ordering
     if name == "position":
         return positions[::-1] if descending else positions
     ranks: NDArray[Any]
-    if (scores := _suggested(sheet, reader, name)) is not None:
+    if (scores := _suggested_scores(sheet, reader, name)) is not None:
         ranks = scores if descending else -scores
     elif key := _mark_ordering(sheet, name):
         ranks = _per_row(marks(), rows, key) * (-1 if descending else 1)
@@ -110,78 +111,82 @@ def select(sheet: Sheet, reader: User, wanted: RowFilter) -> Positions:
     return positions[np.argsort(ranks[positions], kind="stable")]
 
 
-def _chosen_by_the_machine(sheet: Sheet, wanted: RowFilter) -> Flags:
-    kept = np.ones(sheet.size, bool)
-    if wanted.position:
-        kept &= np.isin(np.arange(sheet.size), wanted.position)
-    if wanted.other_right is not None:
-        right = beside(sheet, wanted.against)["other_right"]
-        kept &= np.asarray(pc.equal(right, wanted.other_right).fill_null(False))
-    if wanted.slice is not None:
+def _matches_analyses(sheet: Sheet, filters: RowFilter) -> Flags:
+    selected = np.ones(sheet.size, bool)
+    if filters.position:
+        selected &= np.isin(np.arange(sheet.size), filters.position)
+    if filters.other_right is not None:
+        right = beside(sheet, filters.against)["other_right"]
+        selected &= np.asarray(pc.equal(right, filters.other_right).fill_null(False))
+    if filters.slice is not None:
         slices = stored_exploration(sheet.split)["slices"] if sheet.split.name == "dev" else []
-        if not 0 < wanted.slice <= len(slices):
-            raise Refused(f"This run has no slice {wanted.slice}.")
-        kept &= rows_matching(slices[wanted.slice - 1]["conditions"], sheet.split, sheet.kind)
-    return kept
+        if not 0 < filters.slice <= len(slices):
+            raise Refused(f"This run has no slice {filters.slice}.")
+        selected &= rows_matching(slices[filters.slice - 1]["conditions"], sheet.split, sheet.kind)
+    return selected
 
 
-def _suggested(sheet: Sheet, reader: User, name: str) -> Floats | None:
+def _suggested_scores(sheet: Sheet, reader: User, name: str) -> Floats | None:
     kind, _, category = name.partition(".")
     if kind == "like" and category.isdecimal():
         return similarity_to_category(sheet, reader, int(category))
     if name != "suspect":
         return None
-    if (found := suspect_label_scores(sheet)) is None:
+    if (scores := suspect_label_scores(sheet)) is None:
         raise Refused(
             "Suspect labels are among errors that have a confidence or class probabilities."
         )
-    return found
+    return scores
 
 
 def _per_row(marks: dict[int, Marks], rows: int, key: Callable[[Marks], int]) -> NDArray[np.int64]:
     values = np.full(rows, key(Marks()), np.int64)
-    values[list(marks)] = [key(found) for found in marks.values()]
+    values[list(marks)] = [key(row_marks) for row_marks in marks.values()]
     return values
 
 
-def _mark_tests(sheet: Sheet, wanted: RowFilter) -> Iterable[Callable[[Marks], bool]]:
-    if wanted.category:
-        _check_categories(sheet, wanted.category)
-        yield lambda marks: all(category in marks.tags for category in wanted.category)
-    if (unknown := wanted.unknown) is not None:
+def _mark_tests(sheet: Sheet, filters: RowFilter) -> Iterable[Callable[[Marks], bool]]:
+    if filters.category:
+        _check_categories(sheet, filters.category)
+        yield lambda marks: all(category in marks.tags for category in filters.category)
+    if (unknown := filters.unknown) is not None:
         _check_categories(sheet, [unknown])
         yield lambda marks: marks.reviewed and marks.answer(unknown) is None
-    if wanted.verdict:
-        yield lambda marks: (marks.verdict or (marks.reviewed and "ok")) in wanted.verdict
+    if filters.verdict:
+        yield lambda marks: (marks.verdict or (marks.reviewed and "ok")) in filters.verdict
     for name, test in MARK_FLAGS.items():
-        if (state := getattr(wanted, name)) is not None:
-            yield partial(_is, state, test)
-    if wanted.tagged is not None:
+        if (state := getattr(filters, name)) is not None:
+            yield partial(_has_flag, state, test)
+    if filters.tagged is not None:
         ordinary = {each["id"] for each in sheet_categories(sheet) if not each["group"]}
-        yield partial(_is, wanted.tagged, lambda marks: ordinary.intersection(marks.tags))
-    if needle := wanted.comment.lower():
-        yield lambda marks: any(needle in each["text"].lower() for each in marks.comments)
+        yield partial(_has_flag, filters.tagged, lambda marks: ordinary.intersection(marks.tags))
+    if lowered := filters.comment.lower():
+        yield lambda marks: any(lowered in each["text"].lower() for each in marks.comments)
 
 
-def _is(state: bool, test: Callable[[Marks], object], marks: Marks) -> bool:
+def _has_flag(state: bool, test: Callable[[Marks], object], marks: Marks) -> bool:
     return bool(test(marks)) == state
 
 
 def _check_categories(sheet: Sheet, ids: Sequence[int]) -> None:
     known = Category.objects.filter(project=sheet.project_id).values_list("id", flat=True)
-    if strange := set(ids) - set(known):
-        raise Refused(f"There is no category {min(strange)} in this project.")
+    if unknown_ids := set(ids) - set(known):
+        raise Refused(f"There is no category {min(unknown_ids)} in this project.")
 
 
 def _commented(sheet: Sheet, reader: User, text: str, rows: int) -> Flags:
     # Not in SQL: SQLite folds the case of ASCII letters only.
     comments = Comment.objects.filter(row__sheet=sheet, row__position__lt=rows)
     comments = comments.exclude(row__in=withheld_rows(sheet, reader))
-    found, needle = np.zeros(rows, bool), text.lower()
-    found[
-        [at for at, said in comments.values_list("row__position", "text") if needle in said.lower()]
+    matches, lowered = np.zeros(rows, bool), text.lower()
+    matches[
+        [
+            position
+            for position, comment in comments.values_list("row__position", "text")
+            if lowered in comment.lower()
+        ]
     ] = True
-    return found
+    return matches
 
 
 def _mark_ordering(sheet: Sheet, name: str) -> Callable[[Marks], int] | None:

@@ -41,9 +41,9 @@ def describe_sheet(sheet: Sheet) -> dict[str, Any]:
         "hand_picked": sheet.hand_picked,
         "inputs": split.inputs,
         "stage_outputs": {
-            each["output"]: each["name"]
-            for each in sheet.project.pipeline
-            if each["output"] in split.inputs
+            stage["output"]: stage["name"]
+            for stage in sheet.project.pipeline
+            if stage["output"] in split.inputs
         },
         "media_column": split.media_column or None,
         "media_kind": split.media_kind or None,
@@ -82,12 +82,12 @@ def describe_rows(
 
 def describe_references(sheet: Sheet, label: str, media_url: str) -> list[dict[str, Any]]:
     """A few open examples of the class that the model got right."""
-    found = (
+    examples = (
         references(sheet.split.folder).get(label, [])
         if sheet.split.task == "classification"
         else []
     )
-    return [describe_example(sheet.split, stored, media_url) for stored in found]
+    return [describe_example(sheet.split, stored, media_url) for stored in examples]
 
 
 def class_names_of(split: Split) -> list[str]:
@@ -96,12 +96,12 @@ def class_names_of(split: Split) -> list[str]:
 
 
 def numeric_inputs(split: Split) -> list[str]:
-    """Judged by the first rows of its errors."""
+    """The input columns whose cells are numbers in the first 100 errors."""
     rows = sheet_table(split.folder, Sheet.Kind.ERRORS).table[:100]
     return [
-        n
-        for n in split.inputs
-        if parse_numbers(plain(rows[INPUT_PREFIX + n], n in split.typed_inputs))[1] is None
+        name
+        for name in split.inputs
+        if parse_numbers(plain(rows[INPUT_PREFIX + name], name in split.typed_inputs))[1] is None
     ]
 
 
@@ -128,13 +128,13 @@ def describe_example(split: Split, stored: dict[str, Any], media_url: str) -> di
     if stored.get("media_length"):
         # Browsers cache media, and another server's sheet can have the same address.
         url = f"{media_url}?v={split.folder[-8:]}&example={quote(stored['example'], safe='')}"
-    small = url and f"{url}&size=thumbnail"
+    thumbnail = url and f"{url}&size=thumbnail"
     if (
         split.media_origins
-        and url_origin(written := stored[INPUT_PREFIX + split.media_column] or "")
+        and url_origin(address := stored[INPUT_PREFIX + split.media_column] or "")
         in split.run.project.allowed_origins
     ):
-        url = small = written.strip()
+        url = thumbnail = address.strip()
     image = url if split.media_kind == "image" else None
     return {
         "example": stored["example"],
@@ -143,7 +143,7 @@ def describe_example(split: Split, stored: dict[str, Any], media_url: str) -> di
         "confidence": stored["confidence"],
         "inputs": inputs,
         "image": image,
-        "thumbnail": image and small,
+        "thumbnail": image and thumbnail,
         "audio": url if split.media_kind == "audio" else None,
     }
 
@@ -152,8 +152,8 @@ def example_preview(described: dict[str, Any]) -> dict[str, Any]:
     """A thumbnail or a snippet that stands for an example in a table."""
     texts = [value for value in described["inputs"].values() if isinstance(value, str)]
     caption = f"{described['label']} taken for {described['prediction'] or 'nothing'}"
-    prose = max(texts, key=len, default="")
-    snippet = prose if " " in prose and not described["audio"] else caption
+    longest = max(texts, key=len, default="")
+    snippet = longest if " " in longest and not described["audio"] else caption
     return {
         "example": described["example"],
         "thumbnail": described["thumbnail"],

@@ -1,6 +1,7 @@
 """What a row says about a category once another has been merged into it."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
@@ -17,6 +18,26 @@ class Answer:
     @property
     def known(self) -> bool:
         return self.value is not None or self.covered
+
+
+@dataclass(frozen=True)
+class MergeCounts:
+    tagged: int
+    checked: int
+    unknown: Annotated[int, "Reviewed rows that wait for a recheck"]
+
+
+@dataclass(frozen=True)
+class MergePreview:
+    before: MergeCounts
+    same: MergeCounts
+    widened: MergeCounts
+
+
+def counts_of(tags: Tags, column: int) -> MergeCounts:
+    checked = tags.checked[:, column]
+    tagged = checked & tags.ticked[:, column]
+    return MergeCounts(int(tagged.sum()), int(checked.sum()), int(tags.unknown[:, column].sum()))
 
 
 def merged_answer(source: Answer, target: Answer, widened: bool) -> Answer:

@@ -1,8 +1,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-LONGEST_LOOK_SECONDS = 300
-FEWEST_GAPS = 5
+MAX_SECONDS_PER_ROW = 300
+MIN_GAPS = 5
 
 
 def seconds_per_row(review_times: ArrayLike) -> float | None:
@@ -11,5 +11,5 @@ def seconds_per_row(review_times: ArrayLike) -> float | None:
     Breaks of over five minutes are left out, and so are the near-zero gaps within a bulk review.
     """
     gaps = np.diff(np.sort(np.asarray(review_times, float)))
-    working = gaps[(gaps > 0.05) & (gaps <= LONGEST_LOOK_SECONDS)]
-    return float(np.median(working)) if len(working) >= FEWEST_GAPS else None
+    working = gaps[(gaps > 0.05) & (gaps <= MAX_SECONDS_PER_ROW)]
+    return float(np.median(working)) if len(working) >= MIN_GAPS else None

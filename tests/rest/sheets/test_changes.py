@@ -109,9 +109,9 @@ def test_a_long_log_comes_in_whole_revisions(sheet):
     since = sheet.rest.get(sheet.path)["revision"]
     for _ in range(2):
         sheet.edit(
-            *[{"example": "ex-00001", "comment": "Again"}] * (changes.CHANGES_PER_ANSWER + 1)
+            *[{"example": "ex-00001", "comment": "Again"}] * (changes.CHANGES_PER_RESPONSE + 1)
         )
     first = sheet.rest.get(f"{sheet.path}changes/", since=since)
     rest = sheet.rest.get(f"{sheet.path}changes/", since=first["revision"])
     assert (first["more"], rest["more"]) == (True, False)
-    assert len(first["changes"]) == len(rest["changes"]) == changes.CHANGES_PER_ANSWER + 1
+    assert len(first["changes"]) == len(rest["changes"]) == changes.CHANGES_PER_RESPONSE + 1
