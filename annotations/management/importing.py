@@ -12,6 +12,7 @@ from annotations.actions.accounts.users import default_account
 from annotations.importing.options import DESCRIPTIONS, parse_options
 from annotations.models import Project, Run
 from annotations.queries.projects.runs import describe_run
+from annotations.results.projects import SplitSummary
 from annotations.wording.numbers import count, percent, points_range
 
 
@@ -62,19 +63,19 @@ def _sealed_elsewhere(project: Project, shown: int) -> str:
 
 def _summary(run: Run) -> str:
     described = describe_run(run)
-    lines = [f"  {name:<10} {_figures(split)}" for name, split in described["splits"].items()]
-    return "\n".join([*lines, *described["notes"]])
+    lines = [f"  {name:<10} {_figures(split)}" for name, split in described.splits.items()]
+    return "\n".join([*lines, *described.notes])
 
 
-def _figures(split: dict[str, Any]) -> str:
-    examples, rate = count(split["examples"]), split["error_rate"]
-    errors = f"{count(split['errors'])} error{'' if split['errors'] == 1 else 's'}"
-    if split["errors"] is None:
+def _figures(split: SplitSummary) -> str:
+    examples, rate = count(split.examples), split.error_rate
+    errors = f"{count(split.errors)} error{'' if split.errors == 1 else 's'}"
+    if split.errors is None:
         return f"{examples} examples; figures hidden until an owner reveals them"
-    if split["examples"] == 0:
+    if split.examples == 0:
         return "empty"
     if rate is None:
         return f"{errors}; the error rate is unknown without --dev-size or --error-rate"
-    if split["examples"] is None:
+    if split.examples is None:
         return f"{errors}; error rate {percent(rate)}, as stated"
     return f"{errors} in {examples} examples: {percent(rate)} ({points_range(rate)})"

@@ -7,10 +7,11 @@ from annotations import access
 from annotations.actions.labels.corrections import request_rescoring
 from annotations.actions.projects import runs, trash
 from annotations.api.base import View
-from annotations.api.shapes import Shape, Text, estimate
+from annotations.api.shapes import Shape, Text, shape_of
 from annotations.models import Job, Role
 from annotations.queries.operations.jobs import describe_job
 from annotations.queries.projects.runs import describe_corrected_run, describe_run
+from annotations.results.projects import RunSummary, SplitSummary
 
 
 class Accepted(Shape):
@@ -18,28 +19,11 @@ class Accepted(Shape):
     job = serializers.IntegerField()
 
 
-class SplitShape(Shape):
-    examples = serializers.IntegerField(allow_null=True)
-    errors = serializers.IntegerField(allow_null=True)  # type: ignore[assignment]
-    error_rate = estimate()
+shape_of(SplitSummary, "SplitShape")
+RunShape = shape_of(RunSummary, "RunShape")
 
 
-class RunShape(Shape):
-    id = serializers.IntegerField()
-    project = serializers.IntegerField()
-    name = Text()
-    sheet = serializers.IntegerField(allow_null=True)
-    splits = serializers.DictField(child=SplitShape())
-    figures = serializers.DictField(child=serializers.FloatField())
-    labels = serializers.ChoiceField(["imported", "corrected"])
-    errors_only = serializers.BooleanField()
-    kept_sealed = serializers.IntegerField(help_text="Sealed by earlier imports, and still sealed")
-    unsealed = serializers.IntegerField(help_text="Sealed by earlier imports, and opened by this")
-    test_revealed = serializers.BooleanField()
-    notes = serializers.ListField(child=Text())
-
-
-class WhichLabels(Shape):
+class LabelsQuery(Shape):
     labels = serializers.ChoiceField(["imported", "corrected"], default="imported")
 
 
@@ -60,10 +44,10 @@ class JobShape(Shape):
 
 
 class RunDetail(View):
-    @extend_schema(parameters=[WhichLabels], responses={200: RunShape, 202: Accepted})
+    @extend_schema(parameters=[LabelsQuery], responses={200: RunShape, 202: Accepted})
     def get(self, request: Request, pk: int) -> Response:
         run = access.get_run(self.user, pk, Role.VIEWER)
-        if self.query(WhichLabels).get("labels") != "corrected":
+        if self.query(LabelsQuery).get("labels") != "corrected":
             return Response(describe_run(run))
         if corrected := describe_corrected_run(run):
             return Response(corrected)

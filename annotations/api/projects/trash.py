@@ -6,15 +6,11 @@ from rest_framework.response import Response
 from annotations import access
 from annotations.actions.projects import trash
 from annotations.api.base import Paging, View
-from annotations.api.shapes import Shape, Text, list_of
+from annotations.api.shapes import list_of, shape_of
 from annotations.queries.projects.projects import describe_trash_item
+from annotations.results.projects import TrashItem
 
-
-class DeletedShape(Shape):
-    id = serializers.IntegerField()
-    name = Text()
-    run_of = serializers.IntegerField(allow_null=True, help_text="For a run, its project")
-    kept_until = serializers.DateTimeField()
+DeletedShape = shape_of(TrashItem, "DeletedShape", kept_until=serializers.DateTimeField())
 
 
 class Deleted(View):

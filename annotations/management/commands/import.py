@@ -1,5 +1,6 @@
 import json
 from argparse import ArgumentParser
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,6 @@ class Command(EyeballCommand):
         run, outcome = import_file(options)
         if options["json"]:
             self.stderr.write(outcome, style_func=str)
-            self.stdout.write(json.dumps(describe_run(run), indent=2))
+            self.stdout.write(json.dumps(asdict(describe_run(run)), indent=2))
         else:
             self.stdout.write(outcome)

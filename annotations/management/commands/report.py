@@ -44,7 +44,7 @@ class Command(EyeballCommand):
 def _print(findings: dict[str, Any]) -> None:
     sheet, conclusions = findings["sheet"], findings["conclusions"]
     console = Console(markup=False, emoji=False, highlight=False)
-    rate = findings["measured"]["error_rate"]
+    rate = findings["measured"].error_rate
     error = percent(rate) if rate else "unknown"
     console.print(f"{sheet.project.name} / {sheet.split.run.name}: dev error {error}")
     console.print(f"\n{conclusions.headline}", style="bold")

@@ -50,11 +50,11 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         shown=SHOWN,
         job=job,
         metrics=[
-            (name, split, corrected and corrected["splits"][name])
-            for name, split in imported["splits"].items()
+            (name, split, corrected and corrected.splits[name])
+            for name, split in imported.splits.items()
         ],
         auditable=[
-            p for p in ("blackbox", "test") if imported["splits"].get(p, {}).get("examples")
+            p for p in ("blackbox", "test") if p in imported.splits and imported.splits[p].examples
         ],
         column_choices=column_choices(sheet.split),
         audits=[describe_audit(audit) for audit in run.project.audits.select_related("opened_by")],

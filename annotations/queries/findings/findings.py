@@ -28,7 +28,7 @@ def findings_of(
     has_effort = any(line["per_day"] is not None for line in categories)
     if by_effort := by_effort and has_effort:
         categories = [named[each] for each in report["by_effort"]]
-    splits = describe_run(sheet.split.run)["splits"]
+    splits = describe_run(sheet.split.run).splits
     controls = report["controls"]
     enough_controls = controls and controls["reviewed"] >= min(FEWEST_CONTROLS, controls["sample"])
     by_gain = bool(controls and controls["complete"] and report["error_rate"])

@@ -43,7 +43,7 @@ ACTIVITIES = {
 def portfolio(projects: QuerySet[Project], reader: User) -> list[dict[str, Any]]:
     """Each project with its newest run and that run's report, unless the reader owes opinions."""
     runs = {run.project_id: describe_run(run) for run in newest_runs(projects)}
-    sheets = [run["sheet"] for run in runs.values() if run["sheet"]]
+    sheets = [run.sheet for run in runs.values() if run.sheet]
     figures = dict(
         Report.objects.filter(sheet__in=sheets, layout=Report.LAYOUT).values_list(
             "sheet", "figures"
@@ -58,7 +58,7 @@ def portfolio(projects: QuerySet[Project], reader: User) -> list[dict[str, Any]]
     lines = []
     for project in projects:
         run = runs.get(project.id)
-        sheet = run["sheet"] if run and project.id not in owing else None
+        sheet = run.sheet if run and project.id not in owing else None
         report = (figures | frozen).get(sheet) if sheet else None
         lines.append(
             {

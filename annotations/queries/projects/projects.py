@@ -1,3 +1,5 @@
+"""Finding projects and their members, and what a project has in the trash."""
+
 import re
 from typing import Any
 
@@ -7,8 +9,9 @@ from annotations import access
 from annotations.errors import Refused
 from annotations.models import Membership, Project, Role, Split, User
 from annotations.models.projects import TRASH_RETENTION
+from annotations.results.projects import TrashItem
 
-NOT_PART_OF_A_NAME = re.compile(r"[\s\"'`«»\u2018-\u201f]")
+SPACES_AND_QUOTES = re.compile(r"[\s\"'`«»\u2018-\u201f]")
 
 
 def describe_project(project: Project) -> dict[str, Any]:
@@ -16,14 +19,10 @@ def describe_project(project: Project) -> dict[str, Any]:
     return {field: getattr(project, field) for field in fields}
 
 
-def describe_trash_item(deleted: Project) -> dict[str, Any]:
-    until = deleted.deleted_at and deleted.deleted_at + TRASH_RETENTION
-    return {
-        "id": deleted.id,
-        "name": deleted.name,
-        "run_of": deleted.bin_of_id,
-        "kept_until": until,
-    }
+def describe_trash_item(deleted: Project) -> TrashItem:
+    assert deleted.deleted_at
+    kept_until = deleted.deleted_at + TRASH_RETENTION
+    return TrashItem(deleted.id, deleted.name, deleted.bin_of_id, kept_until)
 
 
 def members_of(project_id: int) -> QuerySet[Membership]:
@@ -31,22 +30,22 @@ def members_of(project_id: int) -> QuerySet[Membership]:
 
 
 def project_named(user: User, name: str) -> Project | None:
-    """If none has exactly that name, letter case, spaces and quotes do not matter."""
+    """Find the project with exactly that name, or else ignore case, spaces and quotes."""
     projects = list(access.projects_of(user))
-    found = [each for each in projects if each.name == name] or [
-        each for each in projects if _plain(each.name) == _plain(name)
+    matches = [project for project in projects if project.name == name] or [
+        project for project in projects if _normalise(project.name) == _normalise(name)
     ]
-    if len(found) > 1:
+    if len(matches) > 1:
         raise Refused(f"Several of your projects are named “{name}”. Rename one in the browser.")
-    return found[0] if found else None
+    return matches[0] if matches else None
 
 
-def _plain(name: str) -> str:
-    return NOT_PART_OF_A_NAME.sub("", name).casefold()
+def _normalise(name: str) -> str:
+    return SPACES_AND_QUOTES.sub("", name).casefold()
 
 
 def splits_with_same_examples(user: User, digests: dict[str, str]) -> QuerySet[Split]:
-    """Those with the same ids and labels in projects that the user owns, newest project first."""
+    """Return the splits with the same ids and labels in the user's own projects, newest first."""
     owned = Project.objects.filter(
         memberships__user=user, memberships__role=Role.OWNER, deleted_at=None
     )
@@ -55,5 +54,5 @@ def splits_with_same_examples(user: User, digests: dict[str, str]) -> QuerySet[S
 
 
 def splits_including_trash(project_id: int) -> QuerySet[Split]:
-    """Also those of runs that can still be brought back, whose sealed examples stay sealed."""
+    """Include the runs in the trash, whose sealed examples must stay sealed."""
     return Split.objects.filter(Q(run__project=project_id) | Q(run__project__bin_of=project_id))
