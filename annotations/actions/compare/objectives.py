@@ -14,16 +14,10 @@ from annotations.queries.compare.objectives import current_objective
 from annotations.queries.labels.parsers import label_parser
 from annotations.queries.projects.runs import devs_of
 from annotations.queries.sheets.sheets import numeric_inputs
-from annotations.results.objectives import (
-    Constraint,
-    ObjectiveSpec,
-)
+from annotations.results.objectives import Constraint, ObjectiveSpec
 from annotations.stats.metrics import CLASS_METRICS, RESIDUAL_METRICS, Term
 from annotations.task_kinds.classes import class_namer
-from annotations.wording.compare.objectives import (
-    METRIC_NAMES,
-    describe_objective,
-)
+from annotations.wording.compare.objectives import METRIC_NAMES, describe_objective
 
 MAX_TERMS = 20
 # What `of` names, for the metrics that need it.
@@ -68,7 +62,7 @@ def _validated(part: Part, dev: Split | None) -> Part:
     of, argument = storable(part.of or "").strip(), ARGUMENT_OF.get(part.metric)
     kind = METRIC_NAMES[part.metric].split(" of ")[0].replace("“{}”", "a column").format("A figure")
     if argument and not of:
-        raise Refused(f"{kind.capitalize()} argument its {argument}.")
+        raise Refused(f"{kind.capitalize()} needs its {argument}.")
     if dev is None:
         return replace(part, of=of if argument else None)
     if part.metric in CLASS_METRICS and dev.task not in ("classification", "multilabel"):

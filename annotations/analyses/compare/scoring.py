@@ -13,9 +13,7 @@ from annotations.errors import Refused
 from annotations.models import Run, Sheet, Split
 from annotations.queries.compare.objectives import current_objective
 from annotations.queries.labels.corrections import decided_corrections, settled_labels
-from annotations.results.objectives import (
-    ObjectiveSpec,
-)
+from annotations.results.objectives import ObjectiveSpec
 from annotations.stats import metrics
 from annotations.stats.findings.metric_ceilings import losses
 from annotations.stats.findings.shares import Flags
@@ -24,10 +22,7 @@ from annotations.stats.metrics import CLASS_METRICS, Classes, Floats, Scored, Te
 from annotations.task_kinds.class_cells import class_cells
 from annotations.task_kinds.pairing import Answers, Overlay
 from annotations.task_kinds.rejudging import floats_of, rejudge, respelled
-from annotations.wording.compare.objectives import (
-    describe_missed_threshold,
-    metric_name,
-)
+from annotations.wording.compare.objectives import describe_missed_threshold, metric_name
 
 
 @dataclass(frozen=True)
