@@ -156,15 +156,15 @@ interface Column {
 
 /** The sheet's state. It knows nothing of the DOM; the views listen to it. */
 interface State {
-  store: import("./store.js").Store;
-  outbox: import("./outbox.js").Outbox;
-  view: import("./view.js").View;
-  columns: import("./columns.js").Columns;
-  cursor: import("./cursor.js").Cursor;
-  editing: import("./editing.js").Editing;
-  feed: import("./feed.js").Feed;
-  team: import("./team.js").Team;
-  queue: import("./queue.js").Queue;
+  store: import("./state/store.js").Store;
+  outbox: import("./state/outbox.js").Outbox;
+  view: import("./state/row-list.js").View;
+  columns: import("./state/columns.js").Columns;
+  cursor: import("./state/cursor.js").Cursor;
+  editing: import("./state/editing.js").Editing;
+  feed: import("./state/feed.js").Feed;
+  team: import("./state/team.js").Team;
+  queue: import("./state/queue.js").Queue;
 }
 
 /** A way to show the rows: the grid, one at a time, or the gallery. */

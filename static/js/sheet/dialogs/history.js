@@ -1,0 +1,48 @@
+/** Who changed what on the current row. */
+
+import { api } from "../../api.js";
+import { byId, fill, find } from "../../dom.js";
+import { field } from "../views/example.js";
+import { verdictWords } from "../views/row-marks.js";
+
+/** @param {State} state */
+export async function showHistory({ store, cursor, outbox }) {
+  const row = cursor.current;
+  if (!row) return;
+  await outbox.drained();
+  const { results } = await api(
+    `${store.path}history/?${new URLSearchParams({ example: row.example, limit: "1000" })}`,
+  );
+  const entries = results.flatMap((/** @type {any} */ change) => {
+    const when = new Date(change.time).toLocaleString([], {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
+    const words = describe(change, store.sheet);
+    return words
+      ? field(
+          `${change.author ?? (change.by ? "Carried over" : "Imported")} · ${when}`,
+          change.by && change.author ? `${words} (${change.by})` : words,
+        )
+      : [];
+  });
+  byId("history-title").textContent = `History of row ${row.position + 1}`;
+  fill(byId("history"), ...entries, !entries.length && "Nobody has changed this row.");
+  find("#history-dialog", HTMLDialogElement).showModal();
+}
+
+/** @param {any} change @param {Sheet} sheet */
+function describe(change, { categories }) {
+  if ("category" in change) {
+    const name =
+      categories.find(({ id }) => id === change.category)?.name ?? "an archived or merged category";
+    return `${change.value ? "Ticked" : "Cleared"} ${name}`;
+  }
+  if ("verdict" in change) return verdictWords(change) || "Took the label to be right";
+  if ("comment" in change)
+    return change.comment ? `Wrote “${change.comment}”` : "Withdrew a comment";
+  if ("reviewed" in change) return change.reviewed ? "Reviewed the row" : "Took the review back";
+  if ("settled" in change)
+    return change.settled ? "Settled the disagreement" : "Reopened the disagreement";
+  return change.opinion === "given" ? "Gave a second opinion" : "";
+}

@@ -1,0 +1,144 @@
+/** The sheet and its rows by position: what the server said, with one's unsaved edits on top. */
+
+import { api } from "../../api.js";
+import { applyEdit } from "./edit-rules.js";
+import { Signal } from "./signal.js";
+
+const ROWS_PER_REQUEST = 200;
+
+export class Store {
+  rowsChanged = new Signal();
+  sheetChanged = new Signal();
+  reportChanged = new Signal();
+
+  /** @type {SheetReport | null} */
+  report = null;
+
+  /** @type {Map<number, Row>} */
+  #rows = new Map();
+  /** @type {Map<number, Marks>} the newest seen, which may have come before its row */
+  #marks = new Map();
+  /** @type {Map<number, Promise<void>>} */
+  #loading = new Map();
+  #reviewedAtStart;
+  #outbox;
+
+  /** @param {Start} start @param {State["outbox"]} outbox */
+  constructor(start, outbox) {
+    this.sheet = start.sheet;
+    this.against = start.against;
+    this.colours = start.colours;
+    /** The positions on which this person owes a second opinion. */
+    this.owed = new Set(start.blind);
+    /** Another sheet on which they owe some. */
+    this.owedElsewhere = start.owed_elsewhere;
+    this.user = start.user;
+    this.role = start.role;
+    this.storage = start.storage;
+    this.path = `sheets/${start.sheet.id}/`;
+    this.#reviewedAtStart = new Set(start.reviewed);
+    this.#outbox = outbox;
+    outbox.changed.on(() => this.rowsChanged.send());
+  }
+
+  get canEdit() {
+    return this.role !== "viewer";
+  }
+
+  get owesOpinions() {
+    return this.owed.size > 0 || this.owedElsewhere !== null;
+  }
+
+  get whyReadOnly() {
+    return this.sheet.sign_off
+      ? "The sheet is signed off, so it cannot be edited."
+      : "You are a viewer here, so you cannot edit.";
+  }
+
+  /** @param {number} position */
+  row(position) {
+    const row = this.#rows.get(position);
+    if (!row) return undefined;
+    /** @type {Row} */
+    let marked = { ...row, ...this.#marks.get(position) };
+    for (const edit of this.#outbox.editsOf(row.example))
+      marked = applyEdit(marked, edit, this.user);
+    return marked;
+  }
+
+  /** @param {number} position */
+  isReviewed(position) {
+    const marks = this.row(position) ?? this.#marks.get(position);
+    return marks ? marks.reviewed : this.#reviewedAtStart.has(position);
+  }
+
+  /** Whoever gave a blind opinion leaves the row's review to someone else. @param {number} position */
+  awaitsMe(position) {
+    const { opinions = [], blind = false } = this.#marks.get(position) ?? {};
+    if (blind && !this.owed.has(position)) return false;
+    return !this.isReviewed(position) && !opinions.some(({ author }) => author === this.user);
+  }
+
+  /** @param {number[]} positions */
+  has(positions) {
+    return positions.every((position) => this.#rows.has(position));
+  }
+
+  /** @param {number[]} positions */
+  async load(positions) {
+    const missing = positions.filter((each) => !this.#rows.has(each) && !this.#loading.has(each));
+    for (let start = 0; start < missing.length; start += ROWS_PER_REQUEST) {
+      const part = missing.slice(start, start + ROWS_PER_REQUEST);
+      const request = this.#fetch(part);
+      for (const position of part) this.#loading.set(position, request);
+    }
+    await Promise.all(positions.map((position) => this.#loading.get(position)));
+  }
+
+  /** @param {Marks[]} changed */
+  takeMarks(changed) {
+    let shownAgain = false;
+    for (const marks of changed) {
+      const known = this.#marks.get(marks.position)?.revision ?? -1;
+      if (marks.revision < known) continue;
+      shownAgain ||= !marks.blind && this.#isOwedElsewhere(this.#marks.get(marks.position));
+      this.#marks.set(marks.position, marks);
+      if (this.#isOwedElsewhere(marks)) this.owedElsewhere = marks.owed_on;
+      if (marks.owed_on === this.sheet.id) this.owed.add(marks.position);
+      else this.owed.delete(marks.position);
+    }
+    if (shownAgain && ![...this.#marks.values()].some((marks) => this.#isOwedElsewhere(marks)))
+      this.owedElsewhere = null;
+    this.rowsChanged.send();
+  }
+
+  /** @param {Partial<Sheet>} changes */
+  takeSheet(changes) {
+    this.sheet = { ...this.sheet, ...changes };
+    this.sheetChanged.send();
+  }
+
+  /** @param {SheetReport | null} report */
+  takeReport(report) {
+    this.report = report;
+    this.reportChanged.send();
+  }
+
+  /** @param {Marks | undefined} marks */
+  #isOwedElsewhere(marks) {
+    return marks?.blind === true && marks.owed_on !== this.sheet.id;
+  }
+
+  /** @param {number[]} positions */
+  async #fetch(positions) {
+    try {
+      const against = this.against ? `&against=${this.against.id}` : "";
+      /** @type {Row[]} */
+      const rows = (await api(`${this.path}rows/?positions=${positions}${against}`)).results;
+      for (const row of rows) this.#rows.set(row.position, row);
+      this.takeMarks(rows);
+    } finally {
+      for (const position of positions) this.#loading.delete(position);
+    }
+  }
+}

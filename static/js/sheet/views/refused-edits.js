@@ -1,0 +1,42 @@
+/** Edits that Eyeball refused stay in view until they are saved after all, or discarded. */
+
+import { button, byId, fill, make } from "../../dom.js";
+import { counted } from "../../format.js";
+import { downloadAndDiscard, editsIn } from "../../unsent-edits.js";
+import { repaintOn } from "../state/signal.js";
+
+const QUOTED_COMMENTS = 3;
+const QUOTED_CHARACTERS = 200;
+
+/** @param {State["outbox"]} outbox */
+export function showRefusedEdits(outbox) {
+  const notice = make("div", { className: "notice error unsaved" });
+  let shown = "";
+  repaintOn([outbox.changed], () => {
+    const batches = outbox.refused;
+    const signature = batches.map(({ key, refusal }) => key + refusal).join();
+    if (signature === shown) return;
+    shown = signature;
+    if (!batches.length) return notice.remove();
+    const edits = editsIn(batches);
+    const reasons = new Set(batches.map((batch) => batch.refusal));
+    const comments = edits.flatMap((edit) => ("comment" in edit && edit.comment) || []);
+    const [were, they] = edits.length === 1 ? ["was", "It is"] : ["were", "They are"];
+    const words = make(
+      "span",
+      {},
+      `${counted(edits.length, "change")} ${were} not saved. ${[...reasons].join(" ")} `,
+      `${they} kept in this browser.`,
+      ...comments
+        .slice(-QUOTED_COMMENTS)
+        .map((text) => make("div", { dir: "auto" }, `“${text.slice(0, QUOTED_CHARACTERS)}”`)),
+    );
+    fill(
+      notice,
+      words,
+      button("button", () => outbox.retryRefused(), "Try again"),
+      ...downloadAndDiscard(batches, outbox.about, () => outbox.discardRefused()),
+    );
+    byId("problems").prepend(notice);
+  });
+}
