@@ -21,6 +21,7 @@ import { Queue } from "./state/queue.js";
 import { View } from "./state/row-list.js";
 import { Store } from "./state/store.js";
 import { Team } from "./state/team.js";
+import { taskKindNamed } from "./task_kinds/registry.js";
 import { playOneAtATime } from "./views/audio.js";
 import { showPeople } from "./views/avatars.js";
 import { CommentBox } from "./views/comment-box.js";
@@ -34,6 +35,7 @@ import { Stage } from "./views/view-switcher.js";
 
 /** @param {Start} start @returns {Promise<State>} */
 async function buildState(start) {
+  const taskKind = taskKindNamed(start.sheet.task);
   const outbox = new Outbox(start);
   const store = new Store(start, outbox);
   const view = new View(store, outbox);
@@ -48,12 +50,10 @@ async function buildState(start) {
     });
   }
   await filtered;
-  const columns = new Columns(
-    store,
-    head.flatMap((position) => store.row(position) ?? []),
-  );
+  const firstRows = head.flatMap((position) => store.row(position) ?? []);
+  const columns = new Columns(store, firstRows, taskKind.maxColumnWidth);
   const rows = { outbox, store, view, columns, cursor: new Cursor(view, columns) };
-  const parts = { ...rows, editing: new Editing(rows), team: new Team(start) };
+  const parts = { ...rows, taskKind, editing: new Editing(rows), team: new Team(start) };
   return { ...parts, queue: new Queue(parts), feed: new Feed(store, outbox) };
 }
 

@@ -1,6 +1,7 @@
 // The shapes that REST sends, and that the sheet's modules pass to one another.
 
 type Estimate = import("../format.js").Estimate;
+type TaskKind = typeof import("./task_kinds/defaults.js").DEFAULTS;
 type Verdict = "ok" | "mislabeled" | "no_class_fits" | "ambiguous";
 
 interface Category {
@@ -24,7 +25,7 @@ interface Sheet {
   size: number;
   sample: number;
   revision: number;
-  task: "classification" | "multilabel" | "regression" | "text";
+  task: string;
   hand_picked: boolean;
   inputs: string[];
   stage_outputs: Record<string, string>;
@@ -156,6 +157,7 @@ interface Column {
 
 /** The sheet's state. It knows nothing of the DOM; the views listen to it. */
 interface State {
+  taskKind: TaskKind;
   store: import("./state/store.js").Store;
   outbox: import("./state/outbox.js").Outbox;
   view: import("./state/row-list.js").View;

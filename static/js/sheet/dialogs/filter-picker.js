@@ -4,13 +4,14 @@ import { toast } from "../views/messages.js";
 import { classNames } from "./label-picker.js";
 import { pick } from "./picker.js";
 
-/** Whether its rows have anything to be compared by. @param {State["store"]["sheet"]} sheet */
-export const hasLikeness = ({ inputs, media_kind, task }) =>
-  inputs.length > 0 || Boolean(media_kind) || task === "text";
+/** Whether its rows have anything to be compared by. @param {State} state */
+export const hasLikeness = ({ store: { sheet }, taskKind }) =>
+  sheet.inputs.length > 0 || Boolean(sheet.media_kind) || taskKind.hasComparableOutputs;
 
 /** Put first the rows most like those that a category has. @param {State} state */
-export function orderByLikeness({ view, store }) {
-  if (!hasLikeness(store.sheet)) return toast("This run has no inputs to compare rows by.");
+export function orderByLikeness(state) {
+  const { view, store } = state;
+  if (!hasLikeness(state)) return toast("This run has no inputs to compare rows by.");
   /** @param {Category} category */
   const order = ({ id }) => view.change({ ordering: `like.${id}` });
   if (view.recheck) return order(view.recheck);

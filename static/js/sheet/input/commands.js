@@ -6,7 +6,6 @@ import { showColumns } from "../dialogs/column-chooser.js";
 import { drawMore } from "../dialogs/draw-more.js";
 import { chooseFilter, orderByLikeness } from "../dialogs/filter-picker.js";
 import { showHistory } from "../dialogs/history.js";
-import { chooseLabel } from "../dialogs/label-picker.js";
 import { pick } from "../dialogs/picker.js";
 import { zoom } from "../dialogs/zoom.js";
 import { togglePlaying } from "../views/audio.js";
@@ -40,7 +39,7 @@ export function commandsFor(state, stage, task) {
 
 /** @param {State} state @param {Stage} stage @returns {Command[]} */
 function tagging(state, stage) {
-  const { cursor, columns, editing } = state;
+  const { cursor, columns, editing, taskKind } = state;
   /** @param {string} key */
   const toggleByKey = (key) => {
     const column = columns.all.find((each) => each.key === key.toUpperCase());
@@ -59,7 +58,11 @@ function tagging(state, stage) {
     { keys: [..."123456789"], shown: "1–9", does: "Tick or clear a category", run: toggleByKey },
     { keys: ["t"], does: "Type to find or make a category", run: () => findCategory(state) },
     { keys: ["m"], does: "Mislabeled", run: toggleByKey },
-    { keys: ["l"], does: "Mislabeled, with the right label", run: () => chooseLabel(state) },
+    {
+      keys: ["l"],
+      does: "Mislabeled, with the right label",
+      run: () => taskKind.askForLabel(state),
+    },
     { keys: ["a"], does: "Ambiguous", run: () => editing.judge("ambiguous") },
     {
       keys: ["c"],

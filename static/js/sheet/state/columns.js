@@ -22,9 +22,11 @@ export class Columns {
   #partlyRuled;
   #store;
   #rows;
+  #maxLabelWidth;
 
-  /** @param {State["store"]} store @param {Row[]} rows a few, to size the columns by */
-  constructor(store, rows) {
+  /** @param {State["store"]} store @param {Row[]} rows a few, to size the columns by @param {number} maxLabelWidth */
+  constructor(store, rows, maxLabelWidth) {
+    this.#maxLabelWidth = maxLabelWidth;
     this.#store = store;
     this.#rows = rows;
     this.#keys = new CategoryKeys(store);
@@ -140,9 +142,8 @@ export class Columns {
     const main = this.mainInput
       ? [{ ...this.#input(this.mainInput), width: innerWidth < 1400 ? 230 : 290, pinned: true }]
       : [];
-    const most = this.#store.sheet.task === "classification" ? 140 : 190;
-    const label = this.#fit((row) => row.label, 84, most);
-    const prediction = this.#fit((row) => row.prediction, 84, most) + 32;
+    const label = this.#fit((row) => row.label, 84, this.#maxLabelWidth);
+    const prediction = this.#fit((row) => row.prediction, 84, this.#maxLabelWidth) + 32;
     const outputs = Object.keys(stage_outputs).filter((name) => name !== this.mainInput);
     const { against } = this.#store;
     /** @type {Column[]} */

@@ -2,8 +2,7 @@
 
 import { make } from "../../dom.js";
 import { isMislabeled, isUnknown } from "../state/edit-rules.js";
-import { gist, residualOf } from "../state/input-formats.js";
-import { answers } from "./answers.js";
+import { gist } from "../state/input-formats.js";
 import { picture } from "./images.js";
 
 /** @typedef {[signature: unknown, build: () => import("../../dom.js").Child[]]} Content */
@@ -24,6 +23,10 @@ export const clamped = (value, className = "") =>
 /** @param {Example} row */
 export const confidenceOf = ({ confidence }) =>
   confidence !== null && make("small", {}, confidence.toFixed(2));
+
+/** @param {Example} row @param {Sheet} sheet */
+export const predictionText = ({ label, prediction }, { kind }) =>
+  clamped(prediction || (label && "(no answer)"), kind === "errors" ? "wrong" : "");
 
 /** What the run shown beside this one said. @param {Row} row @returns {[string, string]} with its class */
 export function otherAnswer({ other_prediction, other_right }) {
@@ -77,10 +80,10 @@ function rowNumber(row, sheet) {
  * A cell is built again only when its signature changes.
  * @param {Row} row
  * @param {Column} column
- * @param {Sheet} sheet
+ * @param {State} state
  * @returns {Content}
  */
-export function cellContent(row, column, sheet) {
+export function cellContent(row, column, { store: { sheet }, taskKind }) {
   if (column.category) {
     const { id, group } = column.category;
     const [look, how] = row.ruled.includes(id) ? ["ruled", ", by its rule"] : ["", ""];
@@ -91,7 +94,6 @@ export function cellContent(row, column, sheet) {
       ? box("unknown", "?", "not checked yet", column)
       : box(shape, "", `no${how}`, column);
   }
-  const wrong = sheet.kind === "errors" ? "wrong" : "";
   switch (column.kind) {
     case "number":
       return rowNumber(row, sheet);
@@ -101,19 +103,9 @@ export function cellContent(row, column, sheet) {
       if (sheet.media_kind === "audio") return ["", () => [row.audio ? "♪" : "–"]];
       return ["", () => [picture(row.thumbnail, "thumbnail", row)]];
     case "label":
-      return [
-        "",
-        () => [sheet.task === "multilabel" ? answers(row, sheet)[0] : clamped(row.label)],
-      ];
+      return ["", () => taskKind.labelCell(row, sheet)];
     case "prediction":
-      if (sheet.task === "multilabel") return ["", () => [answers(row, sheet)[1]]];
-      return [
-        "",
-        () => [
-          clamped(row.prediction || (row.label && "(no answer)"), wrong),
-          sheet.task === "regression" ? make("small", {}, residualOf(row)) : confidenceOf(row),
-        ],
-      ];
+      return ["", () => taskKind.predictionCell(row, sheet)];
     case "other":
       return ["", () => [clamped(...otherAnswer(row))]];
     case "comments": {

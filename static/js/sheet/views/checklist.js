@@ -53,10 +53,11 @@ function selectionNote(cursor) {
 }
 
 /** @param {Column} column @param {Row} row @param {Row[]} rows @param {State} state @returns {[unknown, () => HTMLElement]} */
-function checkLine(column, row, rows, { store, cursor, editing }) {
+function checkLine(column, row, rows, state) {
+  const { cursor, editing } = state;
   const ticked = rows.filter((each) => isTicked(each, column)).length;
   const mixed = ticked > 0 && ticked < rows.length;
-  const [look, box] = cellContent(row, column, store.sheet);
+  const [look, box] = cellContent(row, column, state);
   const title = (column.kind === "verdict" && !mixed && verdictWords(row)) || column.title;
   const key = column.key ?? (row.ruled.includes(column.category?.id ?? 0) ? "" : "T");
   const toggle = () =>

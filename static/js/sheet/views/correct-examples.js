@@ -32,7 +32,7 @@ const classesOf = (row) =>
 
 /** @param {Row | undefined} row @param {State} state */
 export function preloadReferences(row, state) {
-  for (const label of row && state.store.sheet.task === "classification" ? classesOf(row) : [])
+  for (const label of row && state.taskKind.showsCorrectExamples ? classesOf(row) : [])
     examplesOf(label, state);
 }
 
@@ -51,7 +51,7 @@ export function references(row, state) {
       );
     return few.map(({ inputs }) => clamped(gist(inputs[mainInput ?? ""])));
   };
-  if (state.store.sheet.task !== "classification" || (!media_kind && !mainInput)) return [];
+  if (!state.taskKind.showsCorrectExamples || (!media_kind && !mainInput)) return [];
   return classesOf(row).map((label) => {
     const holder = make("div", { className: `references ${media_kind ?? "text"}`, hidden: true });
     examplesOf(label, state).then((examples) => {

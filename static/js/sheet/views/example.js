@@ -3,8 +3,7 @@
 import { button, make } from "../../dom.js";
 import { text } from "../../format.js";
 import { zoom } from "../dialogs/zoom.js";
-import { probabilitiesOf, residualOf, turnsOf } from "../state/input-formats.js";
-import { answers } from "./answers.js";
+import { probabilitiesOf, turnsOf } from "../state/input-formats.js";
 import { soundOf } from "./audio.js";
 import { confidenceOf, otherAnswer } from "./cells.js";
 import { picture } from "./images.js";
@@ -49,29 +48,29 @@ export function subject(row, { store, columns }) {
 }
 
 /** What it should have said, what it said, and the other inputs. @param {Row} row @param {State} state */
-export function outcome(row, { store, columns }) {
+export function outcome(row, { store, columns, taskKind }) {
   const probabilities = probabilitiesOf(row);
   const shownElsewhere = new Set([columns.mainInput, ...probabilities.map(({ column }) => column)]);
   const others = columns.inputs.filter((name) => !shownElsewhere.has(name)).slice(0, SHOWN_INPUTS);
   return [
-    labelAndPrediction(row, store),
+    labelAndPrediction(row, store, taskKind),
     probabilities.length > 0 &&
       field("Top probabilities", ...probabilities.slice(0, SHOWN_PROBABILITIES).map(bar)),
     ...others.map((name) => inputField(name, row)),
   ];
 }
 
-/** @param {Row} row @param {State["store"]} store */
-function labelAndPrediction(row, { sheet, against }) {
+/** @param {Row} row @param {State["store"]} store @param {TaskKind} taskKind */
+function labelAndPrediction(row, { sheet, against }, taskKind) {
   const [other, className] = otherAnswer(row);
-  const [label, prediction] = answers(row, sheet);
+  const [label, prediction] = taskKind.labelAndPrediction(row, sheet);
   return make(
     "div",
     { className: "pair" },
     row.label && field("Label", label),
     (row.label || row.prediction) && field("Prediction", prediction, " ", confidenceOf(row)),
     against && field(`In ${against.name}`, make("b", { className }, other)),
-    sheet.task === "regression" && field("Off by", make("b", {}, residualOf(row))),
+    ...taskKind.extraFields(row, sheet),
   );
 }
 

@@ -144,7 +144,7 @@ export class Gallery {
 
   /** @param {HTMLElement} tile @param {number} index */
   #paintTile(tile, index) {
-    const { view, cursor, store, team } = this.#state;
+    const { view, cursor, store, team, taskKind } = this.#state;
     const row = view.rowAt(index);
     const selected = cursor.selectsRow(index) && (cursor.picked.size || cursor.selectedCount > 1);
     tile.ariaSelected = `${Boolean(selected || (view.recheck && row?.tags.includes(view.recheck.id)))}`;
@@ -158,10 +158,7 @@ export class Gallery {
     if (tile.dataset.position !== `${row?.position}`) {
       tile.dataset.position = `${row?.position}`;
       fill(subject, row?.audio && this.#playButton(index), row ? this.#subject(row) : "Loading…");
-      const wrong =
-        store.sheet.kind === "errors" &&
-        make("div", { className: "wrong", dir: "auto" }, row?.prediction);
-      fill(caption, row && make("div", { dir: "auto" }, row.label), row && wrong);
+      fill(caption, ...(row ? taskKind.tileCaption(row, store.sheet) : []));
     }
     const playButton = subject.querySelector("button");
     const playing = index === cursor.row && isPlaying();

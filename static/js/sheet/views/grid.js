@@ -237,7 +237,7 @@ export class Grid {
 
   /** @param {ICellRendererParams} params @param {HTMLElement} element @returns {import("./cells.js").Content | undefined} */
   #paintCell({ node, column: drawn, eGridCell }, element) {
-    const { columns, cursor, view, store } = this.#state;
+    const { columns, cursor, view } = this.#state;
     const at = columns.indexOf(drawn?.getColId() ?? "");
     const column = columns.shown[at];
     if (!column) return undefined;
@@ -265,7 +265,7 @@ export class Grid {
     const deferred =
       column.kind === "media" && this.#scrolling && far && !element.querySelector("img");
     if (!row || deferred) return ["loading", () => [make("span", { className: "loading" })]];
-    const [signature, build] = cellContent(row, column, store.sheet);
+    const [signature, build] = cellContent(row, column, this.#state);
     return [`${row.position} ${signature}`, build];
   }
 

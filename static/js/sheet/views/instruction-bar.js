@@ -70,7 +70,7 @@ export class Task {
       };
     }
     if (recheck && view.length) {
-      const hint = hasLikeness(store.sheet) ? "K puts the likeliest first. " : "";
+      const hint = hasLikeness(this.#state) ? "K puts the likeliest first. " : "";
       const words = `Which of these ${counted(view.length, "row")} have “${recheck.name}”? Click them, or press Space. ${hint}${recheck.definition}`;
       return {
         words,

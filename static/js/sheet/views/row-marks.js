@@ -2,7 +2,6 @@
 
 import { button, make } from "../../dom.js";
 import { showHistory } from "../dialogs/history.js";
-import { chooseLabel } from "../dialogs/label-picker.js";
 import { field } from "./example.js";
 import { attempt } from "./messages.js";
 
@@ -73,7 +72,7 @@ export function rowMarks(row, state, actions) {
       control(
         "label",
         "link",
-        () => chooseLabel(state),
+        () => state.taskKind.askForLabel(state),
         make("kbd", {}, "L"),
         " Give the right label",
       ),
