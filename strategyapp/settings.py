@@ -135,13 +135,22 @@ FILE_UPLOAD_TEMP_DIR = DATA_DIR / "tmp"
 MAX_UPLOAD_BYTES = 10 * 2**30
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
 
+# Holds the throttles' counters. With the default of 300 entries, a busy server would lose some.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 30_000},
+    }
+}
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "knox.auth.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_THROTTLE_CLASSES": ["annotations.api.responses.AccountRate"],
+    "DEFAULT_THROTTLE_CLASSES": ["annotations.throttles.AccountThrottle"],
+    # Behind a proxy, the client's address is the last one in X-Forwarded-For.
+    "NUM_PROXIES": 1 if PUBLIC_URL else 0,
     "DEFAULT_RENDERER_CLASSES": ["annotations.api.responses.Renderer"],
     "DEFAULT_CONTENT_NEGOTIATION_CLASS": "annotations.api.responses.Negotiation",
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",

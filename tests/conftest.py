@@ -7,13 +7,13 @@ from pathlib import Path
 import httpx
 import pytest
 from django.conf import settings
+from django.core.cache import cache
 from django.core.wsgi import get_wsgi_application
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis
 
 from annotations.actions.accounts import users
 from annotations.models import Job
-from annotations.queries.accounts import rates
 from annotations.queries.operations.jobs import lane_lock
 from annotations.store.process_locks import shared_locks
 from annotations.tasks.workers import run_queued_jobs
@@ -51,7 +51,7 @@ def person(transactional_db, transport):
         return rest
 
     yield make
-    rates._by_minute.clear()
+    cache.clear()
     shutil.rmtree(settings.DATA_DIR / "files", ignore_errors=True)
 
 

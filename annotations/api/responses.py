@@ -1,4 +1,4 @@
-"""How answers and failures are written. Settings name these, so it imports no view."""
+"""How REST responses and errors are written. The settings import this, so it imports no view."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -10,13 +10,9 @@ from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.throttling import BaseThrottle
 
 from annotations.errors import EyeballError
-from annotations.queries.accounts.rates import is_too_often
 
-REQUESTS_A_MINUTE = 30_000
-UPLOADS_A_MINUTE = 600
 REFUSAL_HEADER = "Eyeball-Refusal"
 
 
@@ -32,7 +28,7 @@ class Renderer(BaseRenderer):
 
 
 class Negotiation(DefaultContentNegotiation):
-    """The address decides the format, whatever the client says that it accepts."""
+    """Ignore the Accept header, since the URL decides the format."""
 
     def select_renderer(
         self, request: Request, renderers: Iterable[BaseRenderer], format_suffix: Any = None
@@ -41,19 +37,8 @@ class Negotiation(DefaultContentNegotiation):
         return renderer, renderer.media_type
 
 
-class AccountRate(BaseThrottle):
-    def allow_request(self, request: Request, view: Any) -> bool:
-        uploads = request.content_type.startswith("multipart/")
-        return not is_too_often(
-            f"{uploads} {request.user.pk}", UPLOADS_A_MINUTE if uploads else REQUESTS_A_MINUTE
-        )
-
-    def wait(self) -> float:
-        return 60
-
-
 def add_error_responses(result: dict[str, Any], **context: Any) -> dict[str, Any]:
-    """Add to the schema what any request can answer."""
+    """Add the 4XX error response to every operation in the OpenAPI schema."""
     detail = {
         "type": "object",
         "properties": {"detail": {"type": "string"}},
@@ -68,14 +53,14 @@ def add_error_responses(result: dict[str, Any], **context: Any) -> dict[str, Any
 
 
 def handle_api_error(error: Exception, context: dict[str, Any]) -> Response | None:
-    """Every failure is `{"detail": message}`, with a header that tells it from a proxy's."""
-    response = _describe_failure(error, context)
+    """Respond with `{"detail": message}`, and a header that a proxy's own errors do not have."""
+    response = _error_response(error, context)
     if response is not None:
         response[REFUSAL_HEADER] = "1"
     return response
 
 
-def _describe_failure(error: Exception, context: dict[str, Any]) -> Response | None:
+def _error_response(error: Exception, context: dict[str, Any]) -> Response | None:
     from rest_framework.views import exception_handler
 
     if isinstance(error, EyeballError):
@@ -89,10 +74,11 @@ def _describe_failure(error: Exception, context: dict[str, Any]) -> Response | N
     return exception_handler(error, context)
 
 
-def _messages(detail: Any, place: str) -> Iterator[str]:
+def _messages(detail: Any, path: str) -> Iterator[str]:
+    """Flatten DRF's nested validation errors into lines such as "edits.0.row: ..."."""
     if isinstance(detail, str):
-        yield f"{place.lstrip('.')}: {detail}" if place else str(detail)
+        yield f"{path.lstrip('.')}: {detail}" if path else str(detail)
         return
     for key, inner in detail.items() if isinstance(detail, dict) else enumerate(detail):
         unnamed = key == "non_field_errors" or (isinstance(detail, list) and isinstance(inner, str))
-        yield from _messages(inner, place if unnamed else f"{place}.{key}")
+        yield from _messages(inner, path if unnamed else f"{path}.{key}")

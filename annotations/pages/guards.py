@@ -1,4 +1,4 @@
-"""What stands around every request: limits on size and rate, outages, and a line in the log."""
+"""Middleware that limits the size and rate of requests, reports outages and logs each request."""
 
 import logging
 import time
@@ -10,18 +10,17 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
+from annotations import throttles
 from annotations.errors import OUT_OF_SPACE, is_out_of_space
-from annotations.queries.accounts.rates import client_address, is_too_often
 
-UPLOADS = ("api:runs", "api:previews", "api:run-media", "api:differences")
-SIGNED_OUT_FORMS = ("sign-in", "join", "forgot-password", "reset-password", "admin:login")
-FORMS_A_MINUTE = 60
+UPLOAD_VIEWS = ("api:runs", "api:previews", "api:run-media", "api:differences")
+SIGNED_OUT_VIEWS = ("sign-in", "join", "forgot-password", "reset-password", "admin:login")
 logger = logging.getLogger("eyeball.requests")
 
 
 def body_limit(view_name: str) -> int:
-    uploads = view_name in UPLOADS
-    return settings.MAX_UPLOAD_BYTES if uploads else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    is_upload = view_name in UPLOAD_VIEWS
+    return settings.MAX_UPLOAD_BYTES if is_upload else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 
 
 class GuardMiddleware:
@@ -32,7 +31,7 @@ class GuardMiddleware:
         start = time.perf_counter()
         response = self.get_response(request)
         if logger.isEnabledFor(logging.INFO) and request.resolver_match:
-            # The route and never the path, which may hold a link's secret or an example's id.
+            # Log the route, not the path, which may hold a link's secret or an example's id.
             fields = {
                 "method": request.method,
                 "route": request.resolver_match.route,
@@ -43,26 +42,26 @@ class GuardMiddleware:
         return response
 
     def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
-        """Before anything reads the body."""
+        """Check the limits before anything reads the request's body."""
         name = request.resolver_match.view_name if request.resolver_match else ""
         limit = body_limit(name)
         length = request.META.get("CONTENT_LENGTH", "")
         if length.isdecimal() and int(length[:18]) > limit:
-            return _plain(
+            return _error(
                 request, f"The request is too large: the limit is {limit // 2**20:,} MB.", 413
             )
-        signing_in = request.method != "GET" and name in SIGNED_OUT_FORMS
-        if signing_in and is_too_often(f"forms {client_address(request)}", FORMS_A_MINUTE):
-            return _plain(request, "Too many attempts. Try again in a minute.", 429)
+        signing_in = request.method != "GET" and name in SIGNED_OUT_VIEWS
+        if signing_in and not throttles.SIGNED_OUT_FORMS.allow_request(request):
+            return _error(request, "Too many attempts. Try again in a minute.", 429)
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if is_out_of_space(error):
             logger.error("The disk is full")
-            return _plain(request, OUT_OF_SPACE, 507)
+            return _error(request, OUT_OF_SPACE, 507)
         if isinstance(error, OperationalError | InterfaceError):
             logger.error("The database cannot be used: %s", error)
-            return _plain(request, "The database is not answering. Try again in a moment.", 503)
+            return _error(request, "The database is not answering. Try again in a moment.", 503)
         return None
 
 
@@ -71,8 +70,8 @@ def locked_out(request: HttpRequest, *details: Any) -> HttpResponse:
     return render(request, "failure.html", {"message": message, "locked": True}, status=429)
 
 
-def _plain(request: HttpRequest, message: str, status: int) -> HttpResponse:
-    """No template, since a page's header would ask the database."""
+def _error(request: HttpRequest, message: str, status: int) -> HttpResponse:
+    """Respond without a template, since a page's header would query the database."""
     if request.path_info.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
     return HttpResponse(message, "text/plain; charset=utf-8", status=status)

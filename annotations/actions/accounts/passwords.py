@@ -3,16 +3,16 @@
 import logging
 import threading
 
-from axes.utils import reset as forget_failures
+from axes.utils import reset as reset_lockout
 from django.conf import settings
 from django.core.mail import send_mail
 
+from annotations import throttles
 from annotations.actions.accounts.users import revoke_access
 from annotations.actions.locks import writing
 from annotations.actions.projects.events import log_event
 from annotations.formats.values.storable import storable
 from annotations.models import Project, User
-from annotations.queries.accounts.rates import is_too_often
 from annotations.queries.accounts.users import reset_path
 
 logger = logging.getLogger(__name__)
@@ -25,18 +25,18 @@ def set_password(user: User, password: str) -> None:
 
 
 def reset_password(user: User, password: str) -> None:
-    """Whoever knew the old one may have made tokens, so those go too."""
+    """Also revoke tokens and sessions, which anyone who knew the old password could have made."""
     set_password(user, password)
     with writing():
         revoke_access(user)
-        forget_failures(username=user.username)
+        reset_lockout(username=user.username)
 
 
 def mail_reset_links(address: str) -> None:
-    """In the background, so that the time taken does not tell whether the address is known."""
-    known = User.objects.filter(email__iexact=storable(address).strip(), is_active=True)
-    for user in known.exclude(email=""):
-        if not is_too_often(f"mail {user.id}", 2):
+    """Send from a thread, so that the response time does not reveal which addresses are known."""
+    accounts = User.objects.filter(email__iexact=storable(address).strip(), is_active=True)
+    for user in accounts.exclude(email=""):
+        if throttles.RESET_MAILS.allow(user.id):
             link = settings.PUBLIC_ORIGIN + reset_path(user)
             text = (
                 f"Open this link within 24 hours to set a new password for {user.username}:\n\n"
