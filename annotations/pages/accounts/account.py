@@ -1,3 +1,6 @@
+"""The Account page: username, password and API tokens."""
+
+from django import forms
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.password_validation import validate_password
@@ -10,7 +13,18 @@ from django.views.decorators.http import require_GET, require_POST
 from annotations.actions.accounts import passwords, users
 from annotations.errors import Refused
 from annotations.pages.base import user_of
+from annotations.pages.forms import Text, cleaned
 from annotations.queries.accounts.users import tokens_of
+
+
+class ProfileForm(forms.Form):
+    username = Text(strip=True)
+    email = Text(strip=True)
+
+
+class PasswordForm(forms.Form):
+    current = Text()
+    password = Text()
 
 
 @require_GET
@@ -23,18 +37,18 @@ def account(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def rename(request: HttpRequest) -> HttpResponse:
-    username, email = (request.POST.get(name, "").strip() for name in ("username", "email"))
-    users.update_account(user_of(request), username, email)
+    users.update_account(user_of(request), **cleaned(ProfileForm(request.POST)))
     messages.success(request, "Your account is saved.")
     return redirect("account")
 
 
 @require_POST
 def set_password(request: HttpRequest) -> HttpResponse:
-    user = user_of(request)
-    if user.has_usable_password() and not user.check_password(request.POST.get("current", "")):
+    user, form = user_of(request), cleaned(PasswordForm(request.POST))
+    if user.has_usable_password() and not user.check_password(form["current"]):
         raise Refused("That is not your current password.")
-    passwords.set_password(user, new_password(request))
+    check_password_strength(form["password"])
+    passwords.set_password(user, form["password"])
     update_session_auth_hash(request, user)
     messages.success(request, "Your password is set.")
     return redirect("account")
@@ -53,10 +67,8 @@ def revoke_token(request: HttpRequest, key: str) -> HttpResponse:
     return redirect("account")
 
 
-def new_password(request: HttpRequest) -> str:
-    password = request.POST.get("password", "")
+def check_password_strength(password: str) -> None:
     try:
         validate_password(password)
-    except ValidationError as weak:
-        raise Refused(" ".join(weak.messages)) from None
-    return password
+    except ValidationError as error:
+        raise Refused(" ".join(error.messages)) from None

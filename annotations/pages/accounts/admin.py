@@ -1,4 +1,4 @@
-"""Django's admin, for site staff: accounts and jobs. What `actions` owns is read-only here."""
+"""Django's admin, where site staff manage accounts and jobs. Everything else is read-only."""
 
 from typing import Any
 
@@ -46,12 +46,12 @@ class Accounts(UserAdmin):  # type: ignore[type-arg]
             set_active(obj, obj.is_active)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        """Deactivate instead, which keeps the person's work."""
+        """Staff deactivate an account instead, which keeps the person's work."""
         return False
 
 
 class ReadOnly(admin.ModelAdmin):  # type: ignore[type-arg]
-    """Shows the listed columns and no others: staff need not be members of a project."""
+    """Show only the listed columns, since staff may not be members of the project."""
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
         return self.list_display

@@ -1,7 +1,8 @@
-"""A forgotten password: a link by mail if mail is set up, or else from an owner."""
+"""Reset a forgotten password, with a link that is mailed or that an owner makes."""
 
 from typing import Any
 
+from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
@@ -15,6 +16,7 @@ from annotations import access
 from annotations.actions.accounts import passwords
 from annotations.models import Role
 from annotations.pages.base import user_of
+from annotations.pages.forms import Text, cleaned
 from annotations.queries.accounts.users import (
     ResetTokens,
     account_named,
@@ -24,13 +26,20 @@ from annotations.queries.accounts.users import (
 from annotations.queries.links import absolute
 
 
+class ResetRequestForm(forms.Form):
+    """A person gives their own `email`, and an owner gives a member's `username`."""
+
+    email = Text()
+    username = Text()
+
+
 @login_not_required
 @require_http_methods(["GET", "POST"])
 def forgot(request: HttpRequest) -> HttpResponse:
-    """It answers the same whether or not the address is known."""
+    """The page is the same whether or not an account has the address."""
     by_mail = bool(settings.EMAIL_URL)
     if request.method == "POST" and by_mail:
-        passwords.mail_reset_links(request.POST.get("email", ""))
+        passwords.mail_reset_links(cleaned(ResetRequestForm(request.POST))["email"])
     return render(
         request, "accounts/forgot.html", {"by_mail": by_mail, "sent": request.method == "POST"}
     )
@@ -53,7 +62,7 @@ reset = require_http_methods(["GET", "POST"])(Reset.as_view())
 @require_POST
 def link_for_member(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(user_of(request), pk, Role.OWNER)
-    member = account_named(request.POST.get("username", ""))
+    member = account_named(cleaned(ResetRequestForm(request.POST))["username"])
     check_may_reset(project, user_of(request), member)
     passwords.log_reset_link(project, user_of(request), member)
     request.session[f"reset-{pk}"] = [member.username, absolute(request, reset_path(member))]

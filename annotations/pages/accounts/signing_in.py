@@ -5,6 +5,7 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
+from django import forms
 from django.conf import settings
 from django.contrib.auth import authenticate, login
 from django.contrib.auth.decorators import login_not_required
@@ -23,22 +24,32 @@ from annotations.actions.accounts import users
 from annotations.actions.projects import projects
 from annotations.errors import NotFound, Refused
 from annotations.formats.values.storable import storable
-from annotations.models import Invitation, User
-from annotations.pages.accounts.account import new_password
+from annotations.models import User
+from annotations.pages.accounts.account import check_password_strength
 from annotations.pages.base import user_of
+from annotations.pages.forms import Text, cleaned
 from annotations.queries.accounts.users import stored_username
 from annotations.queries.projects.runs import latest_run, main_sheet
 from annotations.queries.sheets.opinions import sheets_owed
 from annotations.queries.sheets.sheets import is_fully_reviewed
 
-# For this long after an account is made, its sign-up form may arrive again.
-RESEND_WITHIN = timedelta(minutes=5)
+# For this long after an account is created, a repeat of its sign-up form signs the user in.
+RESUBMIT_WINDOW = timedelta(minutes=5)
 
 
 class SignInForm(AuthenticationForm):
     def clean_username(self) -> str:
-        """In any case. Wrong passwords are then counted against the one account, too."""
+        """Ignore case. Wrong passwords then count against the account, however it is typed."""
         return stored_username(self.cleaned_data["username"])
+
+
+class JoinForm(forms.Form):
+    username = Text(strip=True)
+    password = Text()
+
+
+class NextPageForm(forms.Form):
+    next = Text()
 
 
 by_password = LoginView.as_view(template_name="accounts/sign_in.html", form_class=SignInForm)
@@ -54,7 +65,7 @@ class SignInRequiredMiddleware(LoginRequiredMiddleware):
 
 
 def back_through_sign_in(request: HttpRequest) -> HttpResponseRedirect:
-    """To the page that a form was on, since the form's own address cannot be opened."""
+    """Return to the form's page after sign-in, since the form's own URL only takes POST."""
     page = urlsplit(request.headers.get("Referer", ""))._replace(scheme="", netloc="")
     return redirect_to_login(page.geturl())
 
@@ -63,7 +74,7 @@ def back_through_sign_in(request: HttpRequest) -> HttpResponseRedirect:
 @require_http_methods(["GET", "POST"])
 @never_cache
 def by_link(request: HttpRequest, secret: str) -> HttpResponse:
-    """Chats fetch a link to preview it, so only the form that its page sends can spend it."""
+    """Only a POST uses up the link, since chat apps fetch links in order to preview them."""
     try:
         link = access.get_sign_in_link(secret)
         if request.method == "GET":
@@ -73,52 +84,45 @@ def by_link(request: HttpRequest, secret: str) -> HttpResponse:
         # People open the same link again from their terminal.
         if not request.user.is_authenticated:
             raise
-    onward = request.GET.get("next", "")
-    ours = onward.startswith("/") and url_has_allowed_host_and_scheme(onward, None)
-    return redirect(onward if ours else "home")
+    next_page = cleaned(NextPageForm(request.GET))["next"]
+    is_local = next_page.startswith("/") and url_has_allowed_host_and_scheme(next_page, None)
+    return redirect(next_page if is_local else "home")
 
 
 @login_not_required
 @require_http_methods(["GET", "POST"])
 def join(request: HttpRequest, secret: str) -> HttpResponse:
+    form = cleaned(JoinForm(request.POST))
+    username, password = storable(form["username"]), form["password"]
     try:
         invitation = access.get_invitation(secret)
         if request.method == "GET":
             return render(request, "accounts/join.html", {"invitation": invitation})
-        _accept(request, invitation)
-        return _first_page(request, invitation.project_id)
+        if request.user.is_authenticated:
+            projects.accept_invitation(invitation, user_of(request))
+        else:
+            check_password_strength(password)
+            _sign_in(request, projects.join_with_new_account(invitation, username, password))
+        return _landing_page(request, invitation.project_id)
     except (NotFound, Refused) as failure:
-        if (user := _signed_up_just_now(request)) and user.invited_to_id:
+        if (user := _just_signed_up(request, username, password)) and user.invited_to_id:
             _sign_in(request, user)
-            return _first_page(request, user.invited_to_id)
+            return _landing_page(request, user.invited_to_id)
         if isinstance(failure, NotFound):
             raise
-        context = {"invitation": invitation, "username": _username(request), "error": failure}
+        context = {"invitation": invitation, "username": username, "error": failure}
         return render(request, "accounts/join.html", context, status=400)
 
 
-def _accept(request: HttpRequest, invitation: Invitation) -> None:
-    if request.user.is_authenticated:
-        projects.accept_invitation(invitation, user_of(request))
-    else:
-        name, password = _username(request), new_password(request)
-        _sign_in(request, projects.join_with_new_account(invitation, name, password))
-
-
-def _signed_up_just_now(request: HttpRequest) -> User | None:
-    """A browser that sends the form twice drops the first answer, and the session with it."""
-    name = _username(request)
-    if not User.objects.filter(username=name, date_joined__gt=timezone.now() - RESEND_WITHIN):
+def _just_signed_up(request: HttpRequest, username: str, password: str) -> User | None:
+    """A browser that sends the form twice drops the first response, and the session with it."""
+    if not User.objects.filter(username=username, date_joined__gt=timezone.now() - RESUBMIT_WINDOW):
         return None
-    return authenticate(request, username=name, password=request.POST.get("password", ""))
+    return authenticate(request, username=username, password=password)
 
 
-def _username(request: HttpRequest) -> str:
-    return storable(request.POST.get("username", "")).strip()
-
-
-def _first_page(request: HttpRequest, project_id: int) -> HttpResponse:
-    """Where their work is. Opening a finished sheet would only show them its tags."""
+def _landing_page(request: HttpRequest, project_id: int) -> HttpResponse:
+    """Go to the new member's work, but not to a finished sheet, whose tags would bias them."""
     for owed in sheets_owed(project_id, user_of(request)):
         return redirect("sheet", owed["sheet"])
     run = latest_run(access.projects_of(user_of(request)).filter(id=project_id))
