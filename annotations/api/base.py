@@ -1,4 +1,4 @@
-"""What the views share."""
+"""The base class of the REST views, with validation, paging and the 202 for pending work."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, cast

@@ -1,4 +1,4 @@
-"""Expected failures as pages."""
+"""Turn expected errors into pages and messages."""
 
 from collections.abc import Callable
 from urllib.parse import urlsplit
@@ -20,9 +20,9 @@ from annotations.queries.sheets.opinions import OpinionsOwed
 
 
 class FailureMiddleware:
-    """A refused form goes back to its page with the reason; other failures get their own page.
+    """Send a refused form back to its page with the reason, and show other errors on a page.
 
-    A page that needs a worker first gets one that waits for it.
+    A page whose analysis is pending is replaced by one that waits for the worker.
     """
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
@@ -39,14 +39,14 @@ class FailureMiddleware:
             return None
         if isinstance(error, OpinionsOwed):
             return redirect("opinions", error.sheet)
-        back = request.headers.get("Referer", "")
-        ours = url_has_allowed_host_and_scheme(
-            back, {request.get_host(), urlsplit(settings.PUBLIC_URL).netloc}
+        referer = request.headers.get("Referer", "")
+        is_local = url_has_allowed_host_and_scheme(
+            referer, {request.get_host(), urlsplit(settings.PUBLIC_URL).netloc}
         )
-        if isinstance(error, Refused) and request.method == "POST" and ours:
+        if isinstance(error, Refused) and request.method == "POST" and is_local:
             messages.error(request, str(error))
-            return redirect(back)
-        return _failure(request, str(error), error.status)
+            return redirect(referer)
+        return _error_page(request, str(error), error.status)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -54,15 +54,15 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
         return JsonResponse(
             {"detail": "There is no such address. See /api/v1/schema/."}, status=404
         )
-    return _failure(request, "There is no page at this address.", 404)
+    return _error_page(request, "There is no page at this address.", 404)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     if not request.user.is_authenticated:
         context = {"message": "You are signed out.", "sign_in": back_through_sign_in(request).url}
         return render(request, "failure.html", context, status=403)
-    return _failure(request, "This form is out of date. Go back, reload it and try again.", 403)
+    return _error_page(request, "This form is out of date. Go back, reload it and try again.", 403)
 
 
-def _failure(request: HttpRequest, message: str, status: int) -> HttpResponse:
+def _error_page(request: HttpRequest, message: str, status: int) -> HttpResponse:
     return render(request, "failure.html", {"message": message}, status=status)

@@ -1,4 +1,4 @@
-"""Template filters. They format and calculate nothing."""
+"""Template filters. They only format values, and calculate nothing."""
 
 from datetime import datetime, timedelta
 
@@ -22,7 +22,7 @@ register.filter("markdown", markdown.inert)
 
 @register.filter
 def named_texts(inputs: dict[str, object], longest: int) -> str:
-    """A template's loop is too slow for hundreds of columns."""
+    """Write a paragraph for each input. A template loop is too slow for hundreds of columns."""
     texts = ((name, str(value)) for name, value in inputs.items())
     cut = ((name, text[:longest] + "…" * (len(text) > longest)) for name, text in texts)
     return format_html_join(
@@ -37,11 +37,11 @@ def ago(time: datetime) -> str:
 
 @register.filter
 def typed_percent(share: float | None) -> str:
-    """As a person would type it, and without rounding, so that saving a form changes nothing."""
+    """Write a percentage without rounding, so that saving the form does not change it."""
     return "" if share is None else f"{100 * share:.12g}%"
 
 
 @register.filter
 def browser_storage(user: User) -> str:
-    """The start of every name under which a browser keeps this person's unsent edits."""
+    """Return the prefix of the local storage keys that hold this user's unsent edits."""
     return f"{settings.SESSION_COOKIE_NAME}:{user.id}:"

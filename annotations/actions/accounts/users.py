@@ -1,4 +1,4 @@
-"""Accounts, and the sign-in links and tokens that stand for them."""
+"""Create and change accounts, and their sign-in links and API tokens."""
 
 import secrets
 from datetime import timedelta
@@ -20,7 +20,7 @@ from annotations.queries.accounts.users import (
 )
 
 FIRST_USERNAME = "admin"
-SIGN_IN_LINK_LIFE = timedelta(hours=24)
+SIGN_IN_LINK_LIFETIME = timedelta(hours=24)
 
 
 def create_account(
@@ -30,7 +30,7 @@ def create_account(
     user = User(username=username, invited_to=invited_to)
     user.set_password(password)
     with writing():
-        _save_named(user)
+        _validate_and_save(user)
     return user
 
 
@@ -40,7 +40,7 @@ def ensure_account(username: str) -> None:
 
 
 def default_account() -> User:
-    """The account that commands act as. It is made on first use, with no password."""
+    """Return the account that commands act as. The first call creates it, with no password."""
     active = User.objects.filter(is_active=True).order_by("-is_staff", "id")
     with writing():
         return active.first() or User.objects.create_superuser(FIRST_USERNAME)
@@ -48,13 +48,13 @@ def default_account() -> User:
 
 def update_account(user: User, username: str, email: str) -> None:
     with writing():
-        renamed = User.objects.get(id=user.id)
-        renamed.username, renamed.email = username, email
-        _save_named(renamed)
+        account = User.objects.get(id=user.id)
+        account.username, account.email = username, email
+        _validate_and_save(account)
 
 
 def set_active(user: User, active: bool) -> None:
-    """Their tags and comments stay."""
+    """Activate or deactivate an account. Its tags and comments are kept."""
     with writing():
         if not active:
             check_staff_remains_without(user)
@@ -63,7 +63,7 @@ def set_active(user: User, active: bool) -> None:
 
 
 def revoke_access(user: User) -> None:
-    """Call it inside `writing`."""
+    """Delete the user's tokens, sign-in links and sessions. Call this inside `writing`."""
     AuthToken.objects.filter(user=user).delete()
     SignInLink.objects.filter(user=user).delete()
     for session in Session.objects.all():
@@ -72,21 +72,21 @@ def revoke_access(user: User) -> None:
 
 
 def create_sign_in_link(user: User) -> str:
-    """Returns the link's secret."""
+    """Create a link that works once, and return its secret."""
     secret = secrets.token_urlsafe(32)
     with writing():
         SignInLink.objects.filter(expires_at__lt=timezone.now()).delete()
         SignInLink.objects.create(
             user=user,
             digest=SignInLink.digest_of(secret),
-            expires_at=timezone.now() + SIGN_IN_LINK_LIFE,
+            expires_at=timezone.now() + SIGN_IN_LINK_LIFETIME,
         )
     return secret
 
 
 def use_sign_in_link(link: SignInLink) -> User:
     with writing():
-        # Of two requests at once, only one deletes it.
+        # If two requests use the link at once, only one of them deletes it.
         if not SignInLink.objects.filter(id=link.id).delete()[0]:
             raise NotFound(
                 "This sign-in link has just been used. Run “eyeball link” for a new one."
@@ -104,12 +104,12 @@ def revoke_token(user: User, token_key: str) -> None:
         AuthToken.objects.filter(user=user, token_key=token_key).delete()
 
 
-def _save_named(user: User) -> None:
+def _validate_and_save(user: User) -> None:
     try:
         user.clean()
         user.clean_fields()
-    except ValidationError as wrong:
-        if "email" in getattr(wrong, "error_dict", {}):
+    except ValidationError as error:
+        if "email" in getattr(error, "error_dict", {}):
             raise Refused("That is not a mail address.") from None
         raise Refused("A username has 1 to 150 letters, digits and @ . + - _ signs.") from None
     check_username_is_free(user.username, user)

@@ -15,7 +15,7 @@ from annotations.actions.imports.reading import OpenFile, ReadModel
 from annotations.actions.imports.sealing import Sides, choose_sides, sealing_splits
 from annotations.actions.imports.split_hashes import hashed_split, save_hashes
 from annotations.actions.projects.events import log_event
-from annotations.actions.projects.runs import has_marks, set_custom_metrics, set_size_and_rate
+from annotations.actions.projects.runs import set_custom_metrics, set_size_and_rate
 from annotations.actions.sheets.carrying import carry_marks_into
 from annotations.actions.sheets.revisions import log_runs_changed
 from annotations.actions.sheets.samples import create_sheet
@@ -26,6 +26,7 @@ from annotations.importing.matching import labels_agree, match_examples
 from annotations.importing.predictions import Predictions
 from annotations.models import Project, Run, Sheet, Split, User
 from annotations.models.projects import NAME_LENGTH
+from annotations.queries.projects.projects import has_marks
 from annotations.stats.splitting import eyeball_fraction
 from annotations.store import files
 

@@ -1,3 +1,5 @@
+"""Create and change projects, their members and their invitations."""
+
 import secrets
 from contextlib import suppress
 from datetime import timedelta
@@ -18,7 +20,7 @@ from annotations.errors import NotFound, Refused
 from annotations.formats.media.files import url_origin
 from annotations.models import Invitation, Membership, Project, Role, Sheet, Split, User
 
-INVITATION_LIFE = timedelta(days=7)
+INVITATION_LIFETIME = timedelta(days=7)
 
 
 def create_project(owner: User, name: str) -> Project:
@@ -26,9 +28,9 @@ def create_project(owner: User, name: str) -> Project:
 
 
 def create_or_reuse_project(owner: User, name: str) -> Project:
-    """The owner's project of that name that has no run yet, or else a new one."""
+    """Reuse the owner's empty project of that name, so that a double click creates only one."""
     with writing():
-        # Makes the owner's own requests take turns, as the project's lock does for edits.
+        # There is no project to lock yet, so lock the owner's row.
         User.objects.select_for_update(no_key=True).get(id=owner.id)
         owned = access.projects_of(owner).filter(
             memberships__in=owner.memberships.filter(role=Role.OWNER)
@@ -52,7 +54,7 @@ def rename_project(project: Project, name: str) -> None:
 
 
 def allow_origins(project: Project, owner: User, origins: list[str]) -> None:
-    """Set the web hosts that members' browsers may load media from. The server never does."""
+    """Set the hosts that members' browsers may load media from. The server never fetches media."""
     for origin in origins:
         if url_origin(f"{origin}/") != origin:
             raise Refused(f"“{origin}” is not a host such as https://images.example.com.")
@@ -63,7 +65,7 @@ def allow_origins(project: Project, owner: User, origins: list[str]) -> None:
 
 
 def grow_eyeball(project: Project, owner: User, fraction: float) -> None:
-    """For runs imported from now on. A stored split never changes."""
+    """Raise the eyeball fraction for runs imported from now on. Stored splits do not change."""
     with writing(project.id):
         project.refresh_from_db(fields=["eyeball_fraction"])
         if Split.objects.filter(run__project=project, states_sides=True).exists():
@@ -82,7 +84,10 @@ def grow_eyeball(project: Project, owner: User, fraction: float) -> None:
 
 
 def set_member(project: Project, owner: User, user: User, role: Role) -> int:
-    """A viewer cannot give second opinions. Returns how many owed ones this withdrew."""
+    """Add a member or change their role, and return how many opinion requests were withdrawn.
+
+    Requests are withdrawn from a viewer, who cannot give second opinions.
+    """
     with writing(project.id):
         old = project.memberships.filter(user=user).values_list("role", flat=True).first()
         _set_role(project, user, role)
@@ -99,29 +104,29 @@ def _set_role(project: Project, user: User, role: Role) -> None:
     _check_an_owner_remains(project)
 
 
-def hand_over(project: Project, owner: User, heir: User) -> None:
-    """The old owner stays on as an annotator."""
-    if heir == owner:
+def hand_over(project: Project, owner: User, new_owner: User) -> None:
+    """Make another account an owner. The old owner becomes an annotator."""
+    if new_owner == owner:
         raise Refused("Choose another account to hand the project over to.")
     with writing(project.id):
-        _set_role(project, heir, Role.OWNER)
+        _set_role(project, new_owner, Role.OWNER)
         _set_role(project, owner, Role.ANNOTATOR)
-        log_event(project.id, owner, f"handed the project over to {heir.username}")
+        log_event(project.id, owner, f"handed the project over to {new_owner.username}")
 
 
-def hand_over_all(owner: User, heir: User) -> list[str]:
-    """Returns the projects' names."""
+def hand_over_all(owner: User, new_owner: User) -> list[str]:
+    """Hand over every project that the owner has, and return the projects' names."""
     owned = list(Project.objects.filter(memberships__user=owner, memberships__role=Role.OWNER))
     for project in owned:
-        hand_over(project, owner, heir)
+        hand_over(project, owner, new_owner)
     return [project.name for project in owned]
 
 
 def remove_member(project: Project, owner: User, user: User) -> tuple[int, int]:
-    """Returns how many open invitations this cancelled, and how many owed opinions it withdrew.
+    """Remove a member, and return the numbers of invitations and opinion requests cancelled.
 
-    Their tags and comments stay. Nobody knows who holds a link, and any of them would let the
-    person in again.
+    Their tags and comments are kept. All open invitations are cancelled, since the removed person
+    might hold one of the links.
     """
     with writing(project.id):
         cancelled = access.invitations_to(project).count()
@@ -134,20 +139,20 @@ def remove_member(project: Project, owner: User, user: User) -> tuple[int, int]:
 
 
 def invite(project: Project, inviter: User, role: Role) -> tuple[Invitation, str]:
-    """Also returns the secret of its link, which one person can use."""
+    """Create an invitation that one person can use, and return it with its link's secret."""
     secret = secrets.token_urlsafe(32)
     with writing(project.id):
         invitation = project.invitations.create(
             role=role,
             created_by=inviter,
             digest=Invitation.digest_of(secret),
-            expires_at=timezone.now() + INVITATION_LIFE,
+            expires_at=timezone.now() + INVITATION_LIFETIME,
         )
     return invitation, secret
 
 
 def invite_for_opinions(sheet: Sheet, inviter: User, share: float) -> tuple[Invitation, str]:
-    """Whoever uses the link joins as an annotator, and is asked before they can see any tag."""
+    """Invite an annotator, who is asked for second opinions before they can see any tag."""
     with writing(sheet.project_id):
         check_can_ask(sheet)
         invitation, secret = invite(sheet.project, inviter, Role.ANNOTATOR)
@@ -162,7 +167,7 @@ def cancel_invitation(invitation: Invitation) -> None:
 
 
 def accept_invitation(invitation: Invitation, user: User) -> None:
-    """A member who opens the link keeps their role, and leaves it for whom it was meant."""
+    """Add the user to the project. A member keeps their role, and does not use up the link."""
     with writing(invitation.project_id):
         _, joined = Membership.objects.get_or_create(
             project_id=invitation.project_id, user=user, defaults={"role": invitation.role}
@@ -176,7 +181,7 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
 
 
 def join_with_new_account(invitation: Invitation, username: str, password: str) -> User:
-    # Hashing takes a third of a second, which nobody's tag should wait for.
+    # Outside the project's lock, since hashing the password takes a third of a second.
     user = create_account(username, password, invitation.project)
     try:
         accept_invitation(invitation, user)

@@ -1,3 +1,5 @@
+"""Change a run after its import."""
+
 import math
 from collections.abc import Mapping
 
@@ -11,10 +13,6 @@ from annotations.models import Job, Reveal, Row, Run, Split, User
 from annotations.queries.projects.projects import splits_including_trash
 
 MAX_CUSTOM_METRICS = 50
-
-
-def has_marks(project_id: int) -> bool:
-    return Row.objects.filter(sheet__split__in=splits_including_trash(project_id)).exists()
 
 
 def rename_run(run: Run, user: User, name: str) -> None:
@@ -35,7 +33,7 @@ def rename_run(run: Run, user: User, name: str) -> None:
 
 
 def change_run(run: Run, user: User, changes: Mapping[str, str]) -> None:
-    """Its name, the size of its dev set, or both. If one is refused, neither changes."""
+    """Change the run's name, its dev size, or both. If one is refused, neither changes."""
     with writing(run.project_id):
         if "name" in changes:
             rename_run(run, user, changes["name"])
@@ -44,7 +42,7 @@ def change_run(run: Run, user: User, changes: Mapping[str, str]) -> None:
 
 
 def dismiss_failed_import(job: Job) -> None:
-    """The job stays, for a script that asks about it."""
+    """Hide the failure from the pages. The job is kept, since a script may still poll it."""
     if (job.kind, job.state) != (Job.Kind.IMPORT, Job.State.FAILED):
         raise Refused("Only an import that failed can be dismissed.")
     with writing(job.project_id):
@@ -63,12 +61,12 @@ def reveal_test(run: Run, user: User) -> None:
 
 
 def set_custom_metrics(
-    run: Run, figures: Mapping[str, float | None], replace: bool = False
+    run: Run, metrics: Mapping[str, float | None], replace: bool = False
 ) -> None:
-    """None removes a figure. Those not named stay, unless these `replace` them all."""
+    """Set metrics such as latency. None removes one. The others are kept, unless `replace`."""
     with writing(run.project_id):
         run.refresh_from_db(fields=["figures"])
-        given = {clean_name(name, "figure"): value for name, value in figures.items()}
+        given = {clean_name(name, "figure"): value for name, value in metrics.items()}
         merged = given if replace else run.figures | given
         run.figures = {name: value for name, value in sorted(merged.items()) if value is not None}
         if any(math.isnan(value or 0) for value in given.values()):
@@ -81,9 +79,9 @@ def set_custom_metrics(
 
 
 def set_dev_size(run: Run, user: User, typed: Mapping[str, object]) -> None:
-    """Give a file of errors only the denominator that it lacks.
+    """Set the size or error rate of a dev split that was imported as errors only.
 
-    Of `dev_size` and `error_rate`, an empty one is removed. One that is left out stays as it is,
+    An empty `dev_size` or `error_rate` is removed. One that is left out of `typed` keeps its value,
     unless the other now contradicts it.
     """
     stated = parse_options(typed)
@@ -97,7 +95,7 @@ def set_dev_size(run: Run, user: User, typed: Mapping[str, object]) -> None:
         error_rate = stated.error_rate if "error_rate" in typed else dev.stated_error_rate
         if size is None and error_rate is None:
             raise Refused("Give the size of dev, or its error rate.")
-        if not _can_hold(dev.errors, size, error_rate):
+        if not _is_consistent(dev.errors, size, error_rate):
             size, error_rate = stated.dev_size, stated.error_rate
         set_size_and_rate(dev, size, error_rate)
         dev.save(update_fields=["examples", "stated_error_rate"])
@@ -107,7 +105,7 @@ def set_dev_size(run: Run, user: User, typed: Mapping[str, object]) -> None:
 def set_size_and_rate(split: Split, size: int | None, error_rate: float | None) -> None:
     if error_rate == 1:
         raise Refused("The error rate must be below 1. For 1%, write 0.01 or 1%.")
-    if not _can_hold(split.errors, size, error_rate):
+    if not _is_consistent(split.errors, size, error_rate):
         if size and error_rate and size > split.errors:
             raise Refused(
                 f"The dev size and the error rate do not fit together: {100 * error_rate:g}% of "
@@ -121,8 +119,8 @@ def set_size_and_rate(split: Split, size: int | None, error_rate: float | None) 
     split.examples, split.stated_error_rate = size, error_rate
 
 
-def _can_hold(errors: int, size: int | None, error_rate: float | None) -> bool:
-    """Whether a dev set of that size and error rate can have this many errors."""
+def _is_consistent(errors: int, size: int | None, error_rate: float | None) -> bool:
+    """Return whether a dev set of that size and error rate can have this many errors."""
     if size is None:
         return True
     return size > errors if error_rate is None else size * error_rate + 0.5 >= errors

@@ -1,7 +1,7 @@
-"""Delete runs and projects so that it can be undone for 30 days.
+"""Move runs and projects to the trash, from which they can be restored for 30 days.
 
-A deleted run moves, with its sheets, into a project of its own that has no members. Nothing that
-looks at its old project then finds it, and nothing has to know that runs can be deleted.
+A deleted run moves, with its sheets, into a hidden project that has no members. Queries on its old
+project then do not find it, so no other code has to know that runs can be deleted.
 """
 
 from functools import partial
@@ -13,7 +13,6 @@ from django.utils import timezone
 from annotations.actions.locks import writing
 from annotations.actions.projects.events import log_event
 from annotations.actions.projects.names import unused_name
-from annotations.actions.projects.runs import has_marks
 from annotations.actions.sheets.carrying import carry_marks_out_of
 from annotations.actions.sheets.revisions import log_runs_changed, log_sheet_change
 from annotations.actions.sheets.rows import mark_carry_due
@@ -21,7 +20,7 @@ from annotations.errors import Refused
 from annotations.models import Project, Run, Sheet, User
 from annotations.queries.operations.storage_identity import check_storage
 from annotations.queries.operations.stored_files import stored_folders
-from annotations.queries.projects.projects import splits_including_trash
+from annotations.queries.projects.projects import has_marks, splits_including_trash
 from annotations.store import files
 
 
@@ -32,13 +31,13 @@ def delete_run(run: Run, owner: User) -> None:
         project.refresh_from_db(fields=["eyeball_fraction"])
         if run.splits.exists():
             carry_marks_out_of(run)
-            kept = {"name": run.name, "eyeball_fraction": project.eyeball_fraction}
-            _move(run, Project.objects.create(bin_of=project, deleted_at=timezone.now(), **kept))
+            copied = {"name": run.name, "eyeball_fraction": project.eyeball_fraction}
+            _move(run, Project.objects.create(bin_of=project, deleted_at=timezone.now(), **copied))
         else:
             run.delete()
         log_event(project.id, owner, f"deleted the run {run.name}")
         _runs_changed(project)
-        _free_the_fraction(project.id)
+        _reset_eyeball_fraction(project.id)
 
 
 def delete_project(project: Project) -> None:
@@ -47,44 +46,44 @@ def delete_project(project: Project) -> None:
 
 
 def undelete(deleted: Project, owner: User) -> None:
-    """A run whose name has been taken meanwhile gets a number after it."""
-    home = deleted.bin_of
-    with writing((home or deleted).id):
-        if home is None:
+    """Restore a project or run. If the run's name has since been taken, it gets a number."""
+    project = deleted.bin_of
+    with writing((project or deleted).id):
+        if project is None:
             Project.objects.filter(id=deleted.id).update(deleted_at=None)
             return
         if (run := deleted.runs.first()) is None:
             raise Refused("That run has been brought back already.")
-        run.name = unused_name(run.name, home.runs.values_list("name", flat=True))
-        _move(run, home)
-        unfixed = Project.objects.filter(id=home.id, eyeball_fraction=None)
-        unfixed.update(eyeball_fraction=deleted.eyeball_fraction)
+        run.name = unused_name(run.name, project.runs.values_list("name", flat=True))
+        _move(run, project)
+        without_fraction = Project.objects.filter(id=project.id, eyeball_fraction=None)
+        without_fraction.update(eyeball_fraction=deleted.eyeball_fraction)
         Project.objects.filter(id=deleted.id).delete()
-        log_event(home.id, owner, f"brought back the run {run.name}")
-        _runs_changed(home)
+        log_event(project.id, owner, f"brought back the run {run.name}")
+        _runs_changed(project)
         log_sheet_change(list(Sheet.objects.filter(split__run=run)), owner, {"rules": True})
 
 
 def purge(deleted: Project) -> None:
-    """For good, with its files."""
+    """Delete a project or run in the trash permanently, with its files."""
     check_storage()
     with writing(deleted.id):
-        of_deleted_runs = Project.objects.filter(bin_of=deleted).values_list("id", flat=True)
-        projects = {deleted.id, *of_deleted_runs}
-        folders = [each.folder for each in stored_folders() if each.project_id in projects]
+        trashed_runs = Project.objects.filter(bin_of=deleted).values_list("id", flat=True)
+        projects = {deleted.id, *trashed_runs}
+        folders = [item.folder for item in stored_folders() if item.project_id in projects]
         if Project.objects.filter(id=deleted.id, deleted_at__isnull=False).delete()[0]:
             if deleted.bin_of_id:
-                _free_the_fraction(deleted.bin_of_id)
+                _reset_eyeball_fraction(deleted.bin_of_id)
             for folder in folders:
                 transaction.on_commit(partial(files.delete_folder, folder))
 
 
-def _free_the_fraction(project_id: int) -> None:
-    """A file imported by mistake should not fix it, unless that keeps a blackbox sealed."""
+def _reset_eyeball_fraction(project_id: int) -> None:
+    """Forget the fraction that a mistaken import set, unless it keeps a blackbox sealed."""
     devs = splits_including_trash(project_id).filter(name="dev")
-    binding = Q(run__project=project_id) | Q(open_examples__lt=F("examples"))
-    binding |= Q(open_errors__lt=F("errors"))
-    if not has_marks(project_id) and not devs.filter(binding).exists():
+    must_keep = Q(run__project=project_id) | Q(open_examples__lt=F("examples"))
+    must_keep |= Q(open_errors__lt=F("errors"))
+    if not has_marks(project_id) and not devs.filter(must_keep).exists():
         Project.objects.filter(id=project_id).update(eyeball_fraction=None)
 
 

@@ -1,3 +1,5 @@
+"""Finding accounts, the checks on changing them, and password reset links."""
+
 from typing import Any
 
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
@@ -12,11 +14,11 @@ from annotations.models import Membership, Project, Role, User
 
 
 def stored_username(typed: str) -> str:
-    """The account's own spelling of a name that was typed in any case; else the name as typed."""
+    """Return the username that matches when case is ignored, or the typed name if none does."""
     typed = storable(typed)
     if User.objects.filter(username=typed).exists():
         return typed
-    # In Python, since SQLite ignores the case of English letters only.
+    # Compare in Python, since SQLite can ignore the case of ASCII letters only.
     names = User.objects.values_list("username", flat=True)
     return next((name for name in names if name.casefold() == typed.casefold()), typed)
 
@@ -45,22 +47,22 @@ def tokens_of(user: User) -> QuerySet[AuthToken]:
 
 class ResetTokens(PasswordResetTokenGenerator):
     def _make_hash_value(self, user: Any, timestamp: int) -> str:
-        """So that an owner's link ends with their right to make it."""
+        """Include who owns the user's projects, so that a former owner's link stops working."""
         owners = Membership.objects.filter(
             project__memberships__user=user, role=Role.OWNER, user__is_active=True
         )
-        standing = sorted(owners.values_list("project", "user")), user.is_staff, user.is_active
-        return f"{super()._make_hash_value(user, timestamp)}{standing}"
+        permissions = sorted(owners.values_list("project", "user")), user.is_staff, user.is_active
+        return f"{super()._make_hash_value(user, timestamp)}{permissions}"
 
 
 def reset_path(user: User) -> str:
-    """It stops working once the password changes or the user signs in, and after 24 hours."""
+    """Return a link that works for 24 hours, or until the password changes or the user signs in."""
     account = urlsafe_base64_encode(str(user.id).encode())
     return reverse("reset-password", args=[account, ResetTokens().make_token(user)])
 
 
 def check_may_reset(project: Project, owner: User, member: User) -> None:
-    """An owner can add anyone to their project, so membership alone must not open an account."""
+    """Membership is not enough, since an owner could add any account and then take it over."""
     owned = owner.memberships.filter(role=Role.OWNER).values("project")
     elsewhere = member.memberships.exclude(project__in=owned).exists()
     if member.invited_to_id != project.id or elsewhere or member.is_staff or member.is_superuser:

@@ -7,7 +7,7 @@ from django.db.models import Q, QuerySet
 
 from annotations import access
 from annotations.errors import Refused
-from annotations.models import Membership, Project, Role, Split, User
+from annotations.models import Membership, Project, Role, Row, Split, User
 from annotations.models.projects import TRASH_RETENTION
 from annotations.results.projects import TrashItem
 
@@ -56,3 +56,7 @@ def splits_with_same_examples(user: User, digests: dict[str, str]) -> QuerySet[S
 def splits_including_trash(project_id: int) -> QuerySet[Split]:
     """Include the runs in the trash, whose sealed examples must stay sealed."""
     return Split.objects.filter(Q(run__project=project_id) | Q(run__project__bin_of=project_id))
+
+
+def has_marks(project_id: int) -> bool:
+    return Row.objects.filter(sheet__split__in=splits_including_trash(project_id)).exists()
