@@ -110,6 +110,6 @@ def bind_rows(
     return forms.formset_factory(row_form, max_num=len(rows))(numbered, prefix=prefix)
 
 
-def unescape_formulas(formset: "forms.BaseFormSet[Any]") -> list[dict[str, str]]:
+def rows_as_text(formset: "forms.BaseFormSet[Any]") -> list[dict[str, str]]:
     """Return the rows as text, for showing a refused form again."""
     return [{field.name: field.data for field in row} for row in formset]

@@ -13,7 +13,7 @@ from annotations.errors import Refused
 from annotations.formats.values.typed_numbers import parse_number, parse_percent
 from annotations.models import Project, Role
 from annotations.pages.base import user_of
-from annotations.pages.forms import Number, Text, bind_rows, choice, cleaned, unescape_formulas
+from annotations.pages.forms import Number, Text, bind_rows, choice, cleaned, rows_as_text
 from annotations.pages.template_filters import typed_percent
 from annotations.queries.labels.parsers import label_parser
 from annotations.queries.projects.runs import devs_of
@@ -71,8 +71,8 @@ def set_objective(request: HttpRequest, pk: int) -> HttpResponse:
         objectives.set_objective(project, user_of(request), objective, reason)
     except Refused:
         draft = {
-            "optimise": unescape_formulas(terms),
-            "satisfice": unescape_formulas(limits),
+            "optimise": rows_as_text(terms),
+            "satisfice": rows_as_text(limits),
             "reason": reason,
         }
         request.session[f"objective-{pk}"] = draft
