@@ -9,10 +9,10 @@ import pyarrow as pa
 from annotations.formats.inputs.identity import fingerprints, identifying, may_be_model_output
 from annotations.formats.inputs.long_texts import shorten_long_inputs
 from annotations.formats.table import INPUT_PREFIX
+from annotations.formats.values.numbers import floats_of
 from annotations.models import Split
 from annotations.store import media, sealed, tables
 from annotations.task_kinds.pairing import Answers
-from annotations.task_kinds.rejudging import floats_of
 
 ROWS_TO_JUDGE_COLUMNS_BY = 2000
 IDENTITY_COLUMNS = 3
@@ -68,8 +68,7 @@ def read_answers(split: Split, numbers: Sequence[str] = ()) -> Answers:
     whole = {name: np.concatenate(parts) for name, parts in arrays.items()}
     ids, labels, predictions = map(pa.concat_arrays, texts.values())
     return Answers(
-        task=split.task,
-        rule=split.rule,
+        task_kind=split.task_kind,
         ids=ids,
         labels=labels,
         predictions=predictions,

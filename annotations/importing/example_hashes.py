@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from annotations.formats.inputs.identity import may_be_model_output
 from annotations.formats.table import INPUT_PREFIX
-from annotations.task_kinds.tasks import Flags
+from annotations.task_kinds.base import Flags
 
 Hashes = NDArray[np.uint64]
 

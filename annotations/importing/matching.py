@@ -23,7 +23,7 @@ from annotations.importing.example_hashes import (
     combinable,
     hash_numbers,
 )
-from annotations.task_kinds.tasks import Flags
+from annotations.task_kinds.base import Flags
 
 Rows = NDArray[np.intp]
 Number = TypeVar("Number", np.uint64, np.intp)

@@ -7,6 +7,7 @@ from typing import Any
 
 from annotations.errors import Refused
 from annotations.formats.values.typed_numbers import read_number, read_whole_number
+from annotations.task_kinds.registry import TASK_KINDS
 
 SPLITS = ("train", "train_dev", "dev", "test")
 PARTS = (*SPLITS, "eyeball", "blackbox")
@@ -17,7 +18,6 @@ PART_SPELLINGS = {part: part for part in PARTS} | {
     "validation": "dev",
     "testing": "test",
 }
-TASKS = ("classification", "multilabel", "regression", "text")
 COLUMN_OPTIONS = ("id", "label", "prediction", "confidence", "correct", "model", "comments")
 # What the next run of a project is read with too. The rest are about one file.
 LASTING_OPTIONS = (*COLUMN_OPTIONS[:-1], "task", "tolerance", "threshold", "positive", "case")
@@ -108,7 +108,7 @@ class ImportOptions:
         metadata=_about("What the file holds: train, train_dev, dev or test", _one_of(*SPLITS)),
     )
     task: str | None = field(
-        default=None, metadata=_about(f"One of {', '.join(TASKS)}", _one_of(*TASKS))
+        default=None, metadata=_about(f"One of {', '.join(TASK_KINDS)}", _one_of(*TASK_KINDS))
     )
     tolerance: str | None = field(
         default=None,

@@ -15,8 +15,8 @@ from annotations.formats.writers.exports import is_our_export
 from annotations.importing.columns import Columns, recognise_columns
 from annotations.importing.old_spreadsheet import totals_rows
 from annotations.importing.options import PARTS, SPLITS, ImportOptions, part_named
-from annotations.task_kinds.classes import Judged
-from annotations.task_kinds.tasks import Flags, judge_task
+from annotations.importing.scoring import score_file
+from annotations.task_kinds.base import Flags, TaskKind
 
 MAX_ID_LENGTH = 500
 
@@ -28,11 +28,13 @@ class Predictions:
     table: Table
     columns: Columns
     ids: pa.Array
-    task: str
-    how: str
-    # What else decides whether a prediction is wrong: see `rejudging`.
-    rule: dict[str, str | bool | None]
-    judged: Judged
+    task_kind: TaskKind
+    # Tells the user what counts as an error.
+    explanation: str
+    labels: pa.DictionaryArray
+    predicted: pa.DictionaryArray
+    wrong: Flags
+    merged_spellings: dict[str, str]
     confidences: pa.Array
     splits: dict[str, Flags]
     stated: dict[str, Flags]
@@ -62,8 +64,8 @@ class Predictions:
             rows = slice(start, start + size)
             ours = {
                 "example": self.ids[rows],
-                "label": self.judged.labels[rows].dictionary_decode(),
-                "prediction": self.judged.predictions[rows].dictionary_decode(),
+                "label": self.labels[rows].dictionary_decode(),
+                "prediction": self.predicted[rows].dictionary_decode(),
                 "confidence": self.confidences[rows],
             }
             yield rows, pa.record_batch(ours | {INPUT_PREFIX + n: v for n, v in inputs.items()})
@@ -73,8 +75,8 @@ class Predictions:
 def read_predictions(table: Table, options: ImportOptions) -> Predictions:
     columns = recognise_columns(table, options)
     rows = _example_rows(table, columns)
-    outcome = judge_task(table, columns, options, rows)
-    labelled = outcome.counted
+    task_kind, parsed, wrong = score_file(table, columns, options, rows)
+    labelled = parsed.labelled
     if not labelled.any():
         raise Refused(f"The column “{columns.label or columns.correct}” is empty in every row.")
     if columns.tags and not options.sampled:
@@ -85,7 +87,7 @@ def read_predictions(table: Table, options: ImportOptions) -> Predictions:
             "option to none."
         )
 
-    confidences, odd_confidence = outcome.confidences or pa.nulls(table.rows, pa.float64()), None
+    confidences, odd_confidence = parsed.confidences or pa.nulls(table.rows, pa.float64()), None
     if columns.confidence:
         texts = pc.if_else(labelled, table.column(columns.confidence), None)
         numbers, unreadable = parse_confidences(texts)
@@ -109,10 +111,12 @@ def read_predictions(table: Table, options: ImportOptions) -> Predictions:
         table=table,
         columns=columns,
         ids=_ids(table, columns.id, parts),
-        task=outcome.task,
-        how=outcome.how,
-        rule={"stated": outcome.stated, "tolerance": options.tolerance, "case": options.case},
-        judged=outcome.judged,
+        task_kind=task_kind,
+        explanation=parsed.explanation,
+        labels=parsed.labels,
+        predicted=parsed.predictions,
+        wrong=wrong,
+        merged_spellings=parsed.merged_spellings,
         confidences=confidences,
         splits=parts,
         stated=stated,

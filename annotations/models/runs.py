@@ -1,7 +1,12 @@
+from typing import TYPE_CHECKING
+
 from django.db import models
 
 from annotations.models.accounts import User
 from annotations.models.projects import NAME_LENGTH, Project
+
+if TYPE_CHECKING:
+    from annotations.task_kinds.base import TaskKind
 
 
 class Run(models.Model):
@@ -68,6 +73,18 @@ class Split(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "name"], name="one_split_name")]
+
+    @property
+    def task_kind(self) -> "TaskKind":
+        # Imported here, because task kinds load Arrow, which would slow down every command.
+        from annotations.task_kinds.registry import TASK_KINDS
+
+        return TASK_KINDS[self.task](**self.rule)
+
+    @property
+    def implies_corrections(self) -> bool:
+        """Whether a mislabeled example's right label is known without anyone typing it."""
+        return self.task_kind.implies_corrections(self.class_count)
 
 
 class Reveal(models.Model):

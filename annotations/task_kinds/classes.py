@@ -1,125 +1,113 @@
-"""Decide which spellings mean one class, and so which predictions are wrong."""
+"""Decide which spellings mean the same class, such as "1", "1.0" and "true"."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from annotations.errors import Refused
 from annotations.formats.values.storable import storable
+from annotations.task_kinds.base import ClassNamer, Flags
 
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 TRUTH_VALUES = {"true": Decimal(1), "false": Decimal(0)}
 
 
 @dataclass(frozen=True)
-class Judged:
-    """Labels and predictions by class name. `merged` maps other spellings to their class."""
+class MatchedClasses:
+    """Labels and predictions as class names. Both arrays have the same dictionary."""
 
     labels: pa.DictionaryArray
     predictions: pa.DictionaryArray
-    wrong: NDArray[np.bool_]
-    merged: dict[str, str]
+    # Maps each spelling that was replaced to its class.
+    merged_spellings: dict[str, str]
+
+    def differ(self) -> Flags:
+        return np.asarray(self.labels.indices.to_numpy() != self.predictions.indices.to_numpy())
 
 
-def judge(
-    labels: pa.Array, predictions: pa.Array, case: str | None, place: Callable[[int], str]
-) -> Judged:
-    """A prediction belongs to the label spelled most like it. Rows without a label get ""."""
-    spellings = pa.concat_arrays([labels, predictions]).dictionary_encode()
-    written: list[str] = spellings.dictionary.to_pylist()
-    codes = spellings.indices.to_numpy()
+def match_classes(
+    labels: pa.Array, predictions: pa.Array, case: str | None, describe_row: Callable[[int], str]
+) -> MatchedClasses:
+    """Give each prediction the name of the label that it stands for, or refuse if in doubt."""
+    encoded = pa.concat_arrays([labels, predictions]).dictionary_encode()
+    spellings: list[str] = encoded.dictionary.to_pylist()
+    codes = encoded.indices.to_numpy()
     label_codes, prediction_codes = codes[: len(labels)], codes[len(labels) :]
-    uses = np.bincount(label_codes, minlength=len(written))
-    known = [written[code] for code in np.argsort(-uses, kind="stable") if uses[code]]
+    uses = np.bincount(label_codes, minlength=len(spellings))
+    commonest_first = [spellings[code] for code in np.argsort(-uses, kind="stable") if uses[code]]
 
-    def judged(ignore_case: bool) -> Judged:
-        classes = _Classes(known, ignore_case, loose_case=case != "keep")
-        names = [classes.name_of(spelling) for spelling in written]
+    def match(case: str | None) -> MatchedClasses:
+        index = _ClassIndex(commonest_first, case)
+        names = [index.name_of(spelling) for spelling in spellings]
         if None in names:
             code = names.index(None)
             row = int(np.argmax(prediction_codes == code))
             raise Refused(
-                f"The prediction “{written[code]}” on {place(row)} could be several of the labels. "
-                "Spell it as its label is spelled."
+                f"The prediction “{spellings[code]}” on {describe_row(row)} could be several of "
+                "the labels. Spell it as its label is spelled."
             )
-        encoded = pa.array(names, pa.string()).dictionary_encode()
-        label_classes = encoded.take(label_codes)
-        predicted_classes = encoded.take(prediction_codes)
-        differ = pc.not_equal(label_classes.indices, predicted_classes.indices)
-        merged = {old: new for old, new in zip(written, names, strict=True) if new and old != new}
-        return Judged(label_classes, predicted_classes, np.asarray(differ), merged)
+        classes = pa.array(names, pa.string()).dictionary_encode()
+        merged = {old: new for old, new in zip(spellings, names, strict=True) if new and old != new}
+        return MatchedClasses(classes.take(label_codes), classes.take(prediction_codes), merged)
 
-    result = judged(ignore_case=case == "ignore")
-    if case is None and len({_folded(s) for s in known}) < len({_tidy(s) for s in known}):
-        changed = np.flatnonzero(result.wrong != judged(ignore_case=True).wrong)
+    matched = match(case)
+    if case is None and len({*map(_fold, commonest_first)}) < len({*map(_tidy, commonest_first)}):
+        changed = np.flatnonzero(matched.differ() != match("ignore").differ())
         if len(changed):
             row = int(changed[0])
             raise Refused(
-                f"On {place(row)}, “{labels[row]}” and “{predictions[row]}” differ only in letter "
-                "case, and the labels use more than one such spelling. Set the case option to keep "
-                "if they are different classes, or to ignore if they are one."
+                f"On {describe_row(row)}, “{labels[row]}” and “{predictions[row]}” differ only in "
+                "letter case, and the labels use more than one such spelling. Set the case option "
+                "to keep if they are different classes, or to ignore if they are one."
             )
-    return result
+    return matched
 
 
-def class_namer(labels: list[str], case: str | None) -> Callable[[str], str]:
-    """Gives the class among these labels that a spelling stands for, or else the spelling."""
-    classes = _Classes(labels, ignore_case=case == "ignore", loose_case=case != "keep")
-    return lambda spelling: classes.name_of(spelling) or spelling
+def class_namer(classes: Iterable[str], case: str | None) -> ClassNamer:
+    """Return a function that maps a spelling to one of the classes, or else leaves it as it is."""
+    index = _ClassIndex(classes, case)
+    return lambda spelling: index.name_of(spelling) or spelling
 
 
-class _Classes:
-    """The classes of a label column, each named by its commonest spelling."""
+class _ClassIndex:
+    """Looks classes up by spelling. A class is named by the first of its spellings in `labels`."""
 
-    def __init__(self, labels: list[str], ignore_case: bool, loose_case: bool) -> None:
-        self._key = _folded if ignore_case else _tidy
-        self._loose_case = loose_case
-        self._exact: dict[str, str] = {"": ""}
-        self._alike: dict[object, list[str]] = defaultdict(list)
+    def __init__(self, labels: Iterable[str], case: str | None) -> None:
+        self._key = _fold if case == "ignore" else _tidy
+        self._keep_case = case == "keep"
+        self._by_key: dict[str, str] = {"": ""}
+        self._by_meaning: dict[object, list[str]] = defaultdict(list)
         for label in labels:
-            if self._key(label) not in self._exact:
-                self._exact[self._key(label)] = name = storable(label).strip()
-                self._alike[self._meaning(label)].append(name)
+            if self._key(label) not in self._by_key:
+                self._by_key[self._key(label)] = name = storable(label).strip()
+                self._by_meaning[self._meaning(label)].append(name)
 
     def name_of(self, spelling: str) -> str | None:
-        """None when the spelling is a number that several labels equal."""
-        if (name := self._exact.get(self._key(spelling))) is not None:
+        """Return the spelling's class, or None if it is a number that several classes equal."""
+        if (name := self._by_key.get(self._key(spelling))) is not None:
             return name
         meaning = self._meaning(spelling)
-        alike = self._alike.get(meaning, [])
-        if len(alike) == 1:
-            return alike[0]
-        return None if alike and isinstance(meaning, Decimal) else storable(spelling).strip()
+        matches = self._by_meaning.get(meaning, [])
+        if len(matches) == 1:
+            return matches[0]
+        return None if matches and isinstance(meaning, Decimal) else storable(spelling).strip()
 
     def _meaning(self, spelling: str) -> object:
-        folded = _folded(spelling)
+        folded = _fold(spelling)
         if NUMBER.fullmatch(folded):
             return Decimal(folded.replace(",", "."))
-        return TRUTH_VALUES.get(folded, folded if self._loose_case else _tidy(spelling))
+        return TRUTH_VALUES.get(folded, _tidy(spelling) if self._keep_case else folded)
 
 
 def _tidy(spelling: str) -> str:
     return unicodedata.normalize("NFC", " ".join(spelling.split()))
 
 
-def _folded(spelling: str) -> str:
+def _fold(spelling: str) -> str:
     return _tidy(spelling).casefold()
-
-
-def judged_as_written(labels: pa.Array, predictions: pa.Array) -> Judged:
-    """For tasks whose answers are not class names, so that no spelling stands for another."""
-    texts = [pc.replace_substring(each, "\0", "\ufffd") for each in (labels, predictions)]
-    return Judged(
-        texts[0].dictionary_encode(),
-        texts[1].dictionary_encode(),
-        np.asarray(pc.not_equal(*texts)),
-        {},
-    )

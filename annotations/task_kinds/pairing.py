@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from annotations.errors import Refused
-from annotations.task_kinds.rejudging import Rule, rejudge, respelled
-from annotations.task_kinds.tasks import Flags
+from annotations.task_kinds.base import Flags, TaskKind
+from annotations.task_kinds.scorer import Scorer
 
 Integers = NDArray[np.int64]
 
@@ -21,8 +21,7 @@ class Answers:
     `identities` has fingerprints of the columns that may tell one example from another.
     """
 
-    task: str
-    rule: Rule
+    task_kind: TaskKind
     ids: pa.Array
     labels: pa.Array
     predictions: pa.Array
@@ -31,6 +30,14 @@ class Answers:
     places: Integers
     identities: dict[str, Integers] = field(default_factory=dict)
     columns: dict[str, NDArray[np.float64]] = field(default_factory=dict)
+
+    @property
+    def task(self) -> str:
+        return self.task_kind.name
+
+    @property
+    def rule(self) -> dict[str, object]:
+        return vars(self.task_kind)
 
 
 @dataclass(frozen=True)
@@ -52,20 +59,18 @@ class Overlay:
 
 
 def overlay(old: Answers, new: Answers) -> Overlay:
-    if old.task != new.task:
-        raise Refused(f"one is a {old.task} run, and the other a {new.task} run")
-    if new.rule["stated"] and not old.rule["stated"]:
+    kind = new.task_kind
+    if old.task_kind.name != kind.name:
+        raise Refused(f"one is a {old.task_kind.name} run, and the other a {kind.name} run")
+    if kind.stated and not old.task_kind.stated:
         raise Refused("only the newer file has a column that says which answers are right")
     rows = np.asarray(pc.index_in(new.ids, old.ids).fill_null(-1)).astype(np.int64)
     shared, taken = rows >= 0, np.maximum(rows, 0)
     if not shared.any():
         raise Refused("they have no example id in common")
-    old_labels, labels = respelled(
-        old.labels.take(taken), new.labels, new.labels, new.task, new.rule
-    )
-    predictions, theirs = respelled(
-        old.predictions.take(taken), new.predictions, new.labels, new.task, new.rule
-    )
+    scorer = Scorer(kind, new.labels)
+    old_labels, labels = scorer.align(old.labels.take(taken), new.labels)
+    predictions, theirs = scorer.align(old.predictions.take(taken), new.predictions)
     relabelled = shared & np.asarray(pc.not_equal(old_labels, labels))
     other_input, moved = _other_inputs(old, new, taken, shared)
     replaced = moved | (other_input & relabelled)
@@ -81,10 +86,10 @@ def overlay(old: Answers, new: Answers) -> Overlay:
         )
     paired = shared & ~replaced
     wrong = old.wrong[taken]
-    if new.rule["stated"]:
+    if kind.stated:
         paired &= ~relabelled
-    elif (again := relabelled if old.rule == new.rule else shared).any():
-        wrong[again] = rejudge(labels.filter(again), predictions.filter(again), new.task, new.rule)
+    elif (again := relabelled if old.task_kind == kind else shared).any():
+        wrong[again] = kind.find_errors(labels.filter(again), predictions.filter(again))
     return Overlay(
         rows=rows,
         paired=paired,

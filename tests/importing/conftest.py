@@ -17,7 +17,7 @@ def read(tmp_path):
         (scratch / "file").write_bytes(content.encode() if isinstance(content, str) else content)
         found = read_predictions(read_table(scratch / "file", scratch, chosen.sheet), chosen)
         rows = [row for _, batch in found.batches() for row in batch.to_pylist()]
-        judged = zip(rows, found.judged.wrong, found.splits["dev"], strict=True)
+        judged = zip(rows, found.wrong, found.splits["dev"], strict=True)
         return [row | {"wrong": bool(wrong)} for row, wrong, labelled in judged if labelled]
 
     return read_rows

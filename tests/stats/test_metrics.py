@@ -9,16 +9,20 @@ from sklearn import metrics as sk
 
 from annotations.stats.findings.metric_ceilings import ceiling, losses
 from annotations.stats.intervals import Estimate
-from annotations.stats.metrics import Classes, Scored, Term, Undefined, score
-from annotations.task_kinds.class_cells import class_cells
+from annotations.stats.metrics import Scored, Term, Undefined, score
+from annotations.task_kinds.registry import TASK_KINDS
 
 names = st.sampled_from("abcde")
 numbers = st.floats(-1e6, 1e6)
 
 
 def classified(labels, predictions, task="classification", **parts):
-    cells = class_cells(pa.array(list(labels)), pa.array(list(predictions)), task)
-    return Scored(np.array(labels) != np.array(predictions), Classes(*cells), **parts)
+    classes = TASK_KINDS[task]().encode_classes(pa.array(list(labels)), pa.array(list(predictions)))
+    return Scored(np.array(labels) != np.array(predictions), classes, **parts)
+
+
+def residual_ratios(residuals):
+    return TASK_KINDS["regression"]().ratios(pa.array(0 * residuals), pa.array(residuals))
 
 
 def value(scored, metric, of=None):
@@ -64,7 +68,7 @@ def test_multilabel_f1_is_scikit_learns(rows):
 @given(st.lists(st.tuples(numbers, numbers), min_size=1, max_size=120))
 def test_mae_and_rmse_are_scikit_learns(rows):
     true, said = np.array(rows).T
-    scored = Scored(true != said, residuals=said - true)
+    scored = Scored(true != said, ratios=residual_ratios(said - true))
     assert value(scored, "mae") == pytest.approx(sk.mean_absolute_error(true, said))
     assert value(scored, "rmse") == pytest.approx(sk.root_mean_squared_error(true, said))
 
@@ -101,7 +105,9 @@ def test_a_ceiling_in_a_metric_is_what_fixing_the_category_gives(term):
 
     def scored(said):
         residuals = said.astype(float) - true.astype(float)
-        return classified(true, said, residuals=residuals, columns={"cost": 1.0 + flawed})
+        return classified(
+            true, said, ratios=residual_ratios(residuals), columns={"cost": 1.0 + flawed}
+        )
 
     before = scored(said)
     fixed = value(scored(np.where(flawed, true, said)), term.metric, term.of)

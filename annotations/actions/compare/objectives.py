@@ -15,9 +15,11 @@ from annotations.queries.labels.parsers import label_parser
 from annotations.queries.projects.runs import devs_of
 from annotations.queries.sheets.sheets import numeric_inputs
 from annotations.results.objectives import Constraint, ObjectiveSpec
-from annotations.stats.metrics import CLASS_METRICS, RESIDUAL_METRICS, Term
+from annotations.stats.metrics import CLASS_METRICS, METRICS, Term
 from annotations.task_kinds.classes import class_namer
+from annotations.task_kinds.registry import TASK_KINDS
 from annotations.wording.compare.objectives import METRIC_NAMES, describe_objective
+from annotations.wording.numbers import listed
 
 MAX_TERMS = 20
 # What `of` names, for the metrics that need it.
@@ -35,8 +37,9 @@ def set_objective(project: Project, owner: User, objective: ObjectiveSpec, reaso
         raise Refused("Give the reason for the change, for whoever wonders later.")
     if not 0 < len(objective.optimise) <= MAX_TERMS or len(objective.satisfice) > MAX_TERMS:
         raise Refused(f"Choose 1 to {MAX_TERMS} metrics to optimise, and up to as many thresholds.")
-    if len({term.metric in RESIDUAL_METRICS for term in objective.optimise}) > 1:
-        raise Refused("MAE and RMSE are not rates, so they cannot be averaged with one.")
+    if len({METRICS[term.metric].is_rate for term in objective.optimise}) > 1:
+        others = listed([metric.title for metric in METRICS.values() if not metric.is_rate])
+        raise Refused(f"{others} are not rates, so they cannot be averaged with one.")
     if not all(0 < term.weight < 1e9 for term in objective.optimise):
         raise Refused("A metric's weight must be a number above 0.")
     for limit in objective.satisfice:
@@ -65,10 +68,14 @@ def _validated(part: Part, dev: Split | None) -> Part:
         raise Refused(f"{kind.capitalize()} needs its {argument}.")
     if dev is None:
         return replace(part, of=of if argument else None)
-    if part.metric in CLASS_METRICS and dev.task not in ("classification", "multilabel"):
-        raise Refused(f"There is no {kind} without classes, and this project's task is {dev.task}.")
-    if part.metric in RESIDUAL_METRICS and dev.task != "regression":
-        raise Refused(f"{kind} is for regression, and this project's task is {dev.task}.")
+    if part.metric in METRICS and part.metric not in dev.task_kind.metrics:
+        tasks = [name for name, task in TASK_KINDS.items() if part.metric in task.metrics]
+        problem = (
+            f"There is no {kind} without classes"
+            if part.metric in CLASS_METRICS
+            else f"{kind} is for {listed(tasks)}"
+        )
+        raise Refused(f"{problem}, and this project's task is {dev.task}.")
     if argument == "column":
         numeric_columns = numeric_inputs(dev)
         if of not in numeric_columns:

@@ -65,7 +65,7 @@ def answer_trial(trial: Trial, user: User, position: int, answer: str) -> None:
     )
     values = {
         "answer": said,
-        "wrong": parser.wrong([item["label"]], [said])[0],
+        "wrong": parser.find_errors([item["label"]], [said])[0],
         "seen": touched.exists(),
     }
     with writing(trial.project_id):

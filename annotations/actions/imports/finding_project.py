@@ -134,11 +134,12 @@ def _question(user: User, overlap: _Overlap) -> str:
 def _fit(run: Run, read: ReadModel) -> int:
     """Counts the task and the input columns that they share, and is 0 if their classes differ."""
     predictions, split = read.predictions, run.splits.earliest("id")
-    if split.task == predictions.task == "classification":
+    same_task = split.task == predictions.task_kind.name
+    if same_task and predictions.task_kind.has_single_class:
         classes = np.unique(hashed_split(split, run.project.salt).examples.labels)
         if np.isin(read.hashes().labels, classes).mean() <= 0.5:
             return 0
-    return (split.task == predictions.task) + len({*split.inputs} & {*predictions.inputs})
+    return same_task + len({*split.inputs} & {*predictions.inputs})
 
 
 def _overlaps(project: Project, read: ReadModel) -> list[_Overlap]:

@@ -10,8 +10,8 @@ from annotations.actions.imports.reading import ReadModel
 from annotations.actions.imports.sealing import Sides
 from annotations.formats.media.files import Missing
 from annotations.formats.values.storable import storable
-from annotations.task_kinds.classes import Judged
-from annotations.task_kinds.tasks import Flags
+from annotations.importing.predictions import Predictions
+from annotations.task_kinds.base import Flags
 
 EXAMPLES_IN_A_NOTE = 5
 NO_MEDIA = "No files came for"
@@ -40,7 +40,7 @@ def import_notes(
     notes = [
         taken and f"Took {taken}.",
         reused and f"Reused from the project's last import: {reused}.",
-        predictions.how,
+        predictions.explanation,
         read.name and f"The file has several models, each a run of its own. This is “{read.name}”.",
         not columns.id and "There is no id column, so examples go by their row number.",
         predictions.unlabelled
@@ -48,7 +48,7 @@ def import_notes(
         predictions.odd_confidence
         and f"“{predictions.odd_confidence}” is not all numbers, so it is a plain column.",
         columns.tags and f"Tags come from {tags}. Those on eyeball errors {counted}.",
-        *(_class_notes(predictions.judged, shown) if predictions.task == "classification" else ()),
+        *(_class_notes(predictions, shown) if predictions.task_kind.has_single_class else ()),
         origins and f"Media load from {', '.join(origins)} once an owner allows it.",
         columns.media
         and media_remarks is None
@@ -87,16 +87,16 @@ def seal_notes(name: str, sides: Sides) -> Iterator[str]:
         yield f"In {name}, {opened:,} {were} now open, by an owner's choice."
 
 
-def _class_notes(judged: Judged, shown: Flags) -> Iterator[str]:
-    labels, predictions = (
-        each.unique().dictionary_decode() for each in (judged.labels, judged.predictions)
+def _class_notes(predictions: Predictions, shown: Flags) -> Iterator[str]:
+    labels, predicted = (
+        each.unique().dictionary_decode() for each in (predictions.labels, predictions.predicted)
     )
-    if not pc.any(pc.is_in(predictions, labels)).as_py():
+    if not pc.any(pc.is_in(predicted, labels)).as_py():
         yield "No prediction is one of the labels. Do both columns use the same names?"
-    if judged.merged:
-        visible = set(pc.unique(judged.labels.filter(shown)).to_pylist())
-        merges = [f"“{old}” as “{new}”" for old, new in judged.merged.items() if new in visible]
-        yield f"Spellings merged into one class: {_some(merges, len(judged.merged))}."
+    if merged := predictions.merged_spellings:
+        visible = set(pc.unique(predictions.labels.filter(shown)).to_pylist())
+        merges = [f"“{old}” as “{new}”" for old, new in merged.items() if new in visible]
+        yield f"Spellings merged into one class: {_some(merges, len(merged))}."
 
 
 def _some(items: list[str], total: int) -> str:

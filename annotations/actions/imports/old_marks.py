@@ -9,7 +9,7 @@ from annotations.actions.sheets.edit_kinds import Edit, SetCell, SetComment, Set
 from annotations.actions.sheets.edits import apply_edits
 from annotations.importing.old_spreadsheet import read_old_marks
 from annotations.models import Cell, Sheet, Verdict
-from annotations.task_kinds.tasks import Flags
+from annotations.task_kinds.base import Flags
 
 ROWS_AT_ONCE = 2000
 

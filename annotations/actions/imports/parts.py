@@ -17,7 +17,7 @@ from annotations.formats.media.files import MediaSource, url_origin
 from annotations.importing.predictions import Predictions
 from annotations.stats import splitting
 from annotations.store import files, media, sealed, tables
-from annotations.task_kinds.tasks import Flags
+from annotations.task_kinds.base import Flags
 
 HASHED_AT_ONCE = 200_000
 MAX_ORIGINS = 20
@@ -33,7 +33,7 @@ class SplitPlan:
 
 
 def digest_of(predictions: Predictions, rows: Flags) -> str:
-    ids, labels = predictions.ids.filter(rows), predictions.judged.labels.filter(rows)
+    ids, labels = predictions.ids.filter(rows), predictions.labels.filter(rows)
     total = sum(
         splitting.content_digest(_objects(ids, at), _objects(labels, at))
         for at in range(0, len(ids), HASHED_AT_ONCE)
@@ -65,7 +65,7 @@ def write_parts(
     progress: Callable[[float], None],
 ) -> dict[str, list[str]]:
     """Returns, by reason, the media paths of open rows that need a remark."""
-    wrong = predictions.judged.wrong
+    wrong = predictions.wrong
     problems: dict[str, list[str]] = defaultdict(list)
     written: dict[str, Path] = {}
     done, total = 0, sum(int(plan.rows.sum()) for plan in plans)

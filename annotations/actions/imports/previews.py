@@ -16,7 +16,7 @@ from annotations.importing.options import ImportOptions
 from annotations.models import Job
 from annotations.queries.imports.history import taken_run_names
 from annotations.store import files
-from annotations.task_kinds.tasks import Flags
+from annotations.task_kinds.base import Flags
 
 SHOWN_ROWS = 6
 SHOWN_CHARACTERS = 200
@@ -103,15 +103,15 @@ def _counts(model: ReadModel) -> dict[str, Any]:
         # Test figures wait for a reveal, here too.
         name: {
             "examples": int(rows.sum()),
-            "errors": None if name == "test" else int((rows & predictions.judged.wrong).sum()),
+            "errors": None if name == "test" else int((rows & predictions.wrong).sum()),
         }
         for name, rows in predictions.splits.items()
     }
     labelled = np.any(list(predictions.splits.values()), axis=0)
-    classes = len(predictions.judged.labels.filter(labelled).unique())
+    classes = len(predictions.labels.filter(labelled).unique())
     return {
         "name": model.name and storable(model.name),
-        "task": predictions.task,
-        "classes": classes if predictions.task == "classification" else None,
+        "task": predictions.task_kind.name,
+        "classes": classes if predictions.task_kind.has_single_class else None,
         "splits": splits,
     }

@@ -19,7 +19,7 @@ from annotations.importing.example_hashes import ExampleHashes
 from annotations.importing.matching import match_examples
 from annotations.models import Project, Split
 from annotations.queries.projects.projects import splits_including_trash
-from annotations.task_kinds.tasks import Flags
+from annotations.task_kinds.base import Flags
 
 Draws = NDArray[np.float64]
 
@@ -122,7 +122,7 @@ def _dev_sides(
     if fixed:
         shown = np.where(dev.seen, dev.eyeball, shown)
     if unseal in ("blackbox", "all"):
-        shown |= dev.blackbox | predictions.judged.wrong[rows].all()
+        shown |= dev.blackbox | predictions.wrong[rows].all()
     if "eyeball" in predictions.stated:
         shown |= predictions.stated["eyeball"][rows] & ~dev.blackbox
     if "blackbox" in predictions.stated:
@@ -136,7 +136,7 @@ def _expected_open(read: ReadModel, name: str, known: "_Known") -> Flags:
     """The rows that someone who knows only of dev's blackbox would be surprised to find sealed."""
     predictions = read.predictions
     rows = predictions.splits[name]
-    expected: Flags = known.test | (name != "dev" or predictions.judged.wrong[rows].all())
+    expected: Flags = known.test | (name != "dev" or predictions.wrong[rows].all())
     if "eyeball" in predictions.stated:
         expected |= predictions.stated["eyeball"][rows]
     return expected
@@ -146,7 +146,7 @@ def _unrecognisable(read: ReadModel, known: "_Known") -> bool:
     predictions = read.predictions
     return bool(
         known.has_blackbox
-        and predictions.judged.wrong[predictions.splits["dev"]].all()
+        and predictions.wrong[predictions.splits["dev"]].all()
         and read.options.unseal not in ("blackbox", "all")
         and not known.by_inputs
         and known.recognised.mean() < 0.5

@@ -18,7 +18,7 @@ from annotations.models import Split
 from annotations.stats import splitting
 from annotations.store import file_names, files, media, sealed, tables
 from annotations.store.parquet import Reader
-from annotations.task_kinds.tasks import Flags
+from annotations.task_kinds.base import Flags
 
 HASHED_AT_ONCE = 200_000
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
@@ -85,7 +85,7 @@ def stage(
             if hashed := sides[split.name].hashed:
                 save_hashes(split.folder, hashed)
             split.open_examples = int(plan.open.sum())
-            split.open_errors = int((plan.open & predictions.judged.wrong).sum())
+            split.open_errors = int((plan.open & predictions.wrong).sum())
             split.eyeball_fraction = (fraction or 1) if split.name == "dev" else None
             split.kept_sealed = int(sides[split.name].kept_sealed.sum())
             split.unsealed = int(sides[split.name].unsealed.sum())
@@ -141,7 +141,7 @@ def attach(staged: Staged, run: Run, owner: User) -> None:
                 or read.predictions.columns.comments
                 or read.options.sampled == "picked"
             ):
-                import_marks(sheet, read, plan.open & read.predictions.judged.wrong)
+                import_marks(sheet, read, plan.open & read.predictions.wrong)
             carry_marks_into(sheet)
 
 
@@ -159,11 +159,11 @@ def _repeat_notes(split: Split, run: Run) -> list[str]:
 
 def _new_split(read: ReadModel, name: str, fingerprint: str) -> Split:
     predictions, options = read.predictions, read.options
-    columns, judged, rows = predictions.columns, predictions.judged, predictions.splits[name]
-    examples, errors = int(rows.sum()), int((rows & judged.wrong).sum())
+    columns, rows = predictions.columns, predictions.splits[name]
+    examples, errors = int(rows.sum()), int((rows & predictions.wrong).sum())
     classes = set()
-    if predictions.task == "classification":
-        for names in (judged.labels, judged.predictions):
+    if predictions.task_kind.has_single_class:
+        for names in (predictions.labels, predictions.predicted):
             classes.update(names.filter(rows).unique().to_pylist())
     split = Split(
         name=name,
@@ -177,8 +177,8 @@ def _new_split(read: ReadModel, name: str, fingerprint: str) -> Split:
         numbered_rows=columns.id is None,
         class_count=len(classes - {""}),
         model=storable(read.name or "")[:NAME_LENGTH],
-        task=predictions.task,
-        rule=predictions.rule,
+        task=predictions.task_kind.name,
+        rule=asdict(predictions.task_kind),
         inputs=predictions.inputs,
         typed_inputs=[n for n in predictions.inputs if n in predictions.table.typed],
         media_column=columns.media or "",
@@ -261,7 +261,7 @@ def fraction_for(read: ReadModel, project: Project) -> float | None:
     """The project's eyeball fraction once it has this file. A file of errors only sets none."""
     fixed, options = project.eyeball_fraction, read.options
     dev = read.predictions.splits.get("dev")
-    if dev is None or (wrong := read.predictions.judged.wrong[dev]).all():
+    if dev is None or (wrong := read.predictions.wrong[dev]).all():
         return fixed
     if options.eyeball is None:
         return fixed or eyeball_fraction(int(wrong.sum()))

@@ -127,7 +127,7 @@ def _complete_answers(audit: Audit) -> None:
     parser = audit_label_parser(audit)
     mislabeled = [item for item in items if item.verdict == Verdict.Value.MISLABELED]
     for item in mislabeled:
-        item.corrected_label = item.corrected_label or parser.other_class(item.label) or ""
+        item.corrected_label = item.corrected_label or parser.implied_correction(item.label) or ""
     problems = []
     if unanswered := [item for item in items if not item.verdict]:
         problems.append(f"No verdict: {_numbers_of(unanswered)}.")

@@ -57,8 +57,10 @@ def _apply(batches: Iterable[pa.Table], labels: NewLabels, split: Split) -> tupl
         row | {"new_label": typed}
         for batch in batches
         for row in batch.filter(pc.is_in(batch["example"], ids)).to_pylist()
-        if (typed := labels.get((row["example"], row["label"]))) and parser.read(typed)
+        if (typed := labels.get((row["example"], row["label"]))) and parser.can_parse(typed)
     ]
     predictions = [row["prediction"] for row in rows]
-    wrong = parser.also_knowing(predictions).wrong([row["new_label"] for row in rows], predictions)
+    wrong = parser.with_labels(predictions).find_errors(
+        [row["new_label"] for row in rows], predictions
+    )
     return len(rows), sum(wrong) - sum(row["wrong"] for row in rows)

@@ -1,10 +1,10 @@
 from annotations.errors import Refused
 from annotations.models import Verdict
-from annotations.task_kinds.typed_labels import LabelParser
+from annotations.task_kinds.scorer import Scorer
 
 
 def checked_correction(
-    parser: LabelParser, verdict: str | None, typed: str, old_label: str
+    parser: Scorer, verdict: str | None, typed: str, old_label: str
 ) -> str | None:
     """The right label as it is stored, if one was typed."""
     if not typed.strip():
@@ -12,6 +12,6 @@ def checked_correction(
     if verdict != Verdict.Value.MISLABELED:
         raise Refused("A corrected label goes with the verdict “mislabeled” only.")
     corrected = parser.parse(typed)
-    if parser.same(corrected, old_label):
+    if parser.is_same_label(corrected, old_label):
         raise Refused(f"“{corrected}” is that example's label already.")
     return corrected

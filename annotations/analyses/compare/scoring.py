@@ -18,10 +18,9 @@ from annotations.stats import metrics
 from annotations.stats.findings.metric_ceilings import losses
 from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Estimate
-from annotations.stats.metrics import CLASS_METRICS, Classes, Floats, Scored, Term, Undefined
-from annotations.task_kinds.class_cells import class_cells
+from annotations.stats.metrics import CLASS_METRICS, Floats, Scored, Term, Undefined
 from annotations.task_kinds.pairing import Answers, Overlay
-from annotations.task_kinds.rejudging import floats_of, rejudge, respelled
+from annotations.task_kinds.scorer import Scorer
 from annotations.wording.compare.objectives import describe_missed_threshold, metric_name
 
 
@@ -48,20 +47,18 @@ def with_corrections(
     if not corrections:
         return new, list(older), "imported"
     disputed = rows & np.any([np.zeros_like(rows), *(each.disagree for each in older)], axis=0)
-    if new.rule["stated"] or not older or not new.open[disputed].all():
+    if new.task_kind.stated or not older or not new.open[disputed].all():
         return new, list(older), "withheld"
     if not settled_labels(project_id).issuperset(_keys(new, disputed)):
         return new, list(older), "withheld"
 
     named = new.open & np.asarray(pc.is_in(new.ids, pa.array([key for key, _ in corrections])))
     typed = pa.array([corrections.get(key, key[1]) for key in _keys(new, named)], pa.string())
-    right, _ = respelled(typed, typed, new.labels, new.task, new.rule)
+    right = Scorer(new.task_kind, new.labels).normalize(typed)
 
     def wrong(predictions: pa.Array, before: Flags) -> Flags:
         after = before.copy()
-        after[named] = rejudge(
-            right, predictions.filter(named).cast(pa.string()), new.task, new.rule
-        )
+        after[named] = new.task_kind.find_errors(right, predictions.filter(named).cast(pa.string()))
         return after
 
     labels = pc.replace_with_mask(new.labels, pa.array(named), right)
@@ -122,14 +119,11 @@ def losses_of(split: Split) -> dict[str, Any]:
 
 def _scored(terms: Sequence[Term], new: Answers, given: Answers | Overlay, rows: Flags) -> Scored:
     labels, predictions = new.labels.filter(rows), given.predictions.filter(rows)
-    classes = residuals = None
-    if new.task == "regression":
-        residuals = floats_of(predictions.cast(pa.string())) - floats_of(labels)
-    elif new.task != "text" and any(term.metric in CLASS_METRICS for term in terms):
-        names, true, said = class_cells(labels, predictions, new.task)
-        classes = Classes(names, true, said) if names else None
+    kind, classes = new.task_kind, None
+    if kind.has_classes and any(term.metric in CLASS_METRICS for term in terms):
+        classes = kind.encode_classes(labels, predictions)
     columns = {name: values[rows] for name, values in new.columns.items()}
-    return Scored(given.wrong[rows], classes, residuals, columns)
+    return Scored(given.wrong[rows], classes, kind.ratios(labels, predictions), columns)
 
 
 def _keys(answers: Answers, rows: Flags) -> list[tuple[str, str]]:

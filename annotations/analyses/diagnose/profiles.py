@@ -11,15 +11,14 @@ from annotations.analyses.compare.data_checks import class_counts
 from annotations.analyses.diagnose.shifts import find_shifts
 from annotations.formats.inputs.features import plain
 from annotations.formats.table import INPUT_PREFIX
+from annotations.formats.values.numbers import floats_of
 from annotations.formats.values.storable import storable
 from annotations.models import Split
 from annotations.stats.diagnose import framing
 from annotations.stats.metrics import Classes
 from annotations.store import tables
-from annotations.task_kinds.class_cells import class_cells
 from annotations.task_kinds.classes import class_namer
 from annotations.task_kinds.multilabel import PER_LABEL, UNKNOWN
-from annotations.task_kinds.rejudging import floats_of
 from annotations.task_kinds.scores import PER_CLASS
 
 MOST_CLASSES = 2000
@@ -38,25 +37,25 @@ def profile_run(dev: Split) -> dict[str, Any]:
     if len(rows["confidence"].drop_null().unique()) > 1:
         curve = framing.error_against_coverage(rows["confidence"].to_numpy(), wrong)
         found["coverage"] = [asdict(point) for point in curve]
-    if dev.task == "regression":
+    if dev.task_kind.has_residuals:
         residuals = framing.residuals(
             floats_of(rows["label"]), floats_of(rows["prediction"]), wrong
         )
         found["residuals"] = residuals and asdict(residuals)
-    elif dev.task != "text":
+    elif dev.task_kind.has_classes:
         found["classes"] = _classes(dev, rows, train)
     return found
 
 
 def _classes(dev: Split, rows: pa.Table, train: Split | None) -> dict[str, Any] | None:
-    classes = Classes(
-        *class_cells(rows["label"].combine_chunks(), rows["prediction"].combine_chunks(), dev.task)
+    classes = dev.task_kind.encode_classes(
+        rows["label"].combine_chunks(), rows["prediction"].combine_chunks()
     )
     if not 1 < len(classes.names) <= MOST_CLASSES:
         return None
     figures = framing.per_class(classes)
     lines = [asdict(each) | {"name": storable(each.name)} for each in figures]
-    if dev.task == "multilabel":
+    if dev.task_kind.has_class_thresholds:
         return {
             "results": [
                 line | more for line, more in zip(lines, _thresholds(dev, classes), strict=True)

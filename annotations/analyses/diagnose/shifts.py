@@ -28,7 +28,7 @@ from annotations.models import Split
 from annotations.queries.diagnose.pipelines import model_output_columns
 from annotations.stats.diagnose import shifts
 from annotations.store import media, tables
-from annotations.task_kinds.rejudging import respelled
+from annotations.task_kinds.scorer import Scorer
 from annotations.wording.numbers import amount
 
 SAMPLED_ROWS = 20_000
@@ -73,11 +73,11 @@ def _columns(train: Split, dev: Split) -> list[Joined]:
         )
 
     labels = pa.concat_arrays(
-        respelled(before["label"], after["label"], after["label"], dev.task, dev.rule)
+        Scorer(dev.task_kind, after["label"]).align(before["label"], after["label"])
     )
     features = (
         [categorical_feature("label", labels)]
-        if dev.task == "classification"
+        if dev.task_kind.has_single_class
         else column_features("label", labels)
     )
     features += [feature for name in inputs for feature in _features(name, joined(name))]

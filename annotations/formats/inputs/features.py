@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from annotations.formats.inputs.long_texts import character_counts, word_counts
 from annotations.formats.values.dates import parse_dates
-from annotations.formats.values.numbers import MISSING, NUMBER, parse_numbers
-from annotations.task_kinds.rejudging import Texts, whole
+from annotations.formats.values.numbers import MISSING, NUMBER, Texts, parse_numbers, whole
 
 MOST_VALUES = 1000
 FEWEST_NUMBERS = 6

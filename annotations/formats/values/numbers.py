@@ -1,8 +1,13 @@
 """Numbers as people write them."""
 
+from typing import TypeAlias
+
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
+Texts: TypeAlias = pa.Array | pa.ChunkedArray
 NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$"
 MISSING = [
     "",
@@ -34,6 +39,15 @@ def parse_numbers(texts: pa.Array) -> tuple[pa.Array, int | None]:
         missing = pc.is_in(pc.utf8_lower(trimmed), pa.array(MISSING))
         unreadable = pc.index(pc.or_(readable, missing), False).as_py()
     return pc.if_else(pc.is_finite(numbers), numbers, None), None if unreadable < 0 else unreadable
+
+
+def floats_of(texts: Texts) -> NDArray[np.float64]:
+    """Parse texts as floats, with NaN where there is no number."""
+    return np.asarray(parse_numbers(whole(texts))[0].to_numpy(zero_copy_only=False))
+
+
+def whole(texts: Texts) -> pa.Array:
+    return texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
 
 
 def parse_confidences(texts: pa.Array) -> tuple[pa.Array, int | None]:

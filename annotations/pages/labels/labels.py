@@ -93,7 +93,8 @@ def audit(request: HttpRequest, pk: int) -> HttpResponse:
     described, media_url = describe_audit(found), reverse("api:audit-media", args=[pk])
     parser = audit_label_parser(found) if found.source else None
     items = [
-        describe_item(item, media_url) | {"implied": parser and parser.other_class(item.label)}
+        describe_item(item, media_url)
+        | {"implied": parser and parser.implied_correction(item.label)}
         for item in found.items.all()
     ]
     return project_page(

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from annotations import access
 from annotations.actions.projects import projects, runs, trash
-from annotations.importing.options import COLUMN_OPTIONS, DESCRIPTIONS, SPLITS, TASKS
+from annotations.importing.options import COLUMN_OPTIONS, DESCRIPTIONS, SPLITS
 from annotations.models import Role
 from annotations.pages.base import project_page, user_of
 from annotations.queries.imports.history import failed_imports
@@ -13,6 +13,7 @@ from annotations.queries.operations.jobs import unfinished_imports
 from annotations.queries.projects.dashboard import portfolio
 from annotations.queries.projects.projects import describe_trash_item
 from annotations.queries.projects.runs import describe_run, runs_of
+from annotations.task_kinds.registry import TASK_KINDS
 
 
 @require_GET
@@ -71,7 +72,7 @@ def import_page(request: HttpRequest, pk: int) -> HttpResponse:
         "imports/import.html",
         project,
         roles=COLUMN_OPTIONS[:5],
-        tasks=TASKS,
+        tasks=TASK_KINDS,
         splits=SPLITS,
         options=options,
     )

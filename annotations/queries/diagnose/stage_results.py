@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from annotations.formats.inputs.features import is_empty, plain
 from annotations.formats.table import INPUT_PREFIX
-from annotations.formats.values.lists import parse_list
+from annotations.formats.values.numbers import floats_of
 from annotations.formats.values.storable import storable
 from annotations.formats.values.yes_no import NO, YES
 from annotations.models import Split
 from annotations.store import tables
-from annotations.task_kinds.rejudging import floats_of, rejudge, respelled
+from annotations.task_kinds.scorer import Scorer
 
 CHECKED_ROWS = 2000
 SHOWN_VALUES = 3
@@ -27,10 +27,10 @@ def right_if_perfect(name: str, table: tables.SheetTable, split: Split) -> NDArr
         return np.full(len(positions), np.nan)
     rows = table.take(positions, ["label", "prediction", INPUT_PREFIX + name])
     results = plain(rows[INPUT_PREFIX + name], name in split.typed_inputs)
-    if split.rule["stated"]:
+    if split.task_kind.stated:
         return np.where(_is_one_of(results, [*YES, *NO]), _is_one_of(results, [*YES]), np.nan)
-    said, labels = respelled(results, rows["label"], _answers(rows), split.task, split.rule)
-    return np.where(pc.equal(results, ""), np.nan, ~rejudge(labels, said, split.task, split.rule))
+    said, labels = Scorer(split.task_kind, _answers(rows)).align(results, rows["label"])
+    return np.where(pc.equal(results, ""), np.nan, ~split.task_kind.find_errors(labels, said))
 
 
 def stage_column_problem(name: str, split: Split) -> str | None:
@@ -55,7 +55,7 @@ def stage_column_problem(name: str, split: Split) -> str | None:
     possible, expected = _possible(values, rows, split)
     strange = values.filter(~possible)
     # Free text can be anything, so there a single match is enough.
-    if split.task == "text" and not split.rule["stated"]:
+    if split.task_kind.has_free_text and not split.task_kind.stated:
         fits = possible.any()
     else:
         fits = possible.mean() >= 0.5 or pc.mean(pc.is_in(cells, strange)).as_py() <= 0.5
@@ -70,17 +70,16 @@ def stage_column_problem(name: str, split: Split) -> str | None:
 
 def _possible(values: pa.Array, rows: pa.Table, split: Split) -> tuple[NDArray[np.bool_], str]:
     """Which values could be a final result, and what one looks like."""
-    if split.rule["stated"]:
+    if split.task_kind.stated:
         return _is_one_of(values, [*YES, *NO]), "yes or no, for whether it is right"
-    if split.task == "regression":
+    if split.task_kind.has_residuals:
         return ~np.isnan(floats_of(values)), "a number"
     answers = _answers(rows)
-    said, known = respelled(values, answers, answers, split.task, split.rule)
+    scorer = Scorer(split.task_kind, answers)
     expected = f"a prediction such as “{storable(rows['label'][0].as_py()[:60])}”"
-    if split.task == "multilabel":
-        names = {name for each in known.unique().to_pylist() for name in parse_list(each)}
-        return np.array([names >= set(parse_list(each)) for each in said.to_pylist()]), expected
-    return np.asarray(pc.is_in(said, known)), expected
+    if split.task_kind.has_classes:
+        return np.array([not scorer.new_classes(value) for value in values.to_pylist()]), expected
+    return np.asarray(pc.is_in(*scorer.align(values, answers))), expected
 
 
 def _answers(rows: pa.Table) -> pa.ChunkedArray:

@@ -15,7 +15,7 @@ from annotations.queries.projects.runs import devs_of
 from annotations.queries.sheets.marks import table_of
 from annotations.queries.sheets.opinions import check_owes_no_opinions
 from annotations.queries.sheets.sheets import describe_example, example_preview
-from annotations.task_kinds.typed_labels import LabelParser
+from annotations.task_kinds.scorer import Scorer
 
 PATCH_COLUMNS = ("id", "split", "old_label", "new_label", "who", "why", "approved_by")
 
@@ -41,7 +41,7 @@ def _proposals(
     found = {}
     for verdict in verdicts:
         example = verdict.example
-        new_label = verdict.corrected_label or (parser and parser.other_class(verdict.label))
+        new_label = verdict.corrected_label or (parser and parser.implied_correction(verdict.label))
         if new_label and (example.split, example.key, verdict.label, new_label) not in decided:
             found[verdict.id] = Correction(
                 project_id=project_id,
@@ -75,7 +75,7 @@ def _mislabeled(project_id: int) -> QuerySet[Verdict]:
     return verdicts.select_related("example", "author").order_by("id")
 
 
-def _newest_parser(project_id: int) -> LabelParser | None:
+def _newest_parser(project_id: int) -> Scorer | None:
     newest = devs_of(project_id).last()
     return label_parser(newest) if newest else None
 

@@ -1,31 +1,30 @@
-"""The parser for the labels that people type, for a split or an audit."""
+"""The scorer for the labels that people type, for a split or an audit."""
 
 from functools import lru_cache
 
 from annotations.errors import Refused
 from annotations.models import Audit, Split
 from annotations.store.tables import class_names
-from annotations.task_kinds.typed_labels import TASKS_WITH_CLASSES, LabelParser
+from annotations.task_kinds.base import TaskKind
+from annotations.task_kinds.scorer import Scorer
 
 
-def label_parser(split: Split) -> LabelParser:
-    """It knows open classes only: a sealed split borrows those of its run's dev split."""
+def label_parser(split: Split) -> Scorer:
+    """Return a scorer that knows no sealed classes. A sealed split uses those of its run's dev."""
     shown = split if split.open_examples else split.run.splits.filter(name="dev").first()
-    has_classes = shown and shown.open_examples and split.task in TASKS_WITH_CLASSES
-    folder = shown.folder if shown and has_classes else None
-    return _parser(folder, split.task, tuple(split.rule.items()), split.class_count == 2)
+    kind = split.task_kind
+    folder = shown.folder if shown and shown.open_examples and kind.has_classes else None
+    return _cached_scorer(folder, kind, split.implies_corrections)
 
 
-def audit_label_parser(audit: Audit) -> LabelParser:
-    """It also knows the labels that the audit shows, and the new classes confirmed in it."""
+def audit_label_parser(audit: Audit) -> Scorer:
+    """Return a scorer that also knows the audit's labels, and the new classes confirmed in it."""
     if audit.source is None:
         raise Refused("The run that this audit was drawn from has been deleted.")
-    shown = audit.items.values_list("label", "corrected_label").order_by().distinct()
-    return label_parser(audit.source).also_knowing(label for pair in shown for label in pair)
+    pairs = audit.items.values_list("label", "corrected_label").order_by().distinct()
+    return label_parser(audit.source).with_labels(sorted({text for pair in pairs for text in pair}))
 
 
 @lru_cache(maxsize=16)
-def _parser(
-    folder: str | None, task: str, rule: tuple[tuple[str, object], ...], has_two_classes: bool
-) -> LabelParser:
-    return LabelParser(task, dict(rule), class_names(folder) if folder else [], has_two_classes)
+def _cached_scorer(folder: str | None, kind: TaskKind, implies_corrections: bool) -> Scorer:
+    return Scorer(kind, class_names(folder) if folder else [], implies_corrections)

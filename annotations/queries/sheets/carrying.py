@@ -21,7 +21,7 @@ from annotations.models import Cell, Change, Comment, Row, Sheet, Split
 from annotations.queries.sheets.marks import table_of
 from annotations.store import media, tables
 from annotations.task_kinds.pairing import mostly_relabelled
-from annotations.task_kinds.rejudging import respelled
+from annotations.task_kinds.scorer import Scorer
 
 ROWS_TO_COMPARE_COLUMNS = 500
 
@@ -102,12 +102,9 @@ def _shared_examples(old: Sheet, new: Sheet, keys: list[str]) -> Iterator[tuple[
     inputs = [name for name in inputs if not with_media or name != new.split.media_column]
     input_changed = changed_inputs(before, after, inputs, with_media)
     known = pa.concat_arrays([after[name].combine_chunks() for name in ("label", "prediction")])
+    scorer = Scorer(new.split.task_kind, known)
     relabelled, prediction_changed = (
-        np.asarray(
-            pc.not_equal(
-                *respelled(before[name], after[name], known, new.split.task, new.split.rule)
-            )
-        )
+        np.asarray(pc.not_equal(*scorer.align(before[name], after[name])))
         for name in ("label", "prediction")
     )
     if mostly_relabelled(relabelled):

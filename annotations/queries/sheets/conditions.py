@@ -12,12 +12,12 @@ from annotations.formats.inputs.long_texts import shortened
 from annotations.formats.media.measures import MEASURES
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.dates import parse_date, parse_dates
+from annotations.formats.values.numbers import floats_of
 from annotations.models import Split
 from annotations.stats.explore.slices import DAY
 from annotations.stats.findings.shares import Flags
 from annotations.stats.metrics import Floats
 from annotations.store import tables
-from annotations.task_kinds.rejudging import floats_of
 
 Conditions = Sequence[Mapping[str, Any]]
 OPS = {"=": "=", "≠": "≠", "<": "<", "≥": "≥", "==": "=", "!=": "≠", ">=": "≥"}

@@ -79,9 +79,9 @@ def rows_where_model_was_right(marks: dict[int, Marks], sheet: Sheet) -> list[in
         position: label for position in predicted if (label := marks[position].corrected_label)
     }
     # With two classes, the right label can only be the other one.
-    right = predicted.keys() - typed.keys() if sheet.split.class_count == 2 else set()
+    right = predicted.keys() - typed.keys() if sheet.split.implies_corrections else set()
     if typed:
-        wrong = label_parser(sheet.split).wrong(
+        wrong = label_parser(sheet.split).find_errors(
             [*typed.values()], [predicted[position] for position in typed]
         )
         right |= {position for position, is_wrong in zip(typed, wrong, strict=True) if not is_wrong}
@@ -235,7 +235,7 @@ def _add_verdicts(marks: dict[int, Marks], sheet: Sheet, verdict_filter: Lookups
             judged = marks[places[key][0]]
             judged.verdict, judged.corrected_label = value, corrected_label or None
             if value == Verdict.Value.MISLABELED and (key, label) in rejected:
-                implied = corrected_label == "" and sheet.split.class_count == 2
+                implied = corrected_label == "" and sheet.split.implies_corrections
                 judged.correction_rejected = implied or corrected_label == rejected[key, label]
 
 

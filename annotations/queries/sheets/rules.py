@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from annotations.formats.inputs.features import plain
 from annotations.formats.table import INPUT_PREFIX
+from annotations.formats.values.numbers import floats_of
 from annotations.models import Category, Sheet, Split
 from annotations.queries.diagnose.stage_results import right_if_perfect
 from annotations.queries.sheets.conditions import can_evaluate, rows_matching
 from annotations.stats.diagnose.attribution import UNKNOWN, search_at_fault, stage_at_fault
 from annotations.store.tables import SheetTable, sheet_table
-from annotations.task_kinds.rejudging import floats_of
 
 Rule = Mapping[str, Any]
 # For each position: 1, 0, or UNKNOWN where the rule cannot tell.

@@ -84,7 +84,7 @@ def describe_references(sheet: Sheet, label: str, media_url: str) -> list[dict[s
     """A few open examples of the class that the model got right."""
     examples = (
         references(sheet.split.folder).get(label, [])
-        if sheet.split.task == "classification"
+        if sheet.split.task_kind.has_single_class
         else []
     )
     return [describe_example(sheet.split, stored, media_url) for stored in examples]
@@ -92,7 +92,7 @@ def describe_references(sheet: Sheet, label: str, media_url: str) -> list[dict[s
 
 def class_names_of(split: Split) -> list[str]:
     """Only where an example has one class."""
-    return label_parser(split).classes if split.task == "classification" else []
+    return label_parser(split).classes if split.task_kind.has_single_class else []
 
 
 def numeric_inputs(split: Split) -> list[str]:
