@@ -1,5 +1,6 @@
-"""The same cast everywhere: an owner, an annotator, a viewer and an outsider."""
+"""Fixtures for all tests: accounts in each role, a project with a sheet, and an installation."""
 
+import gc
 import shutil
 from contextlib import ExitStack
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 from django.conf import settings
 from django.core.cache import cache
 from django.core.wsgi import get_wsgi_application
+from django.db import connection, transaction
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis
 
@@ -32,6 +34,11 @@ hypothesis.register_profile(
 hypothesis.load_profile("quick")
 
 
+def pytest_collection_finish():
+    # Otherwise every full garbage collection walks all the modules that were imported so far.
+    gc.freeze()
+
+
 def run_jobs():
     while any(run_queued_jobs(lane) for lane in Job.LANES):
         pass
@@ -43,7 +50,25 @@ def transport():
 
 
 @pytest.fixture
+def transactional_db(django_db_setup, django_db_blocker):
+    """Like pytest-django's fixture, so commits are real, but it empties the tables faster.
+
+    Django's flush uses TRUNCATE, which is slow on PostgreSQL, and then has to create the content
+    types and permissions again.
+    """
+    with django_db_blocker.unblock():
+        yield
+        connection.close()
+        tables = set(connection.introspection.django_table_names())
+        with transaction.atomic(), connection.cursor() as cursor:
+            for table in tables - {"django_content_type", "auth_permission"}:
+                cursor.execute(f"DELETE FROM {table}")
+
+
+@pytest.fixture
 def person(transactional_db, transport):
+    """Creates an account, and returns a REST client that calls the app in this process."""
+
     def make(username):
         user = users.create_account(username)
         rest = Rest("http://localhost", users.create_token(user), transport, run_jobs)
@@ -102,15 +127,27 @@ def stored_files(person):
     return lambda: [path for folder in folders for path in folder.rglob("*") if path.is_file()]
 
 
+@pytest.fixture(scope="session")
+def migrated_database(tmp_path_factory):
+    """An empty SQLite database. Copying it takes far less time than running the migrations."""
+    installation = Installation(tmp_path_factory.mktemp("migrated"))
+    installation.output("migrate", "--skip-checks")
+    return installation.data / "eyeball.sqlite3"
+
+
 @pytest.fixture
-def eyeball(tmp_path):
+def eyeball(tmp_path, request):
+    """An installation with no data. Its tables exist already, unless the test is a first_start."""
     with Installation(tmp_path) as installation:
+        if not request.node.get_closest_marker("first_start"):
+            installation.data.mkdir(mode=0o700)
+            shutil.copy(request.getfixturevalue("migrated_database"), installation.data)
         yield installation
 
 
 @pytest.fixture
 def behind_nginx(eyeball):
-    """The port for Eyeball to listen on."""
+    """Starts nginx in front of the installation, and returns the port that it forwards to."""
     front, back = services.free_port(), services.free_port()
     eyeball.environment["EYEBALL_PUBLIC_URL"] = f"https://127.0.0.1:{front}/eyeball"
     eyeball.transport = httpx.HTTPTransport(verify=False)

@@ -1,4 +1,4 @@
-"""The product's settings on a scratch folder, whatever EYEBALL_* variables the shell has."""
+"""The product's settings on a temporary folder, whatever EYEBALL_* variables the shell has."""
 
 import atexit
 import os
@@ -12,9 +12,17 @@ atexit.register(shutil.rmtree, os.environ["EYEBALL_DATA_DIR"], ignore_errors=Tru
 if "TEST_POSTGRES_URL" in os.environ:
     os.environ["EYEBALL_DATABASE_URL"] = os.environ["TEST_POSTGRES_URL"]
 
+# The tests start hundreds of processes, which inherit these. Without cached bytecode each would
+# compile the source again, and idle BLAS threads would spin on cores that other tests need.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+
 from strategyapp.settings import *  # noqa: E402, F403
 from strategyapp.settings import DATA_DIR, DATABASES  # noqa: E402
 
 if "TEST_POSTGRES_URL" not in os.environ:
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+    # This database need not survive a power cut. Servers that tests start keep the real setting.
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

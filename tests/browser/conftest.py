@@ -5,15 +5,16 @@ from tests.support.pages import SheetPage
 from tests.support.server import Installation
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def chromium():
+    """Not for the whole session: Django refuses queries while Playwright's event loop runs."""
     with services.chromium() as browser:
         yield browser
 
 
 @pytest.fixture
 def browse(chromium):
-    """Opens a URL in a browser of its own. A script error or an outside request fails the test."""
+    """Opens a URL with no cookies. A script error or a request to another host fails the test."""
     contexts, faults = [], []
 
     def open_page(url=None, **options):
@@ -26,7 +27,7 @@ def browse(chromium):
         complaints = ("Content Security Policy", "AG Grid")
         page.on(
             "console",
-            lambda said: any(c in said.text for c in complaints) and faults.append(said.text),
+            lambda log: any(text in log.text for text in complaints) and faults.append(log.text),
         )
         page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
         if url:
@@ -39,15 +40,23 @@ def browse(chromium):
     assert faults == []
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory, chromium):
-    """Shared by a file's tests, each of which makes a project of its own."""
+@pytest.fixture(scope="package")
+def shared_server(tmp_path_factory, chromium):
+    """One server for the browser tests, each of which makes a project of its own."""
     with Installation(tmp_path_factory.mktemp("server")) as installation:
         installation.serve()
         installation.people = {"admin": installation.rest()}
         installation.sessions = {}
         yield installation
-        assert "Traceback" not in installation.server.log.read_text()
+
+
+@pytest.fixture
+def server(shared_server):
+    """The shared server. A traceback in its log fails the test during which it was written."""
+    log = shared_server.server.log
+    start = len(log.read_text())
+    yield shared_server
+    assert "Traceback" not in log.read_text()[start:]
 
 
 @pytest.fixture

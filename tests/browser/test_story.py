@@ -2,12 +2,14 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import files
 from tests.support.pages import SheetPage
 from tests.support.rest import Sheet
 
+pytestmark = pytest.mark.first_start
 # Python runs this first, in the server and in its worker.
 NOTE_SOCKETS = """
 import sys

@@ -1,6 +1,9 @@
+import pytest
+
 from tests.support.rest import Sheet
 
 
+@pytest.mark.first_start
 def test_the_demo_has_a_finished_sheet_and_one_to_tag(eyeball):
     rest = eyeball.serve(command="demo").rest()
     *others, project = rest.get("projects/")["results"]

@@ -18,7 +18,7 @@ SCRIPT = os.environ.get("TEST_EYEBALL_SCRIPT") or str(Path(sys.executable).with_
 
 
 def submit(browser, url, **fields):
-    """Send the form of that page, as a browser would."""
+    """Load the page and post its form with the CSRF token, as a browser would."""
     page = browser.get(url)
     token = re.search('name="csrfmiddlewaretoken" value="(.*?)"', page.text)[1]
     return browser.post(
@@ -57,6 +57,7 @@ class Installation:
         )
 
     def output(self, *arguments):
+        """Run a command that must succeed, and return its standard output."""
         finished = self.run(*arguments)
         assert finished.returncode == 0, finished.stderr
         return finished.stdout
@@ -96,21 +97,24 @@ class Installation:
                 raise
 
     def kill(self, process):
+        """Kill the process and its descendants."""
         for member in self.family(process):
             with suppress(psutil.NoSuchProcess):
                 member.kill()
         process.wait()
 
     def family(self, process):
+        """Return the process, followed by its descendants."""
         parent = psutil.Process(process.pid)
         return [parent, *parent.children(recursive=True)]
 
     def rest(self, username="admin"):
+        """Return a REST client with a new token. The account is created if it is missing."""
         flags = [] if username == "admin" else ["--create"]
         return Rest(self.address, self.output("token", username, *flags).strip(), self.transport)
 
     def signed_in_client(self):
-        """For pages. It uses up the link that `serve` printed."""
+        """Return an HTTP client for pages. This uses up the sign-in link that `serve` printed."""
         client = httpx.Client(base_url=self.address, trust_env=False)
         submit(client, self.link)
         return client

@@ -8,7 +8,7 @@ import signal
 import socket
 import subprocess
 import tempfile
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import boto3
@@ -37,23 +37,26 @@ http {{
 
 
 def need(found, what):
-    """A missing part skips the test, but fails it in CI."""
+    """Return `found`. If it is missing, skip the test, or fail it in CI."""
     if not found:
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{what} is not installed")
     return found
 
 
-_offered = iter(range(20_000 + os.getpid() % 24 * 500, 32_768))
+def _candidate_ports():
+    """Each pytest worker starts 500 ports after the last, so that two never pick the same one."""
+    worker = os.environ.get("PYTEST_XDIST_WORKER")
+    block = os.getppid() + int(worker.removeprefix("gw")) if worker else os.getpid()
+    return iter(range(20_000 + block % 24 * 500, 32_768))
+
+
+_ports = _candidate_ports()
 
 
 def free_port():
-    """Below the ports that clients are given, so that it is still free after a restart."""
-    for port in _offered:
-        with ExitStack() as held:
-            try:
-                held.enter_context(socket.create_server(("127.0.0.1", port)))
-            except OSError:
-                continue
+    """Return a port below the ephemeral range, so that no client takes it during a restart."""
+    for port in _ports:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
             return port
     raise AssertionError("No port is free")
 
@@ -64,7 +67,7 @@ def is_listening(port):
 
 
 class Service:
-    """It is stopped as a crash would stop it."""
+    """A server process, which is stopped without a clean shutdown, as in a crash."""
 
     def __init__(self, command, ready, url=None, crash=signal.SIGKILL, **options):
         self.command, self.ready, self.url = list(map(str, command)), ready, url
@@ -98,12 +101,12 @@ def redis(port=None):
 
 @contextmanager
 def postgres(password=None):
-    """Its `new_database` makes an empty database and returns the URL."""
+    """Start PostgreSQL. The server's `new_database()` creates a database and returns its URL."""
     debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     programs = Path(need(debian[-1] if debian else shutil.which("initdb"), "PostgreSQL")).parent
     # PostgreSQL refuses to run as root.
     user = "postgres" if os.geteuid() == 0 else None
-    port, made = free_port(), []
+    port, databases = free_port(), []
     url = f"postgresql://eyeball@127.0.0.1:{port}"
     address = ["-h", "127.0.0.1", "-p", str(port)]
 
@@ -111,10 +114,10 @@ def postgres(password=None):
         return not subprocess.call([programs / "pg_isready", "-q", *address])
 
     def new_database():
-        made.append(f"eyeball_{len(made)}")
+        databases.append(f"eyeball_{len(databases)}")
         with psycopg.connect(f"{url}/postgres", password=password, autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {made[-1]}")
-        return f"{url}/{made[-1]}"
+            connection.execute(f"CREATE DATABASE {databases[-1]}")
+        return f"{url}/{databases[-1]}"
 
     with tempfile.TemporaryDirectory() as folder:
         if user:
@@ -124,7 +127,8 @@ def postgres(password=None):
         flags = f"-D data -U eyeball -A {method} --pwfile password -E UTF8 -N".split()
         place = {"user": user, "cwd": folder}
         subprocess.run([programs / "initdb", *flags], check=True, capture_output=True, **place)
-        command = [programs / "postgres", "-D", "data", *address, "-k", folder]
+        # -F turns off fsync. Commits still survive a crash of PostgreSQL, if not of the machine.
+        command = [programs / "postgres", "-D", "data", "-F", *address, "-k", folder]
         with Service(command, ready, url, signal.SIGQUIT, **place) as server:
             server.new_database = new_database
             yield server
@@ -132,7 +136,7 @@ def postgres(password=None):
 
 @contextmanager
 def object_store():
-    """SeaweedFS with one empty bucket. Its `keys` lists what the bucket holds."""
+    """Start SeaweedFS with one bucket. The server's `keys()` lists the bucket's objects."""
     program = need(shutil.which("weed"), "SeaweedFS")
     parts = ("master", "volume", "filer", "s3")
     ports = {f"{part}.port{kind}": free_port() for part in parts for kind in ("", ".grpc")}
@@ -154,7 +158,7 @@ def object_store():
             return False
 
     def keys():
-        return [each["Key"] for each in client.list_objects_v2(Bucket="team")["Contents"]]
+        return [item["Key"] for item in client.list_objects_v2(Bucket="team")["Contents"]]
 
     with tempfile.TemporaryDirectory() as folder:
         credentials = [{"accessKey": "key", "secretKey": "se/cret"}]
@@ -173,7 +177,7 @@ def object_store():
 
 @contextmanager
 def nginx(port, upstream):
-    """As the manual sets it up, with TLS on a certificate that it signed itself."""
+    """Start nginx with the manual's configuration and a self-signed certificate."""
     location = re.search("```nginx(.*?)```", MANUAL.read_text(encoding="utf-8"), re.S)[1]
     location = location.replace("8765", str(upstream))
     program = need(shutil.which("nginx") or shutil.which("/usr/sbin/nginx"), "nginx")
@@ -190,8 +194,8 @@ def nginx(port, upstream):
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    found = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
-    program = need(next(found, None), "Chromium")
+    installed = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
+    program = need(next(installed, None), "Chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
         yield browser

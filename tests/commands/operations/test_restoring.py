@@ -9,6 +9,7 @@ from tests.support.rest import wait_for
 from tests.support.server import Installation
 from tests.support.stored import AUDIT, FIRST_RUN, FORMAT_1, files_of, sql, unpack_format_1
 
+pytestmark = pytest.mark.first_start
 BACKUP = FORMAT_1 / "backup.zip"
 NEEDED = [
     f"{FIRST_RUN}/correct.parquet",

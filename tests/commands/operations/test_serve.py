@@ -24,6 +24,7 @@ def test_the_worked_example_on_sqlite_with_the_built_in_worker(eyeball):
     assert "Traceback" not in eyeball.server.log.read_text()
 
 
+@pytest.mark.first_start
 def test_a_first_start_is_private_and_opens_the_file(eyeball):
     (eyeball.cwd / "predictions.csv").write_bytes(files.predictions())
     (eyeball.cwd / "annotations").mkdir()

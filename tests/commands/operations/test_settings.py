@@ -12,6 +12,8 @@ from tests.support.old_s3 import old_s3
 from tests.support.server import SCRIPT
 from tests.support.stored import FORMAT_1, unpack_format_1
 
+pytestmark = pytest.mark.first_start
+
 
 @pytest.fixture
 def store(eyeball):

@@ -3,6 +3,8 @@
 import shutil
 from pathlib import Path
 
+import pytest
+
 from tests.support import files, services
 from tests.support.server import SCRIPT, Installation
 from tests.support.stored import (
@@ -13,6 +15,7 @@ from tests.support.stored import (
     unpack_format_1,
 )
 
+pytestmark = pytest.mark.first_start
 MISMATCH = "belongs to another database"
 
 
