@@ -18,7 +18,7 @@ ROWS_TO_JUDGE_COLUMNS_BY = 2000
 IDENTITY_COLUMNS = 3
 
 
-def whole_batches(split: Split, columns: Sequence[str]) -> Iterator[tuple[str, pa.Table]]:
+def all_batches(split: Split, columns: Sequence[str]) -> Iterator[tuple[str, pa.Table]]:
     """Each with the part that it is from: errors, correct or sealed."""
     for kind in tables.KINDS:
         for batch in tables.batches(split.folder, kind, columns):
@@ -29,7 +29,7 @@ def whole_batches(split: Split, columns: Sequence[str]) -> Iterator[tuple[str, p
 
 def first_rows(split: Split, inputs: Sequence[str]) -> pa.Table:
     taken: list[pa.Table] = []
-    for _, batch in whole_batches(split, ["example", *(INPUT_PREFIX + name for name in inputs)]):
+    for _, batch in all_batches(split, ["example", *(INPUT_PREFIX + name for name in inputs)]):
         taken.append(shorten_long_inputs(batch[: ROWS_TO_JUDGE_COLUMNS_BY - sum(map(len, taken))]))
         if sum(map(len, taken)) >= ROWS_TO_JUDGE_COLUMNS_BY:
             break
@@ -42,20 +42,20 @@ def _identity_columns(split: Split) -> list[str]:
 
 
 def media_files(split: Split) -> Iterator[bytes]:
-    """In the order of `whole_batches`; empty where an example has none."""
-    for part, batch in whole_batches(split, ["media_offset", "media_length"]):
+    """In the order of `all_batches`; empty where an example has none."""
+    for part, batch in all_batches(split, ["media_offset", "media_length"]):
         read = sealed.original if part == "sealed" else media.original
         for offset, length in zip(*batch.to_pydict().values(), strict=True):
             yield read(split.folder, offset, length) if length else b""
 
 
-def read_answers(split: Split, numbers: Sequence[str] = ()) -> Answers:
+def read_split_predictions(split: Split, numbers: Sequence[str] = ()) -> Answers:
     """Of its inputs, only fingerprints and these numbers are kept, so long texts take no room."""
     identities, numbers = _identity_columns(split), [n for n in numbers if n in split.inputs]
     inputs = [INPUT_PREFIX + name for name in {*identities, *numbers}]
     texts: dict[str, list[pa.Array]] = {"example": [], "label": [], "prediction": []}
     arrays = defaultdict(list)
-    for part, batch in whole_batches(split, [*texts, "wrong", "position", *inputs]):
+    for part, batch in all_batches(split, [*texts, "wrong", "position", *inputs]):
         for name, chunks in texts.items():
             chunks += batch[name].chunks
         arrays["wrong"].append(np.asarray(batch["wrong"]))

@@ -8,7 +8,7 @@ import numpy as np
 from annotations.errors import Refused
 from annotations.formats.table import Table
 from annotations.formats.values.typed_numbers import read_whole_number
-from annotations.task_kinds.scores import numbers_in
+from annotations.task_kinds.score_columns import numbers_in
 
 MAX_POINTS = 1000
 MAX_SIZE = 10**15

@@ -18,7 +18,7 @@ from annotations.task_kinds.classification import Classification
 from annotations.task_kinds.multilabel import Multilabel, label_columns
 from annotations.task_kinds.registry import TASK_KINDS
 from annotations.task_kinds.regression import Regression
-from annotations.task_kinds.scores import class_columns, multi_hot
+from annotations.task_kinds.score_columns import class_columns, multi_hot
 from annotations.task_kinds.text import Text
 
 MIN_WORDS_IN_FREE_TEXT = 4

@@ -10,7 +10,7 @@ from annotations.errors import Refused
 from annotations.formats.table import Table
 from annotations.importing.columns import guess_column, named_column
 from annotations.importing.options import ImportOptions
-from annotations.task_kinds.scores import are_scores
+from annotations.task_kinds.score_columns import are_scores
 
 MAX_MODELS = 50
 PER_MODEL = re.compile(r"(?:y_pred|prediction|pred)[_. -](.+)|(.+)[_. -](?:prediction|pred)", re.I)

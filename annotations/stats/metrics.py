@@ -84,7 +84,7 @@ class Classes:
         is_true = np.isin(self.predicted, self.true, assume_unique=True)
         return self.true[was_predicted], self.predicted[~is_true], self.true[~was_predicted]
 
-    def place_of(self, name: str | None) -> int:
+    def index_of(self, name: str | None) -> int:
         if name not in self.names:
             raise Undefined(f"no example has the class “{name}”")
         return self.names.index(name)
@@ -218,7 +218,7 @@ def _term_replicates(term: Term, scored: Scored) -> Floats:
 
 def _hits_and_mistakes(term: Term, scored: Scored) -> tuple[Floats, Floats]:
     tp, fp, fn = scored.class_sums()
-    index = scored.classes.place_of(term.of) if scored.classes else 0
+    index = scored.classes.index_of(term.of) if scored.classes else 0
     return tp[:, index], (fp if term.metric == "precision" else fn)[:, index]
 
 

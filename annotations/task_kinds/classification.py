@@ -11,15 +11,15 @@ from annotations.errors import Refused
 from annotations.formats.values.lists import are_lists, parse_vectors
 from annotations.stats.metrics import CLASS_METRICS
 from annotations.task_kinds.base import ClassNamer, LabelSource, ParsedLabels, TaskKind
-from annotations.task_kinds.classes import match_classes
-from annotations.task_kinds.scores import (
-    PER_CLASS,
+from annotations.task_kinds.score_columns import (
+    SCORE_COLUMN,
     are_scores,
     class_columns,
     multi_hot,
     numbers_in,
     threshold_for,
 )
+from annotations.task_kinds.spellings import match_classes
 
 POSITIVE_NAMES = {"1", "1.0", "true", "yes", "y", "positive", "pos"}
 
@@ -134,7 +134,7 @@ def _from_threshold(source: LabelSource, column: str, labels: pa.Array) -> _Pred
 
 
 def _positive_class(classes: list[str], column: str, chosen: str | None) -> str:
-    match = PER_CLASS.fullmatch(column)
+    match = SCORE_COLUMN.fullmatch(column)
     wanted = chosen or (match[1] if match else "")
     candidates = [name for name in classes if name.casefold() == wanted.casefold()]
     if not candidates and not chosen:

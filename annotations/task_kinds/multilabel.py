@@ -12,10 +12,10 @@ from annotations.formats.values.lists import label_set, parse_list, parse_vector
 from annotations.formats.values.yes_no import NO, YES
 from annotations.stats.metrics import CLASS_METRICS
 from annotations.task_kinds.base import ClassNamer, LabelSource, ParsedLabels, TaskKind
-from annotations.task_kinds.classes import match_classes
-from annotations.task_kinds.scores import class_columns, multi_hot, numbers_in, threshold_for
+from annotations.task_kinds.score_columns import class_columns, multi_hot, numbers_in, threshold_for
+from annotations.task_kinds.spellings import match_classes
 
-PER_LABEL = re.compile(r"(?:label|labels|true|y_true|gold)[_.: ](.+)", re.I)
+LABEL_COLUMN = re.compile(r"(?:label|labels|true|y_true|gold)[_.: ](.+)", re.I)
 UNKNOWN = "?"
 # The classes of each row. None means that the row has no label.
 ClassSets = list[frozenset[str] | None]
@@ -63,7 +63,7 @@ class Multilabel(TaskKind):
 def label_columns(table: Table) -> dict[str, str]:
     """Find columns such as label_cat or cat, if each has a score column such as prob_cat."""
     scored = class_columns(table).keys()
-    columns = {match[1]: name for name in table.names if (match := PER_LABEL.fullmatch(name))}
+    columns = {match[1]: name for name in table.names if (match := LABEL_COLUMN.fullmatch(name))}
     columns = columns or {name: name for name in scored if name in table.names}
     return columns if len(columns) > 1 and columns.keys() <= scored else {}
 

@@ -41,7 +41,7 @@ class Answers:
 
 
 @dataclass(frozen=True)
-class Overlay:
+class AlignedRun:
     """An entry for each of the newer run's examples. `rows` is its row in the older run, or −1.
 
     Only `paired` ones are compared: not the `replaced`, whose id named another example before,
@@ -58,7 +58,7 @@ class Overlay:
     disagree: Flags
 
 
-def overlay(old: Answers, new: Answers) -> Overlay:
+def overlay(old: Answers, new: Answers) -> AlignedRun:
     kind = new.task_kind
     if old.task_kind.name != kind.name:
         raise Refused(f"one is a {old.task_kind.name} run, and the other a {kind.name} run")
@@ -90,7 +90,7 @@ def overlay(old: Answers, new: Answers) -> Overlay:
         paired &= ~relabelled
     elif (again := relabelled if old.task_kind == kind else shared).any():
         wrong[again] = kind.find_errors(labels.filter(again), predictions.filter(again))
-    return Overlay(
+    return AlignedRun(
         rows=rows,
         paired=paired,
         replaced=replaced,

@@ -8,7 +8,7 @@ from annotations.formats.values.numbers import floats_of, parse_numbers
 from annotations.formats.values.typed_numbers import parse_number
 from annotations.stats.metrics import Ratio
 from annotations.task_kinds.base import ClassNamer, Flags, LabelSource, ParsedLabels, TaskKind
-from annotations.task_kinds.scores import numbers_in
+from annotations.task_kinds.score_columns import numbers_in
 
 
 class Regression(TaskKind):

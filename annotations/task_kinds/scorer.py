@@ -11,7 +11,7 @@ from annotations.errors import Refused
 from annotations.formats.values.numbers import Texts, whole
 from annotations.formats.values.storable import storable
 from annotations.task_kinds.base import TaskKind
-from annotations.task_kinds.classes import class_namer
+from annotations.task_kinds.spellings import class_namer
 
 
 class Scorer:

@@ -11,13 +11,13 @@ from annotations.errors import Refused
 from annotations.formats.values.storable import storable
 from annotations.models import Objective, Project, Split, User
 from annotations.queries.compare.objectives import current_objective
-from annotations.queries.labels.parsers import label_parser
+from annotations.queries.labels.scorers import split_scorer
 from annotations.queries.projects.runs import devs_of
 from annotations.queries.sheets.sheets import numeric_inputs
 from annotations.results.objectives import Constraint, ObjectiveSpec
 from annotations.stats.metrics import CLASS_METRICS, METRICS, Term
-from annotations.task_kinds.classes import class_namer
 from annotations.task_kinds.registry import TASK_KINDS
+from annotations.task_kinds.spellings import class_namer
 from annotations.wording.compare.objectives import METRIC_NAMES, describe_objective
 from annotations.wording.numbers import listed
 
@@ -84,7 +84,7 @@ def _validated(part: Part, dev: Split | None) -> Part:
             )
     if argument == "class":
         # Only eyeball's classes count, or trying names would reveal the sealed part's classes.
-        names = label_parser(dev).classes
+        names = split_scorer(dev).classes
         if (of := class_namer(names, dev.rule["case"])(of)) not in names:
             raise Refused(f"No eyeball example has the class “{of}”. {_describe_choices(names)}")
     return replace(part, of=of if argument else None)

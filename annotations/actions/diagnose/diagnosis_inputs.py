@@ -15,7 +15,7 @@ from annotations.models import Project, Run
 from annotations.queries.projects.runs import devs_of
 from annotations.queries.sheets.sheets import class_names_of
 from annotations.store import files
-from annotations.task_kinds.classes import class_namer
+from annotations.task_kinds.spellings import class_namer
 
 MAX_CURVE_BYTES = 2**20
 MAX_LEVELS = 20

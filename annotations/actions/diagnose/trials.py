@@ -14,7 +14,7 @@ from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.storable import storable
 from annotations.models import Change, Run, Split, Trial, TrialAnswer, User
 from annotations.queries.labels.blind_columns import columns_to_show
-from annotations.queries.labels.parsers import label_parser
+from annotations.queries.labels.scorers import split_scorer
 from annotations.queries.projects.runs import dev_of
 from annotations.store import tables
 
@@ -53,7 +53,7 @@ def answer_trial(trial: Trial, user: User, position: int, answer: str) -> None:
     dev = trial.source
     if dev is None or position >= trial.size:
         raise Refused("There is no such example to label, or its run has been deleted.")
-    item, parser = trial.items[position], label_parser(dev)
+    item, parser = trial.items[position], split_scorer(dev)
     said = parser.parse(answer)
     if unknown := parser.new_classes(said):
         raise Refused(f"“{unknown[0]}” is not one of the classes. Choose from the list.")

@@ -27,7 +27,7 @@ from annotations.actions.labels.audit_copy import copy_audit_media
 from annotations.actions.locks import writing
 from annotations.actions.operations.jobs import finish_job, queue_for_sheet, record_progress
 from annotations.actions.sheets.revisions import check_not_signed_off, log_sheet_change
-from annotations.analyses.whole_splits import first_rows, whole_batches
+from annotations.analyses.whole_splits import all_batches, first_rows
 from annotations.errors import Refused
 from annotations.formats.media.files import MediaSource, MediaZip, Missing, Unreadable, open_zip
 from annotations.formats.media.images import has_exif_rotation
@@ -132,7 +132,7 @@ def _splits_with_files_in(upload: MediaZip, splits: list[Split]) -> list[Split]:
 
 def _files_named_by(split: Split, upload: MediaZip) -> set[ZipInfo]:
     column, members = INPUT_PREFIX + split.media_column, set()
-    for _, batch in whole_batches(split, [column]):
+    for _, batch in all_batches(split, [column]):
         for written in filter(None, batch[column].unique().to_pylist()):
             with suppress(Unreadable):
                 members.add(upload.find(written))

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from annotations.analyses.whole_splits import media_files, whole_batches
+from annotations.analyses.whole_splits import all_batches, media_files
 from annotations.formats.media.files import Unreadable, open_media
 from annotations.formats.table import INPUT_PREFIX
 from annotations.importing.example_hashes import ExampleHashes, hash_examples, hash_file
@@ -82,13 +82,13 @@ def _key(folder: str) -> str:
 
 def _hash_stored(split: Split, salt: str) -> HashedSplit:
     draws = np.concatenate(
-        [draws_of(batch["example"], salt) for _, batch in whole_batches(split, ["example"])]
+        [draws_of(batch["example"], salt) for _, batch in all_batches(split, ["example"])]
     )
     contents = np.zeros(len(draws), np.uint64)
     if split.media_column and files.exists(media.pack_key(split.folder)):
         contents = np.fromiter(map(hash_file, media_files(split)), np.uint64)
     columns = ["example", "label", *(INPUT_PREFIX + name for name in split.inputs)]
-    batches = (batch for _, batch in whole_batches(split, columns))
+    batches = (batch for _, batch in all_batches(split, columns))
     examples = hash_examples(batches, split.inputs, split.media_column, contents)
     # The open examples are read first.
     return HashedSplit(examples, np.arange(len(draws)) < split.open_examples, draws)

@@ -11,7 +11,7 @@ from annotations.formats.media.files import audio_type
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.storable import storable
 from annotations.models import Audit, AuditItem, Split
-from annotations.queries.labels.audits import job_of
+from annotations.queries.labels.audits import sampling_job
 from annotations.queries.labels.blind_columns import columns_to_show
 from annotations.store import files, media, sealed
 
@@ -27,7 +27,7 @@ def copy_audit_sample(audit: Audit) -> None:
     table = pa.concat_tables(
         batch.filter(pc.less(batch["position"], head)) for batch in sealed.batches(split.folder)
     )
-    job = job_of(audit)
+    job = sampling_job(audit)
     names = columns_to_show(split, job.arguments.get("columns") if job else None)
     rows = [row for row in table.sort_by("position").to_pylist() if row["example"] not in seen][
         : audit.size

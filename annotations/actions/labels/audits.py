@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from annotations.actions.labels.corrections import labels_changed
-from annotations.actions.labels.verdicts import checked_correction
+from annotations.actions.labels.corrections import record_label_change
+from annotations.actions.labels.verdicts import parse_correction
 from annotations.actions.locks import writing
 from annotations.actions.operations.jobs import queue_for_project
 from annotations.actions.projects.events import log_event
 from annotations.errors import Refused
 from annotations.formats.values.storable import storable
 from annotations.models import Audit, AuditItem, Correction, Job, Run, User, Verdict
-from annotations.queries.labels.audits import job_of
+from annotations.queries.labels.audits import sampling_job
 from annotations.queries.labels.blind_columns import columns_to_show
-from annotations.queries.labels.parsers import audit_label_parser
+from annotations.queries.labels.scorers import audit_scorer
 from annotations.store import files
 
-MAX_AUDIT = 1000
+MAX_AUDIT_SIZE = 1000
 NUMBERS_IN_A_REFUSAL = 20
 
 
@@ -31,8 +31,8 @@ def open_audit(
     split = run.splits.filter(name={"blackbox": "dev", "test": "test"}.get(part, "")).first()
     if split is None or split.errors_only or split.examples == split.open_examples:
         raise Refused(f"The run “{run.name}” has no whole {part} part to audit.")
-    if not 0 < size <= MAX_AUDIT:
-        raise Refused(f"An audit has 1 to {MAX_AUDIT:,} examples.")
+    if not 0 < size <= MAX_AUDIT_SIZE:
+        raise Refused(f"An audit has 1 to {MAX_AUDIT_SIZE:,} examples.")
     shown = columns_to_show(split, columns)
     with writing(run.project_id):
         audit = Audit.objects.create(
@@ -49,7 +49,7 @@ def open_audit(
     return audit
 
 
-def judge_label(
+def save_audit_answer(
     audit: Audit,
     owner: User,
     position: int,
@@ -62,8 +62,8 @@ def judge_label(
         item = audit.items.filter(position=position, audit__closed=False).first()
         if item is None:
             raise Refused("The audit has no such example, or its answers are final.")
-        parser = audit_label_parser(audit)
-        corrected = checked_correction(parser, verdict, corrected_label or "", item.label) or ""
+        parser = audit_scorer(audit)
+        corrected = parse_correction(parser, verdict, corrected_label or "", item.label) or ""
         if (unknown := parser.new_classes(corrected)) and not new_class:
             raise UnconfirmedClass(
                 f"“{unknown[0]}” is not one of the classes. Check its spelling, or confirm that "
@@ -104,13 +104,15 @@ def apply_audit(audit: Audit, owner: User, applied: bool) -> None:
         audit.closed |= applied
         audit.save(update_fields=["closed"])
         what = f"applied corrections from a {audit.part} audit: {len(made)}"
-        labels_changed(audit.project_id, owner, what if applied else f"undid a {audit.part} audit")
+        record_label_change(
+            audit.project_id, owner, what if applied else f"undid a {audit.part} audit"
+        )
 
 
 def remove_audit(audit: Audit, owner: User) -> None:
     """One that has shown examples stays, as the record that the seal was opened."""
     with writing(audit.project_id):
-        job = job_of(audit)
+        job = sampling_job(audit)
         if audit.items.exists() or (job and job.state in Job.UNFINISHED):
             raise Refused("Only an audit that failed can be removed.")
         log_event(audit.project_id, owner, f"removed a {audit.part} audit that had failed")
@@ -124,7 +126,7 @@ def _complete_answers(audit: Audit) -> None:
     items = list(audit.items.defer("inputs"))
     if not items:
         raise Refused("The audit has no examples yet.")
-    parser = audit_label_parser(audit)
+    parser = audit_scorer(audit)
     mislabeled = [item for item in items if item.verdict == Verdict.Value.MISLABELED]
     for item in mislabeled:
         item.corrected_label = item.corrected_label or parser.implied_correction(item.label) or ""

@@ -34,7 +34,7 @@ def decide_corrections(
             correction.decided_by, correction.approved = owner, approved
         Correction.objects.bulk_create(decided)
         _update_reports(project.id, owner, decided)
-        labels_changed(
+        record_label_change(
             project.id,
             owner,
             f"{'approved' if approved else 'rejected'} {len(decided):,} "
@@ -47,7 +47,7 @@ def undo_correction(correction: Correction, owner: User) -> None:
     with writing(correction.project_id):
         correction.delete()
         _update_reports(correction.project_id, owner, [correction])
-        labels_changed(correction.project_id, owner, "undid a decision on a correction")
+        record_label_change(correction.project_id, owner, "undid a decision on a correction")
 
 
 def _update_reports(project_id: int, owner: User, changed: Sequence[Correction]) -> None:
@@ -63,7 +63,7 @@ def request_rescoring(project_id: int) -> Job:
         return coming.first() or queue_for_project(project_id, Job.Kind.RESCORE)
 
 
-def labels_changed(project_id: int, owner: User, what: str) -> None:
+def record_label_change(project_id: int, owner: User, what: str) -> None:
     """Call it inside `writing`."""
     Project.objects.filter(id=project_id).update(labels_revision=F("labels_revision") + 1)
     log_event(project_id, owner, what)

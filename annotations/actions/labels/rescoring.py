@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from annotations.actions.locks import writing
 from annotations.models import Audit, Project, Split
-from annotations.queries.labels.parsers import label_parser
+from annotations.queries.labels.scorers import split_scorer
 from annotations.store import sealed, tables
 
 COLUMNS = ["example", "label", "prediction", "wrong"]
@@ -51,7 +51,7 @@ def _apply(batches: Iterable[pa.Table], labels: NewLabels, split: Split) -> tupl
     """
     if not labels:
         return 0, 0
-    parser = label_parser(split)
+    parser = split_scorer(split)
     ids = pa.array([example for example, _ in labels], pa.string())
     rows = [
         row | {"new_label": typed}

@@ -3,9 +3,7 @@ from annotations.models import Verdict
 from annotations.task_kinds.scorer import Scorer
 
 
-def checked_correction(
-    parser: Scorer, verdict: str | None, typed: str, old_label: str
-) -> str | None:
+def parse_correction(parser: Scorer, verdict: str | None, typed: str, old_label: str) -> str | None:
     """The right label as it is stored, if one was typed."""
     if not typed.strip():
         return None

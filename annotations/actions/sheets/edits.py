@@ -8,7 +8,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from annotations.actions.labels.verdicts import checked_correction
+from annotations.actions.labels.verdicts import parse_correction
 from annotations.actions.locks import writing
 from annotations.actions.sheets.edit_kinds import (
     Edit,
@@ -39,7 +39,7 @@ from annotations.models import (
     User,
     Verdict,
 )
-from annotations.queries.labels.parsers import label_parser
+from annotations.queries.labels.scorers import split_scorer
 from annotations.queries.sheets.marks import table_of
 from annotations.queries.sheets.rules import Answers, rule_answers
 from annotations.stats.diagnose.attribution import UNKNOWN
@@ -271,8 +271,8 @@ class _Batch:
     def _set_verdict(self, row: Row, edit: SetVerdict) -> tuple[State, State]:
         corrected = None
         if edit.corrected_label:
-            parser = label_parser(self.sheet.split)
-            corrected = checked_correction(parser, edit.verdict, edit.corrected_label, row.label)
+            parser = split_scorer(self.sheet.split)
+            corrected = parse_correction(parser, edit.verdict, edit.corrected_label, row.label)
         key = (row.example_id, row.label)
         stored = self.verdicts.get(key)
         before = self.new_verdicts.get(key) or {

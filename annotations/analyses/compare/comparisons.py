@@ -7,8 +7,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from annotations.analyses.compare.scoring import standing, with_corrections
-from annotations.analyses.whole_splits import read_answers
+from annotations.analyses.compare.scoring import apply_fair_corrections, standing
+from annotations.analyses.whole_splits import read_split_predictions
 from annotations.errors import Refused
 from annotations.formats.values.storable import storable
 from annotations.models import Split
@@ -19,7 +19,7 @@ from annotations.stats.compare.comparison import paired, verdict_from_interval
 from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Count, proportion
 from annotations.store import tables
-from annotations.task_kinds.pairing import Answers, Integers, Overlay, overlay, padded
+from annotations.task_kinds.pairing import AlignedRun, Answers, Integers, overlay, padded
 
 LISTED_EXAMPLES = 50
 
@@ -27,7 +27,7 @@ LISTED_EXAMPLES = 50
 def compare_splits(older: Split, newer: Split) -> dict[str, Any]:
     """`from` has the figures in both directions, by the id of the split that is the base."""
     aim = current_objective(newer.run.project_id)
-    old, new = read_answers(older), read_answers(newer, aim.columns)
+    old, new = read_split_predictions(older), read_split_predictions(newer, aim.columns)
     old, new = (
         padded(old, new) if older.errors_only else old,
         padded(new, old) if newer.errors_only else new,
@@ -41,7 +41,7 @@ def compare_splits(older: Split, newer: Split) -> dict[str, Any]:
     if not laid.paired.any():
         raise Refused("Every example that the runs share has another input or label.")
     changes = _changes(old, new, laid)
-    new, [laid], labels = with_corrections(newer.run.project_id, new, [laid], laid.paired)
+    new, [laid], labels = apply_fair_corrections(newer.run.project_id, new, [laid], laid.paired)
 
     shown = laid.paired & new.open & old.open[laid.rows]
     blackbox = laid.paired & ~new.open & ~old.open[laid.rows]
@@ -51,7 +51,7 @@ def compare_splits(older: Split, newer: Split) -> dict[str, Any]:
         raise Refused(f"Together the files hold more errors than the dev size of {examples:,}.")
     on_blackbox = blackbox.any() and (is_overfitted(older) or is_overfitted(newer))
     decisive = blackbox if on_blackbox else laid.paired
-    given: dict[Split, Answers | Overlay] = {older: laid, newer: new}
+    given: dict[Split, Answers | AlignedRun] = {older: laid, newer: new}
     stands = {split: standing(aim, split.run, new, given[split], decisive) for split in given}
 
     beside = {
@@ -105,7 +105,7 @@ def compare_splits(older: Split, newer: Split) -> dict[str, Any]:
 
 
 def _beside(
-    split: Split, places: Integers, wrong: Flags, other: Answers | Overlay, disagree: Flags
+    split: Split, places: Integers, wrong: Flags, other: Answers | AlignedRun, disagree: Flags
 ) -> pa.Table:
     """What the other run said on each row of this one's sheet of errors."""
     rows = np.full(split.open_errors, -1)
@@ -119,7 +119,7 @@ def _beside(
     return pa.table(columns)
 
 
-def _changes(old: Answers, new: Answers, laid: Overlay) -> dict[str, Any]:
+def _changes(old: Answers, new: Answers, laid: AlignedRun) -> dict[str, Any]:
     """How the newer run's examples differ from the older one's. Only open ones are listed."""
     dropped = np.ones(len(old.ids), bool)
     dropped[laid.rows[laid.rows >= 0]] = False

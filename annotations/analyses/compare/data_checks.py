@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyarrow.compute as pc
 
-from annotations.analyses.whole_splits import first_rows, media_files, whole_batches
+from annotations.analyses.whole_splits import all_batches, first_rows, media_files
 from annotations.formats.inputs.identity import (
     DISTINCT_SHARE,
     fingerprints,
@@ -19,8 +19,8 @@ from annotations.formats.values.lists import parse_list
 from annotations.importing.columns import guess_column
 from annotations.models import Split
 from annotations.stats.compare.dev_size import mix
-from annotations.task_kinds.classes import class_namer
 from annotations.task_kinds.pairing import Integers
+from annotations.task_kinds.spellings import class_namer
 
 LISTED_EXAMPLES = 50
 
@@ -36,7 +36,7 @@ def check_data(dev: Split) -> dict[str, Any]:
 
 def class_counts(split: Split) -> Counter[str]:
     written: Counter[str] = Counter()
-    for _, batch in whole_batches(split, ["label"]):
+    for _, batch in all_batches(split, ["label"]):
         written.update(
             {each["values"]: each["counts"] for each in batch["label"].value_counts().to_pylist()}
         )
@@ -80,7 +80,7 @@ def _overlap(dev: Split, train: Split) -> dict[str, Any] | None:
     both = np.isin(ours, theirs) & (ours != hash(""))
     listed: list[str] = []
     start = 0
-    for part, batch in whole_batches(dev, ["example"]):
+    for part, batch in all_batches(dev, ["example"]):
         if part != "sealed" and len(listed) < LISTED_EXAMPLES:
             listed += batch["example"].filter(both[start : start + len(batch)]).to_pylist()
         start += len(batch)
@@ -90,7 +90,7 @@ def _overlap(dev: Split, train: Split) -> dict[str, Any] | None:
 def _inputs(split: Split, columns: list[str]) -> Integers:
     """Without regard to letter case or outer space."""
     parts = []
-    for _, batch in whole_batches(split, [INPUT_PREFIX + name for name in columns]):
+    for _, batch in all_batches(split, [INPUT_PREFIX + name for name in columns]):
         cells = [pc.utf8_trim_whitespace(column.fill_null("")) for column in batch.columns]
         parts.append(fingerprints(pc.utf8_lower(pc.binary_join_element_wise(*cells, "\x1f"))))
     return np.concatenate(parts)

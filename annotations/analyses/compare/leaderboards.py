@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from annotations.analyses.compare.scoring import Standing, standing, with_corrections
-from annotations.analyses.whole_splits import read_answers
+from annotations.analyses.compare.scoring import RunScore, apply_fair_corrections, standing
+from annotations.analyses.whole_splits import read_split_predictions
 from annotations.errors import Refused
 from annotations.formats.inputs.identity import fingerprints
 from annotations.models import Run, Split
@@ -21,10 +21,10 @@ from annotations.stats.compare.comparison import paired, verdict_from_interval
 from annotations.stats.compare.ensemble import ensemble
 from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Count, proportion
-from annotations.task_kinds.pairing import Answers, Integers, Overlay, overlay
+from annotations.task_kinds.pairing import AlignedRun, Answers, Integers, overlay
 from annotations.task_kinds.rejudging import respelled
 
-Given = dict[Run, Answers | Overlay]
+Given = dict[Run, Answers | AlignedRun]
 
 
 def rank_runs(project_id: int) -> dict[str, Any]:
@@ -46,12 +46,12 @@ def rank_runs(project_id: int) -> dict[str, Any]:
     lines = []
     if whole:
         newest = whole[0]
-        new = read_answers(newest, aim.columns)
+        new = read_split_predictions(newest, aim.columns)
         rows, older = np.ones(len(new.ids), bool), {}
         blackbox, overfitted = ~new.open, is_overfitted(newest)
         for split in whole[1:]:
             try:
-                old = read_answers(split)
+                old = read_split_predictions(split)
                 laid = overlay(old, new)
                 if (rows & laid.paired).sum() < len(rows) / 2:
                     raise Refused("it has fewer than half of that run's examples")
@@ -65,7 +65,7 @@ def rank_runs(project_id: int) -> dict[str, Any]:
             )
         on_blackbox = overfitted and (rows & blackbox).any()
         rows = rows & blackbox if on_blackbox else rows
-        new, laid_over, labels = with_corrections(project_id, new, list(older.values()), rows)
+        new, laid_over, labels = apply_fair_corrections(project_id, new, list(older.values()), rows)
         given: Given = {newest.run: new, **dict(zip(older, laid_over, strict=True))}
         lines = _lines(aim, new, given, rows)
         board = {
@@ -75,7 +75,7 @@ def rank_runs(project_id: int) -> dict[str, Any]:
             "labels_of": newest.run.name,
             "ensemble": _ensemble(new, given, rows) if older else None,
         }
-    unscored = [Standing(None, None, [None] * len(aim.satisfice), [why]) for why in out.values()]
+    unscored = [RunScore(None, None, [None] * len(aim.satisfice), [why]) for why in out.values()]
     return board | {"results": lines + list(map(_line, out, unscored))}
 
 
@@ -110,7 +110,7 @@ def _lines(aim: ObjectiveSpec, new: Answers, given: Given, rows: Flags) -> list[
     return lines
 
 
-def _line(run: Run, stands: Standing) -> dict[str, Any]:
+def _line(run: Run, stands: RunScore) -> dict[str, Any]:
     return {
         "run": run.id,
         "name": run.name,
@@ -127,7 +127,7 @@ def _line(run: Run, stands: Standing) -> dict[str, Any]:
 def _ensemble(new: Answers, given: Given, rows: Flags) -> dict[str, Any]:
     hard = rows & np.any([each.wrong for each in given.values()], axis=0)
 
-    def codes(answers: Answers | Overlay) -> Integers:
+    def codes(answers: Answers | AlignedRun) -> Integers:
         texts = answers.predictions.filter(hard).cast(pa.string())
         return fingerprints(respelled(texts, texts, new.labels, new.task, new.rule)[0])
 

@@ -8,24 +8,24 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from annotations.analyses.whole_splits import read_answers
+from annotations.analyses.whole_splits import read_split_predictions
 from annotations.errors import Refused
 from annotations.models import Run, Sheet, Split
 from annotations.queries.compare.objectives import current_objective
-from annotations.queries.labels.corrections import decided_corrections, settled_labels
+from annotations.queries.labels.corrections import decided_corrections, resolved_labels
 from annotations.results.objectives import ObjectiveSpec
 from annotations.stats import metrics
 from annotations.stats.findings.metric_ceilings import losses
 from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Estimate
 from annotations.stats.metrics import CLASS_METRICS, Floats, Scored, Term, Undefined
-from annotations.task_kinds.pairing import Answers, Overlay
+from annotations.task_kinds.pairing import AlignedRun, Answers
 from annotations.task_kinds.scorer import Scorer
 from annotations.wording.compare.objectives import describe_missed_threshold, metric_name
 
 
 @dataclass(frozen=True)
-class Standing:
+class RunScore:
     """A run under the objective. `out` says why it cannot be ranked, if it cannot."""
 
     score: Estimate | None
@@ -34,9 +34,9 @@ class Standing:
     out: list[str]
 
 
-def with_corrections(
-    project_id: int, new: Answers, older: Sequence[Overlay], rows: Flags
-) -> tuple[Answers, list[Overlay], str]:
+def apply_fair_corrections(
+    project_id: int, new: Answers, older: Sequence[AlignedRun], rows: Flags
+) -> tuple[Answers, list[AlignedRun], str]:
     """Apply the approved corrections only if every row on which the runs disagree is settled.
 
     Corrections found among one run's errors would favour it. The last value says which labels
@@ -49,7 +49,7 @@ def with_corrections(
     disputed = rows & np.any([np.zeros_like(rows), *(each.disagree for each in older)], axis=0)
     if new.task_kind.stated or not older or not new.open[disputed].all():
         return new, list(older), "withheld"
-    if not settled_labels(project_id).issuperset(_keys(new, disputed)):
+    if not resolved_labels(project_id).issuperset(_keys(new, disputed)):
         return new, list(older), "withheld"
 
     named = new.open & np.asarray(pc.is_in(new.ids, pa.array([key for key, _ in corrections])))
@@ -70,8 +70,8 @@ def with_corrections(
 
 
 def standing(
-    aim: ObjectiveSpec, run: Run, new: Answers, given: Answers | Overlay, rows: Flags
-) -> Standing:
+    aim: ObjectiveSpec, run: Run, new: Answers, given: Answers | AlignedRun, rows: Flags
+) -> RunScore:
     """`given` holds the run's predictions, and `new` the labels."""
     scored = _scored(aim.terms, new, given, rows)
     out: list[str] = []
@@ -94,7 +94,7 @@ def standing(
         values.append(value)
         if value is not None and (missed := describe_missed_threshold(limit, value)):
             out.append(missed)
-    return Standing(score, metrics.replicates(aim.optimise, scored) if score else None, values, out)
+    return RunScore(score, metrics.replicates(aim.optimise, scored) if score else None, values, out)
 
 
 def losses_of(split: Split) -> dict[str, Any]:
@@ -102,7 +102,7 @@ def losses_of(split: Split) -> dict[str, Any]:
     aim = current_objective(split.run.project_id)
     if split.errors_only:
         raise Refused("a file of errors only gives no such figure")
-    answers = read_answers(split, numbers=aim.columns)
+    answers = read_split_predictions(split, numbers=aim.columns)
     scored = _scored(aim.optimise, answers, answers, np.ones(len(answers.ids), bool))
     on_sheet = np.flatnonzero(answers.places >= 0)
     size = split.sheets.get(kind=Sheet.Kind.ERRORS).sample
@@ -117,7 +117,9 @@ def losses_of(split: Split) -> dict[str, Any]:
     }
 
 
-def _scored(terms: Sequence[Term], new: Answers, given: Answers | Overlay, rows: Flags) -> Scored:
+def _scored(
+    terms: Sequence[Term], new: Answers, given: Answers | AlignedRun, rows: Flags
+) -> Scored:
     labels, predictions = new.labels.filter(rows), given.predictions.filter(rows)
     kind, classes = new.task_kind, None
     if kind.has_classes and any(term.metric in CLASS_METRICS for term in terms):

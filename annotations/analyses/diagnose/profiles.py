@@ -17,9 +17,9 @@ from annotations.models import Split
 from annotations.stats.diagnose import framing
 from annotations.stats.metrics import Classes
 from annotations.store import tables
-from annotations.task_kinds.classes import class_namer
-from annotations.task_kinds.multilabel import PER_LABEL, UNKNOWN
-from annotations.task_kinds.scores import PER_CLASS
+from annotations.task_kinds.multilabel import LABEL_COLUMN, UNKNOWN
+from annotations.task_kinds.score_columns import SCORE_COLUMN
+from annotations.task_kinds.spellings import class_namer
 
 MOST_CLASSES = 2000
 
@@ -81,7 +81,7 @@ def _thresholds(dev: Split, classes: Classes) -> list[dict[str, Any]]:
     """For each label that has a column of scores. Rows where the label is unknown are left out."""
     scores, truths = (
         {match[1]: name for name in dev.inputs if (match := pattern.fullmatch(name))}
-        for pattern in (PER_CLASS, PER_LABEL)
+        for pattern in (SCORE_COLUMN, LABEL_COLUMN)
     )
     rows, of = np.divmod(classes.true, len(classes.names))
     truths = {name: name for name in classes.names if name in dev.inputs} | truths

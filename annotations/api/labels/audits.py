@@ -12,7 +12,7 @@ from annotations.api.shapes import Shape, Text, estimate, list_of
 from annotations.api.sheets.files import FILE, SUFFIX, Download, ExportView, media_response
 from annotations.api.typed_numbers import TypedWholeNumber
 from annotations.models import Role, Verdict
-from annotations.queries.labels.audits import audit_media, describe_audit, describe_item
+from annotations.queries.labels.audits import audit_media, describe_audit, describe_audit_item
 from annotations.queries.labels.corrections import export_patch
 from annotations.queries.links import absolute
 
@@ -48,7 +48,7 @@ class AuditShape(AuditSample):
 
 
 class ItemPlace(Shape):
-    position = serializers.IntegerField(min_value=0, max_value=audits.MAX_AUDIT)
+    position = serializers.IntegerField(min_value=0, max_value=audits.MAX_AUDIT_SIZE)
 
 
 class Answer(ItemPlace):
@@ -110,12 +110,12 @@ class Items(View):
     def get(self, request: Request, pk: int) -> Response:
         items = access.get_audit(self.user, pk).items.all()
         media_url = absolute(request, reverse("api:audit-media", args=[pk]))
-        return self.page(items, lambda item: describe_item(item, media_url))
+        return self.page(items, lambda item: describe_audit_item(item, media_url))
 
     @extend_schema(request=NewAnswer, responses=AuditShape)
     def post(self, request: Request, pk: int) -> Response:
         audit = access.get_audit(self.user, pk)
-        audits.judge_label(audit, self.user, **self.body(NewAnswer))
+        audits.save_audit_answer(audit, self.user, **self.body(NewAnswer))
         return Response(describe_audit(audit))
 
 

@@ -11,7 +11,7 @@ from annotations.api.shapes import Shape, Text, list_of
 from annotations.api.sheets.files import FILE, SUFFIX, Download, ExportView
 from annotations.api.sheets.rows import ids
 from annotations.models import Role
-from annotations.queries.labels.corrections import export_open_patch, list_corrections
+from annotations.queries.labels.corrections import export_project_patch, list_corrections
 
 
 class CorrectionShape(Shape):
@@ -62,4 +62,4 @@ class Patch(ExportView):
     def get(self, request: Request, pk: int, suffix: str) -> StreamingHttpResponse:
         """The approved corrections of open examples."""
         project = access.get_project(self.user, pk, Role.VIEWER)
-        return self.download(export_open_patch(project, self.user), "corrections", suffix)
+        return self.download(export_project_patch(project, self.user), "corrections", suffix)

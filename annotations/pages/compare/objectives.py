@@ -15,7 +15,7 @@ from annotations.models import Project, Role
 from annotations.pages.base import user_of
 from annotations.pages.forms import Number, Text, bind_rows, choice, cleaned, rows_as_text
 from annotations.pages.template_filters import typed_percent
-from annotations.queries.labels.parsers import label_parser
+from annotations.queries.labels.scorers import split_scorer
 from annotations.queries.projects.runs import devs_of
 from annotations.queries.sheets.sheets import numeric_inputs
 from annotations.results.objectives import BOUNDS, Constraint, ObjectiveSpec
@@ -89,7 +89,7 @@ def form_context(request: HttpRequest, project: Project, current: ObjectiveSpec)
         "is_open": bool(draft),
         "choices": MENU_LABELS,
         "names": {
-            "classes": label_parser(devs[-1]).classes[:2000] if devs else [],
+            "classes": split_scorer(devs[-1]).classes[:2000] if devs else [],
             "columns": numeric_inputs(devs[-1]) if devs else [],
             "figures": sorted({name for dev in devs for name in dev.run.figures}),
         },

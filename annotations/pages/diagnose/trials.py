@@ -11,7 +11,7 @@ from annotations.formats.values.typed_numbers import parse_whole_number
 from annotations.models import Role
 from annotations.pages.base import project_page, user_of, whole_number
 from annotations.queries.diagnose.trials import describe_items, describe_trial, is_open
-from annotations.queries.labels.parsers import label_parser
+from annotations.queries.labels.scorers import split_scorer
 
 
 @require_POST
@@ -44,7 +44,7 @@ def label(request: HttpRequest, pk: int) -> HttpResponse:
         trial.source.run,
         trial=progress,
         item=describe_items(trial, user, reverse("api:trial-media", args=[pk]))[position],
-        classes=label_parser(trial.source).classes,
+        classes=split_scorer(trial.source).classes,
         task=trial.source.task,
     )
 

@@ -11,10 +11,10 @@ from annotations.actions.labels import audits, corrections
 from annotations.formats.values.typed_numbers import parse_whole_number
 from annotations.models import Job, Role, Verdict
 from annotations.pages.base import project_page, user_of, whole_number
-from annotations.queries.labels.audits import describe_audit, describe_item
+from annotations.queries.labels.audits import describe_audit, describe_audit_item
 from annotations.queries.labels.blind_columns import column_choices
-from annotations.queries.labels.corrections import list_corrections, with_examples
-from annotations.queries.labels.parsers import audit_label_parser
+from annotations.queries.labels.corrections import add_example_rows, list_corrections
+from annotations.queries.labels.scorers import audit_scorer
 from annotations.queries.projects.runs import describe_corrected_run, describe_run, main_sheet
 
 SHOWN = 200
@@ -30,7 +30,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
 
     def shown(proposed: bool) -> list[dict[str, object]]:
         kept = [each for each in listed if (each["state"] == "proposed") == proposed]
-        return with_examples(
+        return add_example_rows(
             kept[:SHOWN] if proposed else kept[::-1][:SHOWN],
             run,
             lambda on: reverse("api:media", args=[on.id]),
@@ -91,9 +91,9 @@ def open_audit(request: HttpRequest, pk: int) -> HttpResponse:
 def audit(request: HttpRequest, pk: int) -> HttpResponse:
     found = access.get_audit(user_of(request), pk)
     described, media_url = describe_audit(found), reverse("api:audit-media", args=[pk])
-    parser = audit_label_parser(found) if found.source else None
+    parser = audit_scorer(found) if found.source else None
     items = [
-        describe_item(item, media_url)
+        describe_audit_item(item, media_url)
         | {"implied": parser and parser.implied_correction(item.label)}
         for item in found.items.all()
     ]

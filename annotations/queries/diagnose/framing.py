@@ -7,7 +7,7 @@ import numpy as np
 
 from annotations.models import Split
 from annotations.stats.diagnose.framing import against_real_mix, completed_mix
-from annotations.task_kinds.classes import class_namer
+from annotations.task_kinds.spellings import class_namer
 from annotations.wording.charts import Chart, Point, Series, line_chart, round_ticks
 from annotations.wording.numbers import amount, share
 

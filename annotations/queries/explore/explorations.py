@@ -21,7 +21,7 @@ from annotations.queries.sheets.opinions import check_owes_no_opinions
 from annotations.stats.findings.controls import gain
 from annotations.stats.intervals import Count, proportion
 from annotations.store.tables import sheet_table
-from annotations.task_kinds.scores import PER_CLASS
+from annotations.task_kinds.score_columns import SCORE_COLUMN
 from annotations.wording.sheets.conditions import describe_conditions
 
 ROWS_TO_JUDGE_COLUMNS_BY = 500
@@ -45,7 +45,7 @@ def sliceable_inputs(split: Split) -> list[str]:
     scores = {
         name
         for name in split.inputs
-        if (match := PER_CLASS.fullmatch(name))
+        if (match := SCORE_COLUMN.fullmatch(name))
         and (match[1] in classes or split.task == "multilabel")
     }
     hidden = {

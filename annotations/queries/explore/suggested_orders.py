@@ -14,9 +14,9 @@ from annotations.stats.explore import similarity
 from annotations.stats.explore.confusions import suspicion
 from annotations.stats.metrics import Floats
 from annotations.store.tables import read_derived
-from annotations.task_kinds.classes import class_namer
 from annotations.task_kinds.rejudging import floats_of
-from annotations.task_kinds.scores import PER_CLASS
+from annotations.task_kinds.score_columns import SCORE_COLUMN
+from annotations.task_kinds.spellings import class_namer
 
 
 def similarity_to_category(sheet: Sheet, reader: User, category: int) -> Floats:
@@ -45,7 +45,7 @@ def suspect_label_scores(sheet: Sheet) -> Floats | None:
     names = labels.dictionary.to_pylist()
     name_of = class_namer([*names, *rows["prediction"].unique().to_pylist()], split.rule["case"])
     columns = {
-        name_of(match[1]): name for name in split.inputs if (match := PER_CLASS.fullmatch(name))
+        name_of(match[1]): name for name in split.inputs if (match := SCORE_COLUMN.fullmatch(name))
     }
     scores = None
     if split.task == "classification" and len(columns) > 1 and not columns.keys().isdisjoint(names):

@@ -8,7 +8,7 @@ from annotations.stats.intervals import Count, proportion
 from annotations.store import media
 
 
-def job_of(audit: Audit) -> Job | None:
+def sampling_job(audit: Audit) -> Job | None:
     """The job that draws its examples."""
     jobs = Job.objects.filter(project=audit.project_id, kind=Job.Kind.AUDIT)
     return jobs.filter(arguments__audit=audit.id).last()
@@ -19,7 +19,7 @@ def describe_audit(audit: Audit) -> dict[str, Any]:
     wrong = Count(sum(verdict in Verdict.WRONG for verdict in verdicts), len(verdicts))
     # People answer the striking ones first, so a part of the audit is no random sample.
     share = proportion(wrong) if len(verdicts) == audit.size else None
-    job = job_of(audit)
+    job = sampling_job(audit)
     return {
         "id": audit.id,
         "job": job and job.id,
@@ -35,7 +35,7 @@ def describe_audit(audit: Audit) -> dict[str, Any]:
     }
 
 
-def describe_item(item: AuditItem, media_url: str) -> dict[str, Any]:
+def describe_audit_item(item: AuditItem, media_url: str) -> dict[str, Any]:
     url = f"{media_url}?position={item.position}"
     return {
         "position": item.position,

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.writers.exports import Export
 from annotations.models import Comment, Correction, Project, Row, Run, Sheet, User, Verdict
-from annotations.queries.labels.parsers import label_parser
+from annotations.queries.labels.scorers import split_scorer
 from annotations.queries.projects.runs import devs_of
 from annotations.queries.sheets.marks import table_of
 from annotations.queries.sheets.opinions import check_owes_no_opinions
@@ -55,7 +55,7 @@ def _proposals(
     return found
 
 
-def settled_labels(project_id: int) -> set[tuple[str, str]]:
+def resolved_labels(project_id: int) -> set[tuple[str, str]]:
     """The dev examples and labels that have been judged, with no correction still to decide."""
     verdicts = Verdict.objects.filter(example__project=project_id, example__split="dev")
     reviews = Row.objects.filter(sheet__project=project_id, example__split="dev", reviewed=True)
@@ -77,7 +77,7 @@ def _mislabeled(project_id: int) -> QuerySet[Verdict]:
 
 def _newest_parser(project_id: int) -> Scorer | None:
     newest = devs_of(project_id).last()
-    return label_parser(newest) if newest else None
+    return split_scorer(newest) if newest else None
 
 
 def decided_corrections(project_id: int) -> QuerySet[Correction]:
@@ -114,12 +114,12 @@ def export_patch(corrections: Iterable[Correction]) -> Export:
     )
 
 
-def export_open_patch(project: Project, reader: User) -> Export:
+def export_project_patch(project: Project, reader: User) -> Export:
     check_owes_no_opinions(project.id, reader)
     return export_patch(decided_corrections(project.id))
 
 
-def with_examples(
+def add_example_rows(
     corrections: list[dict[str, Any]], run: Run, media_url: Callable[[Sheet], str]
 ) -> list[dict[str, Any]]:
     """Add each example's row: on one of this run's sheets, or else on one where it was judged."""

@@ -15,7 +15,7 @@ import numpy as np
 from django.db.models import QuerySet
 
 from annotations.models import Cell, Comment, Correction, Opinion, Row, Sheet, User, Verdict
-from annotations.queries.labels.parsers import label_parser
+from annotations.queries.labels.scorers import split_scorer
 from annotations.queries.sheets.rules import rule_answers
 from annotations.stats.diagnose.attribution import UNKNOWN
 from annotations.store.tables import SheetTable, sheet_table
@@ -81,7 +81,7 @@ def rows_where_model_was_right(marks: dict[int, Marks], sheet: Sheet) -> list[in
     # With two classes, the right label can only be the other one.
     right = predicted.keys() - typed.keys() if sheet.split.implies_corrections else set()
     if typed:
-        wrong = label_parser(sheet.split).find_errors(
+        wrong = split_scorer(sheet.split).find_errors(
             [*typed.values()], [predicted[position] for position in typed]
         )
         right |= {position for position, is_wrong in zip(typed, wrong, strict=True) if not is_wrong}

@@ -11,7 +11,7 @@ from annotations.formats.media.files import url_origin
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import parse_numbers
 from annotations.models import Sheet, Split, User
-from annotations.queries.labels.parsers import label_parser
+from annotations.queries.labels.scorers import split_scorer
 from annotations.queries.sheets.categories import (
     sheet_categories,
 )
@@ -92,7 +92,7 @@ def describe_references(sheet: Sheet, label: str, media_url: str) -> list[dict[s
 
 def class_names_of(split: Split) -> list[str]:
     """Only where an example has one class."""
-    return label_parser(split).classes if split.task_kind.has_single_class else []
+    return split_scorer(split).classes if split.task_kind.has_single_class else []
 
 
 def numeric_inputs(split: Split) -> list[str]:

@@ -93,7 +93,7 @@ def _shared_out(term: Term, scored: Scored) -> tuple[list[Floats], float]:
             2 * hits + extra + missed, 1
         )
         return [spread(extra_cells, each) + spread(missed_cells, each)], 0
-    place = classes.place_of(term.of)
+    place = classes.index_of(term.of)
     this_class = (np.arange(len(hits)) == place) * 1.0
     if term.metric == "recall":
         return [spread(missed_cells, this_class) / (hits + missed)[place]], 0

@@ -8,7 +8,7 @@ from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Count, Estimate, product, proportion
 
 WORTH_CLEANING_SHARE = 0.2
-MOST_CONTROLS = 10**9
+MAX_CONTROLS = 10**9
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _controls_needed(e: Estimate, wrong: Count) -> int | None:
     None if it is that narrow already, or if no number would do.
     """
     size = wrong.total
-    while 0 < size < MOST_CONTROLS:
+    while 0 < size < MAX_CONTROLS:
         found = hidden_error(e, Count(round(size * wrong.hits / wrong.total), size))
         if found and found.high - found.low <= e.value:
             return None if size == wrong.total else size

@@ -9,7 +9,7 @@ from annotations.task_kinds.base import TaskKind
 from annotations.task_kinds.scorer import Scorer
 
 
-def label_parser(split: Split) -> Scorer:
+def split_scorer(split: Split) -> Scorer:
     """Return a scorer that knows no sealed classes. A sealed split uses those of its run's dev."""
     shown = split if split.open_examples else split.run.splits.filter(name="dev").first()
     kind = split.task_kind
@@ -17,12 +17,12 @@ def label_parser(split: Split) -> Scorer:
     return _cached_scorer(folder, kind, split.implies_corrections)
 
 
-def audit_label_parser(audit: Audit) -> Scorer:
+def audit_scorer(audit: Audit) -> Scorer:
     """Return a scorer that also knows the audit's labels, and the new classes confirmed in it."""
     if audit.source is None:
         raise Refused("The run that this audit was drawn from has been deleted.")
     pairs = audit.items.values_list("label", "corrected_label").order_by().distinct()
-    return label_parser(audit.source).with_labels(sorted({text for pair in pairs for text in pair}))
+    return split_scorer(audit.source).with_labels(sorted({text for pair in pairs for text in pair}))
 
 
 @lru_cache(maxsize=16)

@@ -13,7 +13,7 @@ from annotations.formats.table import Table
 from annotations.formats.values.lists import parse_vectors
 from annotations.formats.values.numbers import parse_numbers
 
-PER_CLASS = re.compile(
+SCORE_COLUMN = re.compile(
     r"(?:p|prob|proba|probs|probability|probabilities|scores?|logits?)[_.: ](.+)", re.I
 )
 DEFAULT_THRESHOLD = 0.5
@@ -21,7 +21,7 @@ DEFAULT_THRESHOLD = 0.5
 
 def class_columns(table: Table) -> dict[str, str]:
     """Find columns such as prob_cat, keyed by the class that each is for."""
-    return {match[1]: name for name in table.names if (match := PER_CLASS.fullmatch(name))}
+    return {match[1]: name for name in table.names if (match := SCORE_COLUMN.fullmatch(name))}
 
 
 def numbers_in(
