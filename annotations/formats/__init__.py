@@ -1,1 +1,1 @@
-"""Bytes to tables and back."""
+"""File formats: reading files into tables, parsing their cells, and writing exports."""

@@ -1,4 +1,4 @@
-"""Batches are bounded in bytes, since a row may hold ten bytes or ten million."""
+"""Split rows into batches by size in bytes, because one row may hold megabytes."""
 
 from collections.abc import Iterator
 
@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 BATCH_BYTES = 8 * 2**20
-# What a cell counts for besides its text, so that a row of many empty cells is not free.
+# The overhead counted for each cell, so that rows of empty cells also fill a batch.
 CELL_BYTES = 8
 
 
@@ -21,7 +21,7 @@ def row_bytes(rows: pa.Table | pa.RecordBatch) -> NDArray[np.int64]:
 
 
 def batch_slices(sizes: NDArray[np.int64]) -> Iterator[slice]:
-    """Consecutive rows of at most `BATCH_BYTES` in all. A larger row is a batch by itself."""
+    """Yield runs of rows of at most `BATCH_BYTES`. A larger row is a batch by itself."""
     ends, start = np.cumsum(sizes), 0
     while start < len(sizes):
         limit = ends[start] - sizes[start] + BATCH_BYTES

@@ -1,8 +1,9 @@
-"""What every reader produces: a file's rows as text, kept on disk a batch at a time."""
+"""The table that every reader and layout returns, and the limits on its size."""
 
 import statistics
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -14,32 +15,45 @@ from annotations.errors import Refused
 from annotations.formats.batches import batch_slices, row_bytes
 from annotations.formats.values.storable import storable
 
-# In stored tables, it keeps the users' columns apart from ours.
+# Stored tables put this before the user's column names, so that they cannot clash with ours.
 INPUT_PREFIX = "input:"
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 5_000
 MAX_LINE = 16 * 2**20
 HEADER_SEARCH_ROWS = 30
-# A column that rows are scored or matched by is held whole. It may have the larger of these.
+# Id, label and prediction columns are loaded whole. The larger of these two limits applies.
 MAX_COLUMN_BYTES = 250 * 2**20
 MAX_COLUMN_BYTES_PER_ROW = 100
-# A compressed file may unpack to the first, or to the ratio times its size, up to the last.
-ANY_EXPANSION_BYTES = 100 * 2**20
+# Limits against decompression bombs: see `expansion_limit`.
+ALWAYS_ALLOWED_BYTES = 100 * 2**20
 MAX_EXPANSION_RATIO = 200
 MAX_EXPANDED_BYTES = 50 * 2**30
 
 
-class Table:
-    """Every column is text, exactly as written. `typed` names those whose text is JSON.
+@dataclass(frozen=True)
+class StatedRoles:
+    """What a layout knows about its table, so that the import need not guess it."""
 
-    `place` turns a row's index into words for a message, such as "line 7".
+    # Import options, such as {"label": "gold", "task": "text"}. The user's options override them.
+    options: Mapping[str, str] = field(default_factory=dict)
+    # Columns that are not stored as inputs.
+    ignored_columns: tuple[str, ...] = ()
+    has_totals_rows: bool = False
+
+
+class Table:
+    """A file's rows, kept on disk in batches. Every cell is text, exactly as written.
+
+    `place` describes where a row is in the file, such as "line 7", for error messages.
     """
 
     def __init__(self, scratch: Path, place: Callable[[int], str]) -> None:
         self.place = place
         self.names: list[str] = []
-        self.typed: set[str] = set()
-        # A column whose files came inside this one, and the folder that they were written to.
+        self.stated = StatedRoles()
+        # Columns whose cells are JSON text, because the file held numbers, booleans or lists.
+        self.json_columns: set[str] = set()
+        # The column whose media was embedded in the file, and the folder it was extracted to.
         self.embedded: tuple[str, Path] | None = None
         self.rows = 0
         self._bytes = 0
@@ -63,7 +77,7 @@ class Table:
                 writer.write(batch[part])
 
     def batches(self, names: Sequence[str]) -> Iterator[tuple[int, dict[str, pa.Array]]]:
-        """Each batch's row count, and its part of the named columns."""
+        """Yield each batch's row count and the named columns."""
         for file in self._files:
             with pa.OSFile(str(file)) as source:
                 batch = pa.ipc.open_file(source).get_batch(0)
@@ -90,18 +104,19 @@ class Table:
         return pa.concat_arrays(parts).fill_null("")
 
     def part(self, kept: NDArray[np.bool_], without: str) -> "Table":
-        """Some of the rows, less one column."""
+        """Return a table of the `kept` rows, without one column."""
         rows = np.flatnonzero(kept)
         part = Table(self._scratch, lambda row: self.place(int(rows[row])))
-        part.typed, part.embedded = self.typed, self.embedded
+        part.json_columns, part.embedded = self.json_columns, self.embedded
+        part.stated = self.stated
         start = 0
         for size, columns in self.batches([name for name in self.names if name != without]):
             part.append(pa.record_batch(columns).filter(kept[start : start + size]))
             start += size
         return part
 
-    def rewritten(self, change: Callable[[pa.Array], pa.Array]) -> "Table":
-        """With the change made to every cell and name."""
+    def map_cells(self, change: Callable[[pa.Array], pa.Array]) -> "Table":
+        """Return a copy with `change` applied to every cell and column name."""
         names = change(pa.array(self.names)).to_pylist()
         changed = Table(self._scratch, self.place)
         for _, columns in self.batches(self.names):
@@ -111,10 +126,10 @@ class Table:
         return changed
 
     def head(self, rows: int) -> dict[str, list[str]]:
-        """The first few values that are not empty, of each column."""
+        """Return the first non-empty values of each column."""
         values: dict[str, list[str]] = {name: [] for name in self.names}
         for _, columns in self.batches(self.names):
-            for name in [name for name, found in values.items() if not found]:
+            for name in [name for name, cells in values.items() if not cells]:
                 filled = pc.indices_nonzero(pc.binary_length(columns[name]))
                 values[name] = columns[name].take(filled[:rows]).to_pylist()
             if all(values.values()):
@@ -129,25 +144,25 @@ def check_size(rows: int, columns: int) -> None:
         raise Refused(f"The file has more than {MAX_COLUMNS:,} columns. Leave some out.")
 
 
-def expansion_limit(packed: int) -> int:
-    return min(MAX_EXPANDED_BYTES, max(ANY_EXPANSION_BYTES, MAX_EXPANSION_RATIO * packed))
+def expansion_limit(compressed_size: int) -> int:
+    return min(MAX_EXPANDED_BYTES, max(ALWAYS_ALLOWED_BYTES, MAX_EXPANSION_RATIO * compressed_size))
 
 
-def check_expansion(packed: int, unpacked: int) -> None:
-    if unpacked > (limit := expansion_limit(packed)):
+def check_expansion(compressed_size: int, expanded_size: int) -> None:
+    if expanded_size > (limit := expansion_limit(compressed_size)):
         raise Refused(f"The file unpacks to over {limit // 2**20:,} MB, far more than its size.")
 
 
 def header_index(rows: Sequence[Sequence[str]]) -> int:
-    """The first row about as full as those around it, which passes over a title."""
+    """Find the first row that has about as many filled cells as the rest, to skip a title."""
     if not rows:
         raise Refused("The file is empty.")
     filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
-    usual = statistics.median_high(filled)
+    typical = statistics.median_high(filled)
     return next(
-        at
-        for at, cells in enumerate(rows)
-        if filled[at] > usual / 2 and len(cells) >= min(usual, 3)
+        index
+        for index, cells in enumerate(rows)
+        if filled[index] > typical / 2 and len(cells) >= min(typical, 3)
     )
 
 
@@ -155,8 +170,8 @@ def distinct_names(header: Sequence[str]) -> list[str]:
     """Name blank headers as pandas does, and number repeated ones."""
     names: dict[str, None] = {}
     repeats: Counter[str] = Counter()
-    for index, written in enumerate(header):
-        name = base = storable(written).strip() or f"Unnamed: {index}"
+    for index, cell in enumerate(header):
+        name = base = storable(cell).strip() or f"Unnamed: {index}"
         while name in names:
             repeats[base] += 1
             name = f"{base} ({repeats[base] + 1})"

@@ -7,7 +7,6 @@ from annotations.errors import Refused
 from annotations.formats.media.files import media_kind, url_origin
 from annotations.formats.table import Table
 from annotations.formats.values.yes_no import NO, YES
-from annotations.formats.writers.exports import is_our_export
 from annotations.importing.old_spreadsheet import tick_columns
 from annotations.importing.options import ImportOptions, part_named
 
@@ -113,7 +112,7 @@ def _split_column(table: Table, head: dict[str, list[str]], free: list[str]) -> 
 def _tag_columns(
     table: Table, options: ImportOptions, free: list[str], found: dict[str, str | None]
 ) -> list[str]:
-    if options.tags == "none" or (options.tags is None and is_our_export(table.names)):
+    if options.tags == "none":
         return []
     if options.tags:
         names = [options.tags] if options.tags in table.names else options.tags.split(",")

@@ -1,4 +1,7 @@
-"""A team's own error-analysis spreadsheet: its categories, ticks and comments."""
+"""Recognise and read the tags and comments in a team's own error-analysis spreadsheet.
+
+This is not a layout, because every team's spreadsheet differs and its columns must be guessed.
+"""
 
 import re
 from collections import defaultdict
@@ -22,7 +25,7 @@ MISLABELED = re.compile(r"mislabell?ed|incorrectly labell?ed|wrong label", re.I)
 
 @dataclass
 class OldMarks:
-    """By row of the file."""
+    """Rows are indexes into the file's table."""
 
     tags: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
     unsure: dict[str, set[int]] = field(default_factory=dict)
@@ -31,16 +34,15 @@ class OldMarks:
 
 
 def totals_rows(table: Table) -> NDArray[np.bool_]:
-    """Rows at the foot whose first cell says “Total” or the like."""
-    found = np.zeros(table.rows, bool)
-    found[-TOTALS_ROWS:] = np.asarray(
-        pc.match_substring_regex(table.column(table.names[0])[-TOTALS_ROWS:], TOTAL)
-    )
-    return found
+    """Flag the last rows whose first cell says “Total” or similar."""
+    is_total = np.zeros(table.rows, bool)
+    last_cells = table.column(table.names[0])[-TOTALS_ROWS:]
+    is_total[-TOTALS_ROWS:] = np.asarray(pc.match_substring_regex(last_cells, TOTAL))
+    return is_total
 
 
 def tick_columns(table: Table, candidates: Sequence[str], has_comments: bool) -> list[str]:
-    """Columns of ticks and blanks. Ones and yeses could be data, unless there are comments too."""
+    """Find columns of ticks and blanks. 1 and yes count as ticks only if there are comments."""
     head = table.head(20)
     likely = [
         name
@@ -63,22 +65,24 @@ def tick_columns(table: Table, candidates: Sequence[str], has_comments: bool) ->
         and words & {*YES}
         and (words & TICKS or ("" in words and not words & {*NO}))
     ]
-    sure = any(marks[name] & TICKS and "" in marks[name] for name in ticked)
-    return ticked if sure or has_comments else []
+    has_real_ticks = any(marks[name] & TICKS and "" in marks[name] for name in ticked)
+    return ticked if has_real_ticks or has_comments else []
 
 
 def read_old_marks(
     table: Table, tags: Sequence[str], comments: str | None, rows: NDArray[np.bool_]
 ) -> OldMarks:
-    """A tag column holds ticks for the category of its name, or else names of categories."""
+    """A tag column holds either ticks for the category it is named after, or category names."""
     marks, indexes = OldMarks(), np.flatnonzero(rows).tolist()
     for column in tags:
         cells = list(zip(indexes, table.column(column).filter(rows).to_pylist(), strict=True))
-        written = [text.strip().lower() for _, text in cells if text.strip()]
-        if sum(word in {*YES, *NO, UNSURE} for word in written) >= len(written) / 2:
+        words = [text.strip().lower() for _, text in cells if text.strip()]
+        if sum(word in {*YES, *NO, UNSURE} for word in words) >= len(words) / 2:
             marks.unsure[column] = {row for row, text in cells if text.strip() == UNSURE}
-            sure = [cell for cell in cells if cell[0] not in marks.unsure[column]]
-            marks.tags[column] += [row for row, text in sure if _ticked(text, table, row, column)]
+            certain = [cell for cell in cells if cell[0] not in marks.unsure[column]]
+            marks.tags[column] += [
+                row for row, text in certain if _is_ticked(text, table, row, column)
+            ]
             continue
         for row, text in cells:
             for name in filter(None, map(str.strip, re.split(r"[;|]", text))):
@@ -91,7 +95,7 @@ def read_old_marks(
     return marks
 
 
-def _ticked(text: str, table: Table, row: int, column: str) -> bool:
+def _is_ticked(text: str, table: Table, row: int, column: str) -> bool:
     try:
         return bool(yes_or_no(text))
     except ValueError:

@@ -176,6 +176,10 @@ def parse_options(given: Mapping[str, Any]) -> ImportOptions:
     return ImportOptions(**parsed)
 
 
+def given_options(options: ImportOptions) -> dict[str, Any]:
+    return {name: value for name, value in vars(options).items() if value is not None}
+
+
 def lasting_choices(options: ImportOptions) -> dict[str, Any]:
     return {
         name: value for name in LASTING_OPTIONS if (value := getattr(options, name)) is not None

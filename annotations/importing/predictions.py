@@ -10,8 +10,6 @@ import pyarrow.compute as pc
 from annotations.errors import Refused
 from annotations.formats.table import INPUT_PREFIX, Table
 from annotations.formats.values.numbers import parse_confidences
-from annotations.formats.writers import export_state
-from annotations.formats.writers.exports import is_our_export
 from annotations.importing.columns import Columns, recognise_columns
 from annotations.importing.old_spreadsheet import totals_rows
 from annotations.importing.options import PARTS, SPLITS, ImportOptions, part_named
@@ -53,7 +51,7 @@ class Predictions:
             roles.split,
             roles.comments,
             *roles.tags,
-            export_state.COLUMN if is_our_export(self.table.names) else None,
+            *self.table.stated.ignored_columns,
         }
         return [name for name in self.table.names if name not in used or name == roles.media]
 
@@ -129,7 +127,7 @@ def _example_rows(table: Table, columns: Columns) -> Flags:
     """Not a totals row, nor the header again, as in files joined end to end."""
     rows = (
         ~totals_rows(table)
-        if columns.tags or is_our_export(table.names)
+        if columns.tags or table.stated.has_totals_rows
         else np.ones(table.rows, bool)
     )
     named = [name for name in (columns.label, columns.prediction, columns.correct) if name]

@@ -1,1 +1,1 @@
-"""Prediction tables and media, in Django's default storage. A file never changes once saved."""
+"""Prediction tables and media, in Django's default storage. A saved file never changes."""

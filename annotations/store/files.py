@@ -1,4 +1,4 @@
-"""Whole files and folders, on this machine's disk or in an object store."""
+"""Files and folders, on the local disk or in an object store. A key is a path in storage."""
 
 import io
 import secrets
@@ -14,23 +14,22 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import default_storage
 
-PARENTS = ("splits", "audits", "uploads")
+TOP_FOLDERS = ("splits", "audits", "uploads")
 COPY_BYTES = 2**24
 
 
-class _Movable(File):  # type: ignore[type-arg]
-    """File storage moves a file that can say where it lies, instead of copying it."""
+class _MovableFile(File):  # type: ignore[type-arg]
+    """Django's file storage moves a file that has a `temporary_file_path`, instead of copying."""
 
     def temporary_file_path(self) -> str:
         return str(self.name)
 
 
-class _Ranged(io.RawIOBase):
-    """An object that is read a range at a time. Storage's own file would download all of it for
-    one column or one picture."""
+class _RangeReader(io.RawIOBase):
+    """Reads an S3 object by byte range. django-storages would download the whole object."""
 
     def __init__(self, stored: Any) -> None:
-        self._stored, self._at = stored, 0
+        self._s3_object, self._position = stored, 0
 
     def readable(self) -> bool:
         return True
@@ -39,19 +38,19 @@ class _Ranged(io.RawIOBase):
         return True
 
     def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        self._at = offset + (0, self._at, self._stored.content_length)[whence]
-        return self._at
+        self._position = offset + (0, self._position, self._s3_object.content_length)[whence]
+        return self._position
 
     def read(self, size: int = -1) -> bytes:
-        end = min(self._at + size if size >= 0 else 2**62, self._stored.content_length)
-        if end <= self._at:
+        end = min(self._position + size if size >= 0 else 2**62, self._s3_object.content_length)
+        if end <= self._position:
             return b""
-        start, self._at = self._at, end
-        return bytes(self._stored.get(Range=f"bytes={start}-{end - 1}")["Body"].read())
+        start, self._position = self._position, end
+        return bytes(self._s3_object.get(Range=f"bytes={start}-{end - 1}")["Body"].read())
 
 
 def s3_errors() -> tuple[type[Exception], ...]:
-    """What a request to an object store can raise. A function, as boto3 is slow to import."""
+    """Return the exceptions of the object store. It is a function as boto3 is slow to import."""
     if not settings.STORAGE_URL:
         return ()
     from boto3.exceptions import Boto3Error
@@ -66,7 +65,7 @@ def new_folder(parent: str) -> str:
 
 @contextmanager
 def scratch() -> Iterator[Path]:
-    """A folder beside the data, since the system's own may be small or kept in memory."""
+    """Make a temporary folder in the data folder, because /tmp may be small or in memory."""
     with TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR, ignore_cleanup_errors=True) as path:
         yield Path(path)
 
@@ -77,7 +76,14 @@ def save(key: str, content: "File[bytes]") -> None:
 
 def move_in(path: Path, key: str) -> None:
     with path.open("rb") as file:
-        default_storage.save(key, _Movable(file, str(path)))
+        default_storage.save(key, _MovableFile(file, str(path)))
+
+
+def save_atomically(key: str, content: bytes) -> None:
+    """The file is moved into place, so that no other process can read half of it."""
+    with scratch() as folder:
+        (folder / "file").write_bytes(content)
+        move_in(folder / "file", key)
 
 
 def move(key: str, new_key: str) -> None:
@@ -87,20 +93,20 @@ def move(key: str, new_key: str) -> None:
 
 
 def open_file(key: str) -> IO[bytes]:
-    return open_unchecked(_unsealed(key))
+    return open_unchecked(_require_unsealed(key))
 
 
 def open_unchecked(key: str) -> IO[bytes]:
-    """For `store.sealed` alone."""
+    """Open any file, even a sealed one. Only `store.sealed` may call this."""
     file: Any = default_storage.open(key, "rb")
-    return _Ranged(file.obj) if settings.STORAGE_URL else file  # type: ignore[return-value]
+    return _RangeReader(file.obj) if settings.STORAGE_URL else file  # type: ignore[return-value]
 
 
 @contextmanager
 def on_disk(key: str) -> Iterator[Path]:
-    """The file itself, or a copy of it that lasts as long as the block."""
+    """Yield a local path to the file, which is a temporary copy if storage is remote."""
     if not settings.STORAGE_URL:
-        yield Path(default_storage.path(_unsealed(key)))
+        yield Path(default_storage.path(_require_unsealed(key)))
         return
     with scratch() as folder:
         with open_file(key) as stored, (folder / "copy").open("wb") as copy:
@@ -113,11 +119,11 @@ def exists(key: str) -> bool:
 
 
 def all_folders() -> set[str]:
-    return {f"{parent}/{name}" for parent in PARENTS for name in _listing(parent)[0]}
+    return {f"{parent}/{name}" for parent in TOP_FOLDERS for name in _list_folder(parent)[0]}
 
 
 def keys_in(folder: str) -> Iterator[str]:
-    folders, names = _listing(folder)
+    folders, names = _list_folder(folder)
     yield from (f"{folder}/{name}" for name in names)
     for name in folders:
         yield from keys_in(f"{folder}/{name}")
@@ -140,13 +146,13 @@ def delete_folder(folder: str) -> None:
         shutil.rmtree(default_storage.path(folder))
 
 
-def _unsealed(key: str) -> str:
+def _require_unsealed(key: str) -> str:
     if "/sealed/" in key:
         raise PermissionError(f"{key} is sealed")
     return key
 
 
-def _listing(folder: str) -> tuple[list[str], list[str]]:
+def _list_folder(folder: str) -> tuple[list[str], list[str]]:
     with suppress(FileNotFoundError, NotADirectoryError):
         return default_storage.listdir(folder)
     return [], []

@@ -1,4 +1,4 @@
-"""The file in which the storage says which database it belongs to."""
+"""The file in storage that records which database the storage belongs to."""
 
 import json
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ class StorageIdentity:
 
 
 def location() -> str:
-    """The storage's address for a message, without its credentials."""
+    """Describe the storage's address for a message, without its credentials."""
     options = settings.STORAGES["default"]["OPTIONS"]
     assert isinstance(options, dict)
     if settings.STORAGE_URL:
@@ -37,16 +37,13 @@ def read() -> StorageIdentity | None:
 
 
 def write(identity: StorageIdentity) -> None:
-    # Moved into place, so that no other process reads half of it.
-    with files.scratch() as scratch:
-        (scratch / KEY).write_text(json.dumps(asdict(identity)))
-        with _explaining_failure("written"):
-            files.move_in(scratch / KEY, KEY)
+    with _explaining_failure("written"):
+        files.save_atomically(KEY, json.dumps(asdict(identity)).encode())
 
 
 @contextmanager
 def _explaining_failure(verb: str) -> Iterator[None]:
-    """This file is the storage's first use at start-up, and boto3's errors share no base class."""
+    """Catch everything: this is the first use of storage, and boto3's errors share no base."""
     try:
         yield
     except Exception as error:

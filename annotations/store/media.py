@@ -1,4 +1,4 @@
-"""The open part's media: the users' files end to end in one pack, and thumbnails beside it."""
+"""Media of open examples. A split's files are concatenated into one file, its media pack."""
 
 from django.core.files.base import ContentFile
 
@@ -28,10 +28,7 @@ def thumbnail(folder: str, offset: int) -> bytes | None:
 
 
 def save_thumbnail(folder: str, offset: int, content: bytes) -> None:
-    # Moved into place, so that no request reads half of it.
-    with files.scratch() as scratch:
-        (scratch / "thumbnail").write_bytes(content)
-        files.move_in(scratch / "thumbnail", _thumbnail_key(folder, offset))
+    files.save_atomically(_thumbnail_key(folder, offset), content)
 
 
 def save_audit_file(folder: str, position: int, content: bytes) -> None:

@@ -1,6 +1,6 @@
-"""Read stored Parquet on the calling thread alone.
+"""Read stored Parquet files without Arrow's threads.
 
-A thread of Arrow's that still holds a Python file can abort the process as it exits.
+An Arrow thread that still holds a Python file can abort the process when it exits.
 """
 
 from collections.abc import Iterator, Sequence
@@ -23,19 +23,21 @@ class Reader:
         return self._file.read(columns, use_threads=False)
 
     def size(self) -> int:
-        """About how many bytes it takes in memory."""
+        """Estimate the table's size in memory, in bytes."""
         groups = map(self._file.metadata.row_group, range(self._file.num_row_groups))
         return sum(group.total_byte_size for group in groups)
 
     def batches(self, columns: Sequence[str] | None) -> Iterator[pa.Table]:
-        """As many row groups as fit in a batch, or a part of one that is larger.
+        """Yield as many row groups at a time as fit in a batch, and split larger groups.
 
-        The file's own sizes can be trusted, as an import stores no input in a dictionary.
+        The sizes in the file's metadata are accurate, because inputs are never dictionary-encoded.
         """
-        places = {name: at for at, name in enumerate(self.names)}
-        wanted = [places[name] for name in columns or self.names if name in places]
+        column_indexes = {name: index for index, name in enumerate(self.names)}
+        selected = [
+            column_indexes[name] for name in columns or self.names if name in column_indexes
+        ]
         groups = list(map(self._file.metadata.row_group, range(self._file.num_row_groups)))
-        sizes = np.array([_size_of(group, wanted) for group in groups], np.int64)
+        sizes = np.array([_group_bytes(group, selected) for group in groups], np.int64)
         for part in batch_slices(sizes):
             rows, size = sum(group.num_rows for group in groups[part]), int(sizes[part].sum())
             yield from map(
@@ -49,6 +51,6 @@ class Reader:
             )
 
 
-def _size_of(group: pq.RowGroupMetaData, columns: Sequence[int]) -> int:
-    stored = sum(group.column(at).total_uncompressed_size for at in columns)
+def _group_bytes(group: pq.RowGroupMetaData, columns: Sequence[int]) -> int:
+    stored = sum(group.column(index).total_uncompressed_size for index in columns)
     return int(stored + CELL_BYTES * group.num_rows * len(columns))

@@ -1,7 +1,7 @@
-"""Locks that show that a process is alive, without a clock or any effort from that process.
+"""Locks that show that a process is alive, with no heartbeat or timeout.
 
 The operating system, or PostgreSQL, releases a lock when its holder dies. Any number of processes
-may hold one name at the same time.
+may hold the same lock at once.
 """
 
 import hashlib
@@ -34,7 +34,7 @@ class Locks(Protocol):
 
 
 def shared_locks() -> Locks:
-    """The locks that every process on this database can see."""
+    """Return the locks that are visible to every process that uses this database."""
     if connection.vendor == "postgresql":
         return AdvisoryLocks()
     return FileLocks(Path(f"{connection.settings_dict['NAME']}-locks"))
@@ -67,7 +67,7 @@ class AdvisoryLocks:
 
 
 class FileLocks:
-    """Each holder locks a file of its own. Whoever finds one unlocked removes it."""
+    """Each holder locks a file of its own. `is_held` removes the files of dead holders."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

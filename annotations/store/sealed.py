@@ -1,4 +1,4 @@
-"""Blackbox and test examples. import-linter keeps whatever answers a request away from here."""
+"""Read blackbox and test examples. import-linter stops request code from importing this."""
 
 from collections.abc import Iterator, Sequence
 from typing import IO
@@ -25,12 +25,6 @@ def open_sealed(key: str) -> IO[bytes]:
 def batches(folder: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
     with open_sealed(table_key(folder)) as file:
         yield from Reader(file).batches(columns)
-
-
-def example_ids(folder: str) -> pa.ChunkedArray:
-    return pa.chunked_array(
-        [batch["example"].combine_chunks() for batch in batches(folder, ["example"])], pa.string()
-    )
 
 
 def original(folder: str, offset: int, length: int) -> bytes:

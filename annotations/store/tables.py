@@ -1,4 +1,4 @@
-"""The open part of a split: one Parquet file of its errors and one of its correct examples."""
+"""Read a split's open examples: one Parquet file of errors, and one of correct examples."""
 
 import re
 import threading
@@ -25,7 +25,7 @@ from annotations.store.parquet import Reader
 KINDS = file_names.KINDS
 CACHE_BYTES = 2**29
 # A larger sheet keeps its long inputs on disk.
-WHOLE_SHEET_BYTES = 64 * 2**20
+MAX_IN_MEMORY_BYTES = 64 * 2**20
 REFERENCES_PER_CLASS = 5
 REFERENCE_CLASSES = 2000
 REFERENCE_BATCHES = 5
@@ -37,24 +37,25 @@ def table_key(folder: str, kind: str) -> str:
 
 
 class SheetTable:
-    """A sheet's examples in its random order, so that a row's position is its index.
+    """A sheet's examples in memory, sorted so that a row's position is its index.
 
-    In a large sheet, `table` has stand-ins for long inputs (see `formats.long_texts`). The methods
-    always give whole cells.
+    In a large sheet, `table` has placeholders for long inputs (see `formats.inputs.long_texts`).
+    The methods always return the full cells.
     """
 
     def __init__(self, stored: Reader) -> None:
         positions = stored.read(["position"])["position"].to_numpy()
         order = np.argsort(positions)
-        self.long_cells = LongCells(len(order)) if stored.size() > WHOLE_SHEET_BYTES else None
+        self.long_cells = LongCells(len(order)) if stored.size() > MAX_IN_MEMORY_BYTES else None
         # A few columns at a time, so that the table is never held twice.
         names = stored.names
         step = 1 + len(names) // 16
         parts = (
-            self._read(stored, names[at : at + step], positions).take(order).combine_chunks()
-            for at in range(0, len(names), step)
+            self._read(stored, names[start : start + step], positions).take(order).combine_chunks()
+            for start in range(0, len(names), step)
         )
         self.table = pa.table([column for part in parts for column in part.columns], names)
+        # Caches of sort orders and rule results, which the queries fill.
         self.ranks: dict[tuple[str, bool], NDArray[np.int64]] = {}
         self.answers: dict[str, NDArray[np.int8] | None] = {}
 
@@ -63,17 +64,17 @@ class SheetTable:
             return stored.read(names)
         parts = []
         for batch in stored.batches(names):
-            here, positions = np.split(positions, [len(batch)])
-            parts.append(self.long_cells.take_out(batch, here))
+            in_batch, positions = np.split(positions, [len(batch)])
+            parts.append(self.long_cells.offload(batch, in_batch))
         return pa.concat_tables(parts)
 
     def take(self, positions: Sequence[int] | Positions, columns: Sequence[str] = ()) -> pa.Table:
-        wanted = np.asarray(positions, np.int64)
-        rows = (self.table.select(columns) if columns else self.table).take(wanted)
-        return self.long_cells.put_back(rows, wanted) if self.long_cells else rows
+        indexes = np.asarray(positions, np.int64)
+        rows = (self.table.select(columns) if columns else self.table).take(indexes)
+        return self.long_cells.restore(rows, indexes) if self.long_cells else rows
 
     def batches(self, positions: Positions, columns: Sequence[str] = ()) -> Iterator[pa.Table]:
-        """Those rows, in at least one batch."""
+        """Yield the rows at these positions, in at least one batch."""
         sizes = row_bytes(self.table) + (self.long_cells.row_bytes if self.long_cells else 0)
         for part in list(batch_slices(sizes[positions])) or [slice(0)]:
             yield self.take(positions[part], columns)
@@ -81,23 +82,25 @@ class SheetTable:
     def records(self, positions: Sequence[int] | Positions, *columns: str) -> list[dict[str, Any]]:
         return list(self.take(positions, columns).to_pylist())
 
-    def find(self, keys: Sequence[str]) -> dict[str, tuple[int, str]]:
-        """The position and label of those examples that are here."""
-        ids, asked = self.table["example"], pa.array(keys, pa.string())
-        wanted = pc.equal(ids, asked[0]) if len(asked) == 1 else pc.is_in(ids, asked)
-        found = self.records(np.flatnonzero(wanted), "example", "position", "label")
-        return {row["example"]: (row["position"], row["label"]) for row in found}
+    def find(self, example_ids: Sequence[str]) -> dict[str, tuple[int, str]]:
+        """Return the position and label of each of these example ids that is on the sheet."""
+        ids, requested = self.table["example"], pa.array(example_ids, pa.string())
+        is_requested = (
+            pc.equal(ids, requested[0]) if len(requested) == 1 else pc.is_in(ids, requested)
+        )
+        rows = self.records(np.flatnonzero(is_requested), "example", "position", "label")
+        return {row["example"]: (row["position"], row["label"]) for row in rows}
 
     def containing(self, text: str, rows: int) -> NDArray[np.bool_]:
-        """Which of the first rows hold the text in any cell, whatever its case."""
+        """Flag which of the first `rows` rows contain the text in any cell, ignoring case."""
         # RE2 finds a literal several times faster than Arrow's own substring search.
         literal = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", pc.utf8_lower(text).as_py())
-        found = np.array(pc.match_substring_regex(self._searchable[:rows], literal))
+        has_text = np.array(pc.match_substring_regex(self._searchable[:rows], literal))
         if self.long_cells:
             for batch in self.batches(np.flatnonzero(self.long_cells.row_bytes[:rows])):
                 matches = pc.match_substring_regex(_search_text(batch), literal)
-                found[batch["position"].to_numpy()] = matches
-        return found
+                has_text[batch["position"].to_numpy()] = matches
+        return has_text
 
     @cached_property
     def _searchable(self) -> pa.ChunkedArray:
@@ -109,8 +112,8 @@ def _search_text(rows: pa.Table) -> pa.ChunkedArray:
     return pc.utf8_lower(pc.binary_join_element_wise(*texts, "\x1f", null_handling="replace"))
 
 
-def _weight(table: SheetTable) -> int:
-    """Twice its bytes, for the search text. A table larger than the cache takes all of it.
+def _cache_size(table: SheetTable) -> int:
+    """Count the table's bytes twice, to allow for its search text, up to the whole cache.
 
     Cells on disk count a little too, so that the cache cannot fill the disk.
     """
@@ -118,14 +121,14 @@ def _weight(table: SheetTable) -> int:
     return min(CACHE_BYTES, 2 * int(table.table.nbytes) + on_disk // 16 + 2**16)
 
 
-@cached(LRUCache(CACHE_BYTES, getsizeof=_weight), condition=threading.Condition())
+@cached(LRUCache(CACHE_BYTES, getsizeof=_cache_size), condition=threading.Condition())
 def sheet_table(folder: str, kind: str) -> SheetTable:
     with open_file(table_key(folder, kind)) as file:
         return SheetTable(Reader(file))
 
 
 def batches(folder: str, kind: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
-    """In the order of the imported file, without holding it all."""
+    """Stream the rows in the order of the imported file."""
     with open_file(table_key(folder, kind)) as file:
         yield from Reader(file).batches(columns)
 
@@ -137,7 +140,7 @@ def split_schema(folder: str) -> pa.Schema:
 
 
 def open_rows(folder: str, columns: Sequence[str]) -> pa.Table:
-    """The errors and then the correct examples, with stand-ins for long inputs."""
+    """Read the errors and then the correct examples, with placeholders for long inputs."""
     return pa.concat_tables(
         shorten_long_inputs(batch) for kind in KINDS for batch in batches(folder, kind, columns)
     )
@@ -151,21 +154,23 @@ def open_sample(
     columns: Sequence[str] | None = None,
     whole: bool = True,
 ) -> pa.Table:
-    """A random `size` of those `rows`. Unless `whole`, long inputs come as stand-ins."""
+    """Sample `size` of the `rows` open examples. `whole=False` shortens long inputs."""
     chosen = np.zeros(rows, bool)
     chosen[np.random.default_rng(seed).choice(rows, min(size, rows), replace=False)] = True
     parts = []
     for kind in KINDS:
         for batch in batches(folder, kind, columns):
-            here, chosen = np.split(chosen, [len(batch)])
-            parts.append(batch.filter(here) if whole else shorten_long_inputs(batch.filter(here)))
+            in_batch, chosen = np.split(chosen, [len(batch)])
+            parts.append(
+                batch.filter(in_batch) if whole else shorten_long_inputs(batch.filter(in_batch))
+            )
     return pa.concat_tables(parts)
 
 
 def save_derived(folder: str, table: pa.Table) -> str:
-    """Keep something that was worked out about a split's open rows, and return its key.
+    """Save a table that an analysis computed from a split's open rows, and return its key.
 
-    The clean-up deletes it unless `queries.stored_files` finds that key in an analysis.
+    The clean-up deletes it unless `queries.operations.stored_files` finds the key in an analysis.
     """
     save(key := new_folder(f"{folder}/{file_names.DERIVED}"), table)
     return key
@@ -198,15 +203,15 @@ def class_names(folder: str) -> list[str]:
 
 @lru_cache(maxsize=8)
 def references(folder: str) -> dict[str, list[dict[str, Any]]]:
-    """The first few correct examples of each class, without loading them all."""
-    found: dict[str, list[dict[str, Any]]] = {}
+    """Return the first few correct examples of each class, without loading them all."""
+    by_class: dict[str, list[dict[str, Any]]] = {}
     for batch in islice(batches(folder, "correct"), REFERENCE_BATCHES):
-        wanted = []
-        seen = Counter({label: len(rows) for label, rows in found.items()})
+        indexes = []
+        seen = Counter({label: len(rows) for label, rows in by_class.items()})
         for index, label in enumerate(batch["label"].to_pylist()):
             seen[label] += 1
             if seen[label] <= REFERENCES_PER_CLASS and len(seen) <= REFERENCE_CLASSES:
-                wanted.append(index)
-        for row in batch.take(np.array(wanted, np.int64)).to_pylist():
-            found.setdefault(row["label"], []).append(row)
-    return found
+                indexes.append(index)
+        for row in batch.take(np.array(indexes, np.int64)).to_pylist():
+            by_class.setdefault(row["label"], []).append(row)
+    return by_class

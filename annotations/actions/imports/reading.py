@@ -12,7 +12,13 @@ from annotations.actions.imports.split_hashes import hash_file_examples
 from annotations.formats.layouts.registry import read_table
 from annotations.formats.table import Table
 from annotations.importing.example_hashes import ExampleHashes
-from annotations.importing.options import ImportOptions, lasting_choices, reusable_choices
+from annotations.importing.options import (
+    ImportOptions,
+    given_options,
+    lasting_choices,
+    parse_options,
+    reusable_choices,
+)
 from annotations.importing.predictions import Predictions, read_predictions
 from annotations.importing.several_models import models_in
 from annotations.models import Project
@@ -51,9 +57,11 @@ def read_models(
 ) -> list[ReadModel]:
     media = table.embedded[1] if table.embedded else media
     earlier = project.import_choices.get("options", {}) if project else {}
-    reused = reusable_choices(options, earlier, table.names)
-    options = replace(options, **reused)
-    choices = {"columns": table.names, "options": lasting_choices(options)}
+    # The user's options override the layout's, and both override those of the last import.
+    stated = replace(parse_options(table.stated.options), **given_options(options))
+    reused = reusable_choices(stated, earlier, table.names)
+    choices = {"columns": table.names, "options": lasting_choices(replace(options, **reused))}
+    options = replace(stated, **reused)
     read = []
     for model in models_in(table, options):
         predictions = read_predictions(model.table, model.options)

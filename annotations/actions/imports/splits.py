@@ -180,7 +180,7 @@ def _new_split(read: ReadModel, name: str, fingerprint: str) -> Split:
         task=predictions.task_kind.name,
         rule=asdict(predictions.task_kind),
         inputs=predictions.inputs,
-        typed_inputs=[n for n in predictions.inputs if n in predictions.table.typed],
+        typed_inputs=[n for n in predictions.inputs if n in predictions.table.json_columns],
         media_column=columns.media or "",
         media_kind=columns.media_kind or "",
     )

@@ -25,7 +25,7 @@ from annotations.errors import NEWER, Refused
 from annotations.store import files
 
 # No part of a key starts with a dot, so none leads out of its folder.
-STORAGE_KEY = re.compile(rf"({'|'.join(files.PARENTS)})(/\w[\w.-]*){{2,}}")
+STORAGE_KEY = re.compile(rf"({'|'.join(files.TOP_FOLDERS)})(/\w[\w.-]*){{2,}}")
 # zipfile raises the last three for damaged offsets, names, flags and compression methods.
 UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
 

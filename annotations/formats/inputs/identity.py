@@ -1,4 +1,4 @@
-"""Which columns say what an example is. A file's other columns may be what its model said."""
+"""Tell the input columns that identify an example from those that the model wrote."""
 
 import re
 from collections.abc import Sequence
@@ -16,8 +16,8 @@ OUTPUT_WORD = re.compile(
     r"y?pred(s|icted|ictions?)?|prob(a|s|as|abilit.*)?|logits?|logprobs?|conf(idence)?|(is)?(in)?correct|wrong|"
     r"errors?|loss|outputs?|guess|hypothesis|entropy|y?hat|residual|perfect"
 )
-# These may be the model's too, or a fact such as a credit score.
-DOUBTFUL_WORD = re.compile(
+# These words may name a model's output, or a real input such as a credit score.
+AMBIGUOUS_WORD = re.compile(
     r"p|y?pred.*|scores?|margin|top|rank|model|ok|hit|miss|match|pass(ed)?|acc|latency"
 )
 SCORE_NAME = re.compile(
@@ -29,19 +29,19 @@ DISTINCT_SHARE = 0.9
 def is_model_output(column: str) -> bool:
     words = _words(column)
     return any(map(OUTPUT_WORD.fullmatch, words)) or bool(
-        DOUBTFUL_WORD.fullmatch(column.lower().rstrip("0123456789_"))
+        AMBIGUOUS_WORD.fullmatch(column.lower().rstrip("0123456789_"))
     )
 
 
 def is_score_name(column: str) -> bool:
-    """A top probability, or a mark given to the answer. Too unsure to bar the column from rules."""
+    """Whether the name suggests a top probability or a metric. Rules may still use it."""
     return bool(SCORE_NAME.fullmatch(" ".join(_words(column))))
 
 
 def may_be_model_output(column: str) -> bool:
-    """Wider than `is_model_output`, for where showing too much is the worse mistake."""
+    """A wider test than `is_model_output`, for when a miss costs more than a false alarm."""
     return any(
-        OUTPUT_WORD.fullmatch(each) or DOUBTFUL_WORD.fullmatch(each) for each in _words(column)
+        OUTPUT_WORD.fullmatch(word) or AMBIGUOUS_WORD.fullmatch(word) for word in _words(column)
     )
 
 
@@ -54,15 +54,15 @@ def shared_inputs(one: Sequence[str], other: Sequence[str]) -> list[str]:
 
 
 def identifying(rows: pa.Table, inputs: Sequence[str]) -> list[str]:
-    """Columns with a value of its own for nearly every row, longest first. No row numbers."""
+    """Return the columns that are unique in nearly every row, longest first, less row numbers."""
     columns = {name: _texts(rows, name) for name in inputs}
-    found = [
+    unique_columns = [
         name
         for name, values in columns.items()
         if len(values.unique()) >= DISTINCT_SHARE * len(values) > 0
         and not pc.all(pc.match_substring_regex(values, r"^\d*$")).as_py()
     ]
-    return sorted(found, key=lambda name: -columns[name].nbytes)
+    return sorted(unique_columns, key=lambda name: -columns[name].nbytes)
 
 
 def identifying_text_columns(rows: pa.Table, inputs: Sequence[str]) -> list[str]:
@@ -72,22 +72,22 @@ def identifying_text_columns(rows: pa.Table, inputs: Sequence[str]) -> list[str]
 def changed_inputs(
     old: pa.Table, new: pa.Table, inputs: Sequence[str], known_by_media: bool
 ) -> NDArray[np.bool_]:
-    """Which of two runs' rows for the same examples differ in an input.
+    """Flag the examples whose inputs differ between two runs.
 
-    A column that differs on most rows is taken for something that the model wrote, unless it is
-    text and nothing else identifies the examples.
+    A column that differs on most rows is assumed to be the model's output, unless it is text and
+    nothing else identifies the examples.
     """
     differs = {
         name: np.asarray(pc.not_equal(_texts(old, name), _texts(new, name))) for name in inputs
     }
-    steady = [name for name in inputs if differs[name].mean() <= 0.5]
-    if not known_by_media and not identifying(new, steady):
-        steady += identifying_text_columns(new, inputs)
-    return reduce(np.logical_or, (differs[name] for name in steady), np.zeros(len(new), bool))
+    stable = [name for name in inputs if differs[name].mean() <= 0.5]
+    if not known_by_media and not identifying(new, stable):
+        stable += identifying_text_columns(new, inputs)
+    return reduce(np.logical_or, (differs[name] for name in stable), np.zeros(len(new), bool))
 
 
 def fingerprints(values: pa.Array | pa.ChunkedArray) -> NDArray[np.int64]:
-    """A 64-bit hash of each value. They can be compared within one process only."""
+    """Return a 64-bit hash of each value. The hashes are comparable within one process only."""
     return np.fromiter(map(hash, values.to_numpy(zero_copy_only=False)), np.int64, len(values))
 
 

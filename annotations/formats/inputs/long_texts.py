@@ -1,7 +1,7 @@
-"""Short stand-ins for long cells, so that a whole column fits in memory however long its cells are.
+"""Short placeholders for long cells, so that a whole column always fits in memory.
 
-A stand-in has the text's start and end, its length, its number of words and a hash. Two cells are
-therefore equal when their stand-ins are, and a slice by length gives the same rows either way.
+A placeholder holds the text's start and end, its length, its word count and a hash. Two cells are
+therefore equal when their placeholders are, and a slice by length gives the same rows either way.
 """
 
 import hashlib
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from annotations.formats.table import INPUT_PREFIX
 
 LONG_BYTES = 2048
-# At four bytes a character, a stand-in is still not long itself.
+# At four bytes a character, a placeholder is still shorter than LONG_BYTES.
 KEPT_START, KEPT_END = 300, 30
 MARKER = r"…\[(?P<length>\d{1,9}) characters, (?P<words>\d{1,9}) words, [0-9a-f]{16}\]…"
 
@@ -22,19 +22,21 @@ def are_long(texts: pa.Array) -> pa.Array:
 
 
 def shortened(texts: pa.Array) -> pa.Array:
-    """With a stand-in for each long cell. Space around such a cell is ignored."""
+    """Replace each long cell with a placeholder. White space around such a cell is ignored."""
     long = are_long(texts)
     if not long.true_count:
         return texts
     cells = texts.filter(long).dictionary_encode()
     distinct = pc.utf8_trim_whitespace(cells.dictionary)
-    facts = (distinct, character_counts(distinct), word_counts(distinct))
-    stand_ins = list(map(_stand_in, *(each.to_pylist() for each in facts)))
-    return pc.replace_with_mask(texts, long, pa.array(stand_ins, pa.string()).take(cells.indices))
+    arguments = (distinct, character_counts(distinct), word_counts(distinct))
+    placeholders = list(map(_placeholder, *(array.to_pylist() for array in arguments)))
+    return pc.replace_with_mask(
+        texts, long, pa.array(placeholders, pa.string()).take(cells.indices)
+    )
 
 
 def shorten_long_inputs(rows: pa.Table) -> pa.Table:
-    """Stored rows, with stand-ins for their long inputs."""
+    """Replace the long inputs of stored rows with placeholders."""
     columns = [
         pa.chunked_array(map(shortened, column.chunks), column.type)
         if name.startswith(INPUT_PREFIX)
@@ -45,21 +47,21 @@ def shorten_long_inputs(rows: pa.Table) -> pa.Table:
 
 
 def character_counts(texts: pa.Array) -> pa.Array:
-    """A stand-in counts as its whole text."""
-    return _whole_count(texts, "length", pc.utf8_length(texts))
+    """A placeholder gives the count of its original text."""
+    return _original_count(texts, "length", pc.utf8_length(texts))
 
 
 def word_counts(texts: pa.Array) -> pa.Array:
-    """A stand-in counts as its whole text."""
-    return _whole_count(texts, "words", pc.list_value_length(pc.utf8_split_whitespace(texts)))
+    """A placeholder gives the count of its original text."""
+    return _original_count(texts, "words", pc.list_value_length(pc.utf8_split_whitespace(texts)))
 
 
-def _whole_count(texts: pa.Array, name: str, counted: pa.Array) -> pa.Array:
-    stated = pc.struct_field(pc.extract_regex(texts, MARKER), name)
-    return pc.coalesce(stated.cast(counted.type), counted)
+def _original_count(texts: pa.Array, name: str, counted: pa.Array) -> pa.Array:
+    recorded = pc.struct_field(pc.extract_regex(texts, MARKER), name)
+    return pc.coalesce(recorded.cast(counted.type), counted)
 
 
-def _stand_in(text: str, length: int, word_count: int) -> str:
+def _placeholder(text: str, length: int, word_count: int) -> str:
     content = text.encode()
     if len(content) <= LONG_BYTES:
         return text

@@ -25,8 +25,6 @@ AUDIO_TYPES = {
     ".opus": "audio/ogg",
     ".m4a": "audio/mp4",
 }
-
-
 SIGNATURES = {
     rb"\x89PNG": ".png",
     rb"\xff\xd8\xff": ".jpg",
@@ -39,11 +37,11 @@ SIGNATURES = {
     rb"OggS": ".ogg",
     rb"ID3": ".mp3",
 }
-WEB_ADDRESS = re.compile(r"(https?://[a-z0-9][a-z0-9.-]*(?::\d{1,5})?)/[^\s\\]*", re.IGNORECASE)
+URL = re.compile(r"(https?://[a-z0-9][a-z0-9.-]*(?::\d{1,5})?)/[^\s\\]*", re.IGNORECASE)
 
 
 class Unreadable(Exception):
-    """One media file cannot be used. The import goes on, and lists the reason."""
+    """One media file cannot be used. The import continues, and lists the reason in a note."""
 
 
 class Missing(Unreadable):
@@ -52,7 +50,9 @@ class Missing(Unreadable):
 
 
 class MediaSource(Protocol):
-    def read(self, written: str) -> bytes: ...
+    """A `reference` is a cell of the media column: a file path or a URL."""
+
+    def read(self, reference: str) -> bytes: ...
 
 
 def suffix_for_content(content: bytes) -> str | None:
@@ -62,22 +62,22 @@ def suffix_for_content(content: bytes) -> str | None:
     )
 
 
-def url_origin(written: str) -> str | None:
-    """The scheme, host and port of a web address; None for a path."""
-    address = WEB_ADDRESS.fullmatch(written.strip())
+def url_origin(reference: str) -> str | None:
+    """Return the scheme, host and port of a URL, or None for a file path."""
+    address = URL.fullmatch(reference.strip())
     return address[1].lower() if address else None
 
 
-def media_kind(written: str) -> str | None:
-    name = written.strip().lower()
+def media_kind(reference: str) -> str | None:
+    name = reference.strip().lower()
     name = name.partition("?")[0] if url_origin(name) else name
     if name.endswith(IMAGE_SUFFIXES):
         return "image"
     return "audio" if name.endswith(tuple(AUDIO_TYPES)) else None
 
 
-def audio_type(written: str) -> str:
-    suffix = PurePosixPath(written.strip().lower()).suffix
+def audio_type(reference: str) -> str:
+    suffix = PurePosixPath(reference.strip().lower()).suffix
     return AUDIO_TYPES.get(suffix, "application/octet-stream")
 
 
@@ -100,18 +100,18 @@ def open_zip(path: Path) -> Iterator["MediaZip"]:
         yield MediaZip(archive)
 
 
-def _segments(written: str) -> tuple[str, ...]:
+def _segments(reference: str) -> tuple[str, ...]:
     return tuple(
-        part for part in written.strip().replace("\\", "/").split("/") if part not in ("", ".")
+        part for part in reference.strip().replace("\\", "/").split("/") if part not in ("", ".")
     )
 
 
-def _wanted(written: str) -> tuple[str, ...]:
-    if "://" in written:
+def _safe_segments(reference: str) -> tuple[str, ...]:
+    if "://" in reference:
         raise Unreadable("is a URL, which the server never fetches")
-    if ".." in _segments(written):
+    if ".." in _segments(reference):
         raise Unreadable("leaves the media folder")
-    return _segments(written)
+    return _segments(reference)
 
 
 def _check_size(size: int) -> None:
@@ -119,13 +119,13 @@ def _check_size(size: int) -> None:
         raise Unreadable(f"is over {MAX_FILE_BYTES // 2**20} MB")
 
 
-def _entry(folder: Path, name: str) -> Path:
+def _folder_entry(folder: Path, name: str) -> Path:
     """macOS stores é as a letter and an accent (NFD), while most programs write it as one (NFC)."""
     spellings = (name, unicodedata.normalize("NFC", name), unicodedata.normalize("NFD", name))
-    return folder / next((each for each in spellings if (folder / each).exists()), name)
+    return folder / next((spelling for spelling in spellings if (folder / spelling).exists()), name)
 
 
-def _name_of(member: zipfile.ZipInfo) -> str:
+def _member_name(member: zipfile.ZipInfo) -> str:
     """macOS writes names in UTF-8 without setting the flag, so Python reads them as CP437."""
     if not member.flag_bits & ZIP_UTF8_FLAG:
         with suppress(UnicodeError):
@@ -137,11 +137,13 @@ class _Folder:
     def __init__(self, root: Path) -> None:
         self._root = root
 
-    def read(self, written: str) -> bytes:
-        parts = _wanted(written)
+    def read(self, reference: str) -> bytes:
+        parts = _safe_segments(reference)
         try:
             # The path may start with folders of the machine that it was written on.
-            tails = (reduce(_entry, parts[start:], self._root) for start in range(len(parts)))
+            tails = (
+                reduce(_folder_entry, parts[start:], self._root) for start in range(len(parts))
+            )
             path = next((tail for tail in tails if tail.is_file()), None)
             if path is None:
                 raise Missing
@@ -156,31 +158,32 @@ class _Folder:
 class MediaZip:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
-        self._by_tail: dict[tuple[str, ...], list[zipfile.ZipInfo]] = defaultdict(list)
+        self._by_path_suffix: dict[tuple[str, ...], list[zipfile.ZipInfo]] = defaultdict(list)
         self._by_path: dict[tuple[str, ...], zipfile.ZipInfo] = {}
         # A file over the limit is never unpacked, so it does not count.
-        members = [each for each in archive.infolist() if each.file_size <= MAX_FILE_BYTES]
+        members = [member for member in archive.infolist() if member.file_size <= MAX_FILE_BYTES]
         check_expansion(
-            sum(each.compress_size for each in members), sum(each.file_size for each in members)
+            sum(member.compress_size for member in members),
+            sum(member.file_size for member in members),
         )
         for member in archive.infolist():
-            parts = _segments(unicodedata.normalize("NFC", _name_of(member)))
+            parts = _segments(unicodedata.normalize("NFC", _member_name(member)))
             self._by_path[parts] = member
             for start in range(len(parts)):
-                self._by_tail[parts[start:]].append(member)
+                self._by_path_suffix[parts[start:]].append(member)
 
-    def read(self, written: str) -> bytes:
-        member = self.find(written)
+    def read(self, reference: str) -> bytes:
+        member = self.find(reference)
         _check_size(member.file_size)
         try:
             return self._archive.read(member)
         except (zipfile.BadZipFile, zlib.error, RuntimeError, NotImplementedError, EOFError):
             raise Unreadable("cannot be unpacked") from None
 
-    def find(self, written: str) -> zipfile.ZipInfo:
-        """Either path may have extra folders in front; folders that both have must agree."""
-        parts = _wanted(unicodedata.normalize("NFC", written))
-        if parts not in self._by_path and (deeper := self._by_tail.get(parts)):
+    def find(self, reference: str) -> zipfile.ZipInfo:
+        """Match by the end of the path: either side may have extra leading folders."""
+        parts = _safe_segments(unicodedata.normalize("NFC", reference))
+        if parts not in self._by_path and (deeper := self._by_path_suffix.get(parts)):
             if len(deeper) > 1:
                 raise Unreadable("matches several files in the zip")
             return deeper[0]

@@ -16,8 +16,8 @@ THUMBNAIL_SIDE = 256
 PREVIEW_SIDE = 640
 FULL_SIDE = 4096
 DECODING_ERRORS = (OSError, ValueError, SyntaxError, EOFError, Image.DecompressionBombError)
-# What makes a picture upright, for each value of the EXIF orientation tag.
-TURNS = {
+# The transposition that makes an image upright, for each value of the EXIF orientation tag.
+EXIF_TRANSPOSES = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
     4: Image.Transpose.FLIP_TOP_BOTTOM,
@@ -38,25 +38,25 @@ class Picture:
 
 
 def has_exif_rotation(content: bytes) -> bool:
-    """Whether its EXIF data turns it. Only the header is read, so an import need not wait."""
+    """Only the header is read, so this is fast. Raises `Unreadable` if it is not an image."""
     with _open(content) as image:
         # Asking a PNG for EXIF data that its header lacks would decode its pixels.
-        known = "exif" in image.info or image.format == "TIFF"
-        return known and _turn_of(image) is not None
+        has_exif = "exif" in image.info or image.format == "TIFF"
+        return has_exif and _exif_transpose(image) is not None
 
 
-def _turn_of(image: Image.Image) -> Image.Transpose | None:
-    """None too if its EXIF data is broken, for which Pillow raises errors of many kinds."""
+def _exif_transpose(image: Image.Image) -> Image.Transpose | None:
+    """Broken EXIF data, for which Pillow raises errors of many kinds, also gives None."""
     with suppress(Exception):
-        return TURNS.get(image.getexif()[ExifTags.Base.Orientation])
+        return EXIF_TRANSPOSES.get(image.getexif()[ExifTags.Base.Orientation])
     return None
 
 
 def render(content: bytes, longest_side: int) -> Picture:
-    """Upright, in 8-bit colour, and no larger than `longest_side`. Never enlarged."""
+    """Re-encode an image upright, in 8-bit colour, and shrunk to fit `longest_side`."""
     with _open(content) as original:
         lossy = original.format in ("JPEG", "MPO")
-        image = _decoded(original, longest_side)
+        image = _decode(original, longest_side)
     output = BytesIO()
     if lossy:
         image.save(output, "JPEG", quality=92, subsampling=0)
@@ -66,19 +66,21 @@ def render(content: bytes, longest_side: int) -> Picture:
 
 
 def grayscale_thumbnail(content: bytes, longest_side: int) -> tuple[tuple[int, int], Image.Image]:
-    """Its own size, and a small grey copy."""
+    """Return the image's original size, and a small grayscale copy."""
     with _open(content) as original:
         size = original.size
-        return size, _decoded(original, longest_side).convert("L")
+        return size, _decode(original, longest_side).convert("L")
 
 
-def _decoded(original: Image.Image, longest_side: int) -> Image.Image:
+def _decode(original: Image.Image, longest_side: int) -> Image.Image:
     try:
         original.draft("RGB", (longest_side, longest_side))
         original.load()
         # Not `ImageOps.exif_transpose`, which also rewrites the other tags and fails on a bad one.
-        turn = _turn_of(original)
-        image = _eight_bit(original.copy() if turn is None else original.transpose(turn))
+        transpose = _exif_transpose(original)
+        image = _to_eight_bit(
+            original.copy() if transpose is None else original.transpose(transpose)
+        )
         image.thumbnail((longest_side, longest_side))
     except DECODING_ERRORS:
         raise Unreadable("is not a readable image") from None
@@ -102,9 +104,9 @@ def _open(content: bytes) -> Image.Image:
     return image
 
 
-def _eight_bit(image: Image.Image) -> Image.Image:
+def _to_eight_bit(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
-        # Deep images rarely fill their range, and would show as black or white.
+        # 16-bit and float images rarely fill their range, and would show as black or white.
         values = np.nan_to_num(np.asarray(image, dtype=np.float32))
         stretched = (values - values.min()) * (255 / (np.ptp(values) or 1))
         return Image.fromarray(stretched.astype(np.uint8))

@@ -1,4 +1,4 @@
-"""CSV and TSV."""
+"""The reader for CSV and TSV."""
 
 import csv
 from collections.abc import Iterator
@@ -14,6 +14,7 @@ import pyarrow.csv
 
 from annotations.errors import Refused
 from annotations.formats.readers.encoding import detect_encoding, numbered_lines
+from annotations.formats.readers.source_file import SourceFile
 from annotations.formats.table import (
     HEADER_SEARCH_ROWS,
     Table,
@@ -21,7 +22,6 @@ from annotations.formats.table import (
     distinct_names,
     header_index,
 )
-from annotations.formats.writers.exports import is_our_export, unescape_formulas
 
 MAX_ROW_BYTES = 4 * 2**20
 DIALECT_SAMPLE = 16_000
@@ -30,13 +30,16 @@ csv.field_size_limit(MAX_ROW_BYTES)
 
 
 @dataclass(frozen=True)
-class _File:
+class _CsvFile:
     path: Path
     encoding: str
     delimiter: str
 
     def records(self, strict: bool = False) -> Iterator[tuple[int, int, list[str]]]:
-        """First line, last line and cells of each row that is not blank. Slow, but it counts."""
+        """Yield the first line number, last line number and cells of each non-blank row.
+
+        This is much slower than Arrow's parser, which cannot give line numbers.
+        """
         lines = (text for _, text in numbered_lines(self.path, self.encoding))
         reader = csv.reader(lines, delimiter=self.delimiter, strict=strict)
         first = 1
@@ -61,12 +64,12 @@ class _File:
                 )
 
 
-def read_delimited(path: Path, scratch: Path) -> Table:
-    encoding = detect_encoding(path)
-    with path.open(encoding=encoding, errors="replace") as text:
+def read_delimited(source: SourceFile) -> Table:
+    encoding = detect_encoding(source.path)
+    with source.path.open(encoding=encoding, errors="replace") as text:
         sample = text.read(DIALECT_SAMPLE).replace("\0", "")
     dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|"))
-    file = _File(path, encoding, (dialect and dialect.delimiter) or ",")
+    file = _CsvFile(source.path, encoding, (dialect and dialect.delimiter) or ",")
     head = list(islice(file.records(), HEADER_SEARCH_ROWS))
     header_line, header_end, header = head[header_index([cells for *_, cells in head])]
     check_size(0, len(header))
@@ -75,7 +78,7 @@ def read_delimited(path: Path, scratch: Path) -> Table:
         lines = (line for line, _, _ in file.records() if line > header_end)
         return f"line {next(islice(lines, row, None))}"
 
-    table = Table(scratch, place)
+    table = Table(source.scratch, place)
     spans_lines = False
     try:
         for batch in _batches(file, distinct_names(header), header_end):
@@ -87,14 +90,14 @@ def read_delimited(path: Path, scratch: Path) -> Table:
     if spans_lines:
         # Arrow lets a stray quote swallow the rows after it.
         file.check_rows(header_line, len(header))
-    return table.rewritten(unescape_formulas) if is_our_export(table.names) else table
+    return table
 
 
-def _batches(file: _File, names: list[str], skipped_lines: int) -> Iterator[pa.RecordBatch]:
+def _batches(file: _CsvFile, names: list[str], skipped_lines: int) -> Iterator[pa.RecordBatch]:
     def skip_if_blank(row: pyarrow.csv.InvalidRow) -> str:
         return "error" if row.text.strip(f' \t"{file.delimiter}') else "skip"
 
-    # Arrow skips the mark of UTF-8 itself, and is fastest when it need not transcode.
+    # Arrow skips a UTF-8 byte order mark itself, and is fastest when it need not transcode.
     encoding = "utf8" if file.encoding.lower().startswith("utf-8") else file.encoding
     if not any(line > skipped_lines for line, _, _ in file.records()):
         return

@@ -1,4 +1,4 @@
-"""Bytes to text."""
+"""Detect a text file's encoding, and read its lines."""
 
 import re
 from collections.abc import Iterator
@@ -17,8 +17,8 @@ UNDECODED = re.compile("[\udc80-\udcff]")
 def detect_encoding(path: Path) -> str:
     with path.open("rb") as file:
         sample = file.read(SAMPLE_BYTES)
-    found = chardet.detect(sample, max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS)
-    return found["encoding"] or "utf-8"
+    guess = chardet.detect(sample, max_bytes=SAMPLE_BYTES, include_encodings=ENCODINGS)
+    return guess["encoding"] or "utf-8"
 
 
 def numbered_lines(path: Path, encoding: str, longest: int = MAX_LINE) -> Iterator[tuple[int, str]]:

@@ -1,24 +1,27 @@
-"""JSON as one document: a list of records, or columns as pandas writes them."""
+"""The reader for JSON: a list of records, any orientation that pandas writes, or JSON Lines."""
 
 import json
 import re
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from annotations.errors import Refused
 from annotations.formats.readers.encoding import detect_encoding, numbered_lines
 from annotations.formats.readers.json_lines import Record, read_json_lines, table_of_records
+from annotations.formats.readers.source_file import SourceFile
 from annotations.formats.table import MAX_LINE, Table
 
+# A bracket or brace, after any byte order mark and white space.
+SIGNATURE = rb"[\xef\xbb\xbf\xff\xfe\x00 \t\r\n]*[{\[]"
 # A document is held in memory whole, at about ten times its size.
 MAX_DOCUMENT_BYTES = 250 * 2**20
 BATCH_RECORDS = 20_000
-# Tells a table by rows from one by columns.
-ANSWER = re.compile("label|pred|correct", re.IGNORECASE)
+# Keys that match are column names, which shows whether a document is keyed by row or by column.
+LIKELY_COLUMN_NAME = re.compile("label|pred|correct", re.IGNORECASE)
 
 
-def read_json(path: Path, scratch: Path) -> Table:
+def read_json(source: SourceFile) -> Table:
+    path, scratch = source.path, source.scratch
     encoding = detect_encoding(path)
     with path.open(encoding=encoding, errors="replace") as file:
         lines = (line.strip() for line in iter(lambda: file.readline(MAX_LINE), ""))
@@ -41,7 +44,9 @@ def read_json(path: Path, scratch: Path) -> Table:
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict):
             raise Refused(f'Record {number} must be a JSON object, such as {{"label": "cat"}}.')
-    batches = (records[at : at + BATCH_RECORDS] for at in range(0, len(records), BATCH_RECORDS))
+    batches = (
+        records[start : start + BATCH_RECORDS] for start in range(0, len(records), BATCH_RECORDS)
+    )
     return table_of_records(batches, Table(scratch, lambda row: f"record {row + 1}"))
 
 
@@ -52,21 +57,25 @@ def _records(document: Any) -> list[Record]:
     if {"columns", "data"} <= document.keys():
         return _split_orient(document)
     if len(values) > 1 and all(
-        isinstance(each, dict) and each.keys() == values[0].keys() for each in values
+        isinstance(value, dict) and value.keys() == values[0].keys() for value in values
     ):
-        if any(map(ANSWER.search, values[0])) and not any(map(ANSWER.search, document)):
+        if any(map(LIKELY_COLUMN_NAME.search, values[0])) and not any(
+            map(LIKELY_COLUMN_NAME.search, document)
+        ):
             return [{"": key} | record for key, record in document.items()]
         return [
             {"": key} | {name: column[key] for name, column in document.items()}
             for key in values[0]
         ]
     if len(values) > 1 and all(
-        isinstance(each, list) and len(each) == len(values[0]) for each in values
+        isinstance(value, list) and len(value) == len(values[0]) for value in values
     ):
         return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
     # Such as {"model": "v1", "results": [...]}, unless it is itself one example.
     wrapped = [
-        each for each in values if isinstance(each, list) and each and isinstance(each[0], dict)
+        value
+        for value in values
+        if isinstance(value, list) and value and isinstance(value[0], dict)
     ]
     is_example = any(
         "pred" in key.lower() and not isinstance(value, list) for key, value in document.items()

@@ -28,17 +28,19 @@ def read_json_lines(path: Path, scratch: Path, encoding: str) -> Table:
 
 
 def table_of_records(batches: Iterable[list[Record]], table: Table) -> Table:
-    with_text: set[str] = set()
+    string_columns: set[str] = set()
     for records in batches:
         columns = dict(_columns(records))
-        with_text.update(name for name, values in columns.items() if str in set(map(type, values)))
+        string_columns.update(
+            name for name, values in columns.items() if str in set(map(type, values))
+        )
         table.append(pa.record_batch({name: as_text(values) for name, values in columns.items()}))
-    table.typed = set(table.names) - with_text
+    table.json_columns = set(table.names) - string_columns
     return table
 
 
 def as_text(values: list[Any]) -> pa.Array:
-    """Strings as they are, and anything else as strict JSON."""
+    """Keep strings as they are, and write any other value as strict JSON."""
     texts = [value if value is None or type(value) is str else _json(value) for value in values]
     try:
         return pa.array(texts, pa.string())

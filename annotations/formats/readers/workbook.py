@@ -1,10 +1,9 @@
-"""xlsx, xls and ods."""
+"""The reader for xlsx, xls and ods."""
 
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any
 from xml.parsers.expat import ExpatError
 
@@ -13,28 +12,45 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from annotations.errors import Refused
 from annotations.formats.batches import BATCH_BYTES
+from annotations.formats.readers.source_file import SourceFile
 from annotations.formats.readers.workbook_size import CELL_BYTES, check_workbook_size
 from annotations.formats.table import HEADER_SEARCH_ROWS, Table, distinct_names, header_index
 
+# A zip archive (xlsx, ods) or an OLE file (xls).
+SIGNATURE = rb"PK\x03\x04|\xd0\xcf\x11\xe0"
 # The name of the tab that our own exports add.
 FINDINGS_TAB = "Findings"
 NumberedRow = tuple[int, list[str]]
 
 
-def read_workbook(path: Path, scratch: Path, wanted: str | None) -> Table:
+def read_workbook(source: SourceFile) -> Table:
     try:
-        if zipfile.is_zipfile(path):
-            check_workbook_size(path)
-        with path.open("rb") as file:
+        return _read_sheet(source)
+    except BaseException as error:
+        # Calamine is written in Rust, and the exception class of its panics cannot be imported.
+        if type(error).__name__ != "PanicException":
+            raise
+        raise Refused(
+            f"The workbook has a cell that cannot be read, such as an impossible date ({error}). "
+            "Correct the cell, or save the sheet as CSV."
+        ) from None
+
+
+def _read_sheet(source: SourceFile) -> Table:
+    try:
+        if zipfile.is_zipfile(source.path):
+            check_workbook_size(source.path)
+        with source.path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
-        sheet = _load(book, _choose(book, wanted))
+        sheet = _load_sheet(book, _choose_sheet(book, source.sheet))
     except (CalamineError, ExpatError, zipfile.BadZipFile, zlib.error):
         raise Refused(
             "The file is a zip archive or a damaged workbook. If it holds images, give it as the "
             "media."
         ) from None
     rows = (
-        (number, [_text(cell) for cell in row]) for number, row in enumerate(sheet.iter_rows(), 1)
+        (number, [_to_text(cell) for cell in row])
+        for number, row in enumerate(sheet.iter_rows(), 1)
     )
     filled = (
         ((number, cells) for number, cells in rows if any(map(str.strip, cells)))
@@ -42,12 +58,12 @@ def read_workbook(path: Path, scratch: Path, wanted: str | None) -> Table:
         else iter(())
     )
     head = list(islice(filled, HEADER_SEARCH_ROWS))
-    at = header_index([cells for _, cells in head])
-    names = distinct_names(head[at][1])
-    numbers: list[int] = []
-    table = Table(scratch, lambda row: f"row {numbers[row]}")
-    for batch in _batches(chain(head[at + 1 :], filled)):
-        numbers += [number for number, _ in batch]
+    header_row = header_index([cells for _, cells in head])
+    names = distinct_names(head[header_row][1])
+    row_numbers: list[int] = []
+    table = Table(source.scratch, lambda row: f"row {row_numbers[row]}")
+    for batch in _batches(chain(head[header_row + 1 :], filled)):
+        row_numbers += [number for number, _ in batch]
         columns = zip(*(cells for _, cells in batch), strict=True)
         table.append(pa.record_batch([pa.array(column, pa.string()) for column in columns], names))
     return table
@@ -65,31 +81,33 @@ def _batches(rows: Iterable[NumberedRow]) -> Iterator[list[NumberedRow]]:
         yield batch
 
 
-def _load(book: CalamineWorkbook, name: str) -> CalamineSheet:
+def _load_sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
     return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _is_table(book: CalamineWorkbook, name: str) -> bool:
-    """Not a page of notes, nor the figures that our own export adds."""
-    sheet = _load(book, name)
+    """A sheet of notes is not a table, and neither is the Findings tab of our own export."""
+    sheet = _load_sheet(book, name)
     return name != FINDINGS_TAB and sheet.height > 1 and sheet.width > 1
 
 
-def _choose(book: CalamineWorkbook, wanted: str | None) -> str:
+def _choose_sheet(book: CalamineWorkbook, requested: str | None) -> str:
     names = book.sheet_names
-    if wanted is None:
+    if requested is None:
         tables = [name for name in names if _is_table(book, name)] if len(names) > 1 else names
         if len(tables) > 1:
             raise Refused(
                 f"Choose a sheet of the workbook with the sheet option: {', '.join(tables)}."
             )
         return [*tables, *names][0]
-    if wanted not in names:
-        raise Refused(f"The sheet option names “{wanted}”, but the sheets are: {', '.join(names)}.")
-    return wanted
+    if requested not in names:
+        raise Refused(
+            f"The sheet option names “{requested}”, but the sheets are: {', '.join(names)}."
+        )
+    return requested
 
 
-def _text(cell: Any) -> str:
+def _to_text(cell: Any) -> str:
     if type(cell) is str:
         return cell
     # A spreadsheet holds every number as a float, and shows 7.0 as 7.

@@ -24,12 +24,12 @@ ODS_CELLS = ("table:table-cell", "table:covered-table-cell")
 
 
 def check_workbook_size(path: Path) -> None:
-    packed = path.stat().st_size
+    compressed_size = path.stat().st_size
     with zipfile.ZipFile(path) as archive:
-        check_expansion(packed, sum(member.file_size for member in archive.infolist()))
+        check_expansion(compressed_size, sum(member.file_size for member in archive.infolist()))
         is_ods = "content.xml" in archive.namelist()
         size = _ods_bytes(archive) if is_ods else _xlsx_bytes(archive)
-    if size > (limit := expansion_limit(packed)):
+    if size > (limit := expansion_limit(compressed_size)):
         raise Refused(
             f"The workbook's cells, with the empty and repeated ones, take over {limit // 2**20:,} "
             "MB, far more than its size. Delete stray cells, or save it as CSV."
@@ -45,7 +45,7 @@ def _check_cells(rows: int, columns: int) -> None:
 
 
 def _xlsx_bytes(archive: zipfile.ZipFile) -> int:
-    """Of its largest sheet, as they are loaded one at a time."""
+    """Estimate the memory of the largest sheet, because sheets are loaded one at a time."""
     lengths: list[int] = []
     if "xl/sharedStrings.xml" in archive.namelist():
         with archive.open("xl/sharedStrings.xml") as member:
@@ -56,27 +56,29 @@ def _xlsx_bytes(archive: zipfile.ZipFile) -> int:
         with archive.open(name) as member:
             if extent := XLSX_EXTENT.search(member.read(4096)):
                 letters = enumerate(reversed(extent[1]))
-                _check_cells(int(extent[2]), sum(26**at * (code - 64) for at, code in letters))
+                _check_cells(
+                    int(extent[2]), sum(26**index * (code - 64) for index, code in letters)
+                )
         with archive.open(name) as member:
             chunks = _chunks(member, b"</c>")
-            used = (int(each) for chunk in chunks for each in XLSX_SHARED_TEXT.findall(chunk))
-            sizes.append(sum(lengths[at] for at in used if at < len(lengths)))
+            used = (int(number) for chunk in chunks for number in XLSX_SHARED_TEXT.findall(chunk))
+            sizes.append(sum(lengths[index] for index in used if index < len(lengths)))
     return max(sizes)
 
 
 def _chunks(member: IO[bytes], end: bytes) -> Iterator[bytes]:
-    """Each stops after a closing tag, so that no element is cut in two."""
+    """Yield chunks that end after a closing tag, so that no element is cut in two."""
     rest = b""
     while chunk := member.read(CHUNK_BYTES):
-        whole, found, tail = chunk.rpartition(end)
-        if found:
-            yield rest + whole + found
-        rest = tail if found else rest[-CHUNK_BYTES:] + tail
+        whole, tag, tail = chunk.rpartition(end)
+        if tag:
+            yield rest + whole + tag
+        rest = tail if tag else rest[-CHUNK_BYTES:] + tail
     yield rest
 
 
 def _ods_bytes(archive: zipfile.ZipFile) -> int:
-    """Of all its sheets, as they are loaded together."""
+    """Estimate the memory of all sheets, because they are loaded together."""
     counter, parser = _OdsCounter(), expat.ParserCreate()
     parser.StartElementHandler, parser.CharacterDataHandler = counter.start, counter.add_text
     with archive.open("content.xml") as member:
@@ -94,33 +96,35 @@ class _OdsCounter:
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         if tag in ODS_CELLS:
-            self._cell_repeats = _count(attributes, "table:number-columns-repeated")
+            self._cell_repeats = _repeat_count(attributes, "table:number-columns-repeated")
             self._column += self._cell_repeats
             if any(name.endswith(("value", "value-type", "formula")) for name in attributes):
-                self._reach_this_cell()
+                self._extend_to_this_cell()
                 self.add_text(attributes.get("office:string-value", ""))
                 self.add_text(attributes.get("table:formula", ""))
         elif tag == "table:table-row":
-            self._row_repeats = _count(attributes, "table:number-rows-repeated")
+            self._row_repeats = _repeat_count(attributes, "table:number-rows-repeated")
             self._row, self._column = self._row + self._row_repeats, 0
         elif tag == "table:table":
             self._row = self._width = self._cells = 0
         elif tag == "text:s":
-            self.size += _count(attributes, "text:c") * self._row_repeats * self._cell_repeats
+            self.size += (
+                _repeat_count(attributes, "text:c") * self._row_repeats * self._cell_repeats
+            )
 
     def add_text(self, text: str) -> None:
         # The space between the tags of an indented file is in no cell.
         if not text.isspace():
             self.size += len(text) * self._row_repeats * self._cell_repeats
 
-    def _reach_this_cell(self) -> None:
+    def _extend_to_this_cell(self) -> None:
         self._width = max(self._width, self._column)
         _check_cells(self._row, self._width)
         self.size += CELL_BYTES * (self._row * self._width - self._cells)
         self._cells = self._row * self._width
 
 
-def _count(attributes: dict[str, str], name: str) -> int:
-    """The reader refuses one that is not a number."""
-    written = attributes.get(name, "1").lstrip("+0")
-    return int(written[:18]) if written.isdecimal() else 1
+def _repeat_count(attributes: dict[str, str], name: str) -> int:
+    """Read a repeat count. The reader itself refuses one that is not a number."""
+    digits = attributes.get(name, "1").lstrip("+0")
+    return int(digits[:18]) if digits.isdecimal() else 1

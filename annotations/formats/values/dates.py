@@ -1,4 +1,4 @@
-"""ISO dates and times, which is also how Parquet's and a workbook's arrive."""
+"""Parse ISO dates and times. Dates from Parquet files and workbooks also arrive in this form."""
 
 from datetime import datetime
 
@@ -14,23 +14,25 @@ DATE = (
 
 
 def parse_dates(texts: pa.Array) -> NDArray[np.float64]:
-    """Since 1970, and NaN where there is no date. An offset is ignored, so that a condition
-    agrees with the cells as the sheet shows them."""
+    """Return seconds since 1970, or NaN for a cell that is not a date.
+
+    A time zone offset is ignored, so that conditions agree with what the sheet shows.
+    """
     day, minute, second = pc.extract_regex(texts, DATE).flatten()
-    written = pc.binary_join_element_wise(day, "T", minute, second, "")
-    in_full = pc.utf8_slice_codeunits(
+    joined = pc.binary_join_element_wise(day, "T", minute, second, "")
+    padded = pc.utf8_slice_codeunits(
         pc.binary_join_element_wise(
-            written, pc.if_else(pc.equal(minute, ""), "00:00:00", ":00"), ""
+            joined, pc.if_else(pc.equal(minute, ""), "00:00:00", ":00"), ""
         ),
         0,
         19,
     )
-    times = pc.strptime(in_full, "%Y-%m-%dT%H:%M:%S", "s", error_is_null=True)
+    times = pc.strptime(padded, "%Y-%m-%dT%H:%M:%S", "s", error_is_null=True)
     return np.asarray(times.cast(pa.int64()).to_numpy(zero_copy_only=False), np.float64)
 
 
 def parse_date(value: object) -> float | None:
-    """The seconds of one value, if it is a date."""
+    """Return seconds since 1970, or None if the value is not a date."""
     if not isinstance(value, str):
         return None
     try:

@@ -1,4 +1,4 @@
-"""Lists in a cell, as JSON, Python or NumPy print them."""
+"""Parse lists in a cell, as JSON, Python or NumPy print them."""
 
 import ast
 import json
@@ -22,16 +22,16 @@ def are_lists(values: pa.Array) -> bool:
 
 
 def parse_list(text: str) -> list[str]:
-    return [item for each in _parsed(text.strip()) if (item := str(each).strip())]
+    return [item for value in _parse_items(text.strip()) if (item := str(value).strip())]
 
 
 def label_set(names: Iterable[str]) -> str:
-    """Several labels as they are stored, so that equal sets are equal texts."""
+    """Serialise a set of labels, so that equal sets give equal text."""
     return json.dumps(sorted(set(names)), ensure_ascii=False)
 
 
 def parse_vectors(values: pa.Array) -> NDArray[np.float64] | None:
-    """A row of numbers for each cell, NaN for an empty one; None unless all have one length."""
+    """Parse cells into a matrix, with NaN for empty ones. None if their lengths differ."""
     cells = values.dictionary_encode()
     with suppress(ValueError):
         rows = [
@@ -45,13 +45,13 @@ def parse_vectors(values: pa.Array) -> NDArray[np.float64] | None:
     return None
 
 
-def _parsed(text: str) -> list[object]:
+def _parse_items(text: str) -> list[object]:
     if not re.match(BRACKETED, text):
         return list(re.split(SEPARATORS, text))
     with suppress(ValueError, RecursionError):
         return list(json.loads(text))
     # NumPy prints an array without commas, which Python would read as one joined string.
     with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        found = ast.literal_eval(re.sub(r"""(?<=['"\d.])\s+(?=['"\d-])""", ", ", text))
-        return [found] if isinstance(found, str) else list(found)
+        literal = ast.literal_eval(re.sub(r"""(?<=['"\d.])\s+(?=['"\d-])""", ", ", text))
+        return [literal] if isinstance(literal, str) else list(literal)
     return list(re.split(SEPARATORS, text[1:-1]))

@@ -1,3 +1,3 @@
 def storable(text: str) -> str:
-    """PostgreSQL holds neither NUL nor half a surrogate pair, so no database is given them."""
+    """Replace NUL and lone surrogates, which PostgreSQL cannot store."""
     return text.encode(errors="replace").decode().replace("\0", "\ufffd")

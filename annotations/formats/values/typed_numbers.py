@@ -1,7 +1,7 @@
-"""Every number that a person types is read here: in forms, options and the browser.
+"""Parse the numbers that people type into forms, options and the sheet.
 
 A single point is always a decimal point. A single comma is a decimal comma, unless it could also
-separate thousands, as in 1,500. Then we ask.
+separate thousands, as in 1,500. Such a number is refused as ambiguous.
 """
 
 import math
@@ -20,19 +20,19 @@ MAX_WHOLE_NUMBER = 10**18
 
 
 def read_number(text: str) -> float | None:
-    """None if the text is no finite number. Refuses one that can be read in two ways."""
-    plain, with_thousands = _readings(text)
+    """Return None unless the text is a finite number. An ambiguous number is refused."""
+    plain, with_thousands = _both_readings(text)
     if plain is not None and with_thousands is not None and "," in text:
-        raise _question(text, plain, with_thousands)
+        raise _ambiguous(text, plain, with_thousands)
     value = with_thousands if plain is None else plain
     return float(value) if value is not None and math.isfinite(value) else None
 
 
 def read_whole_number(text: str) -> int | None:
-    """None if the text is no count. Counts have no decimals, so 1,000 is a thousand."""
-    plain, with_thousands = _readings(text)
+    """Return None unless the text is a count. Counts have no decimals, so 1,000 is a thousand."""
+    plain, with_thousands = _both_readings(text)
     if plain is not None and with_thousands is not None and "." in text:
-        raise _question(text, plain, with_thousands)
+        raise _ambiguous(text, plain, with_thousands)
     value = plain if with_thousands is None else with_thousands
     if value is None or not 0 <= value < MAX_WHOLE_NUMBER or value != int(value):
         return None
@@ -40,7 +40,7 @@ def read_whole_number(text: str) -> int | None:
 
 
 def parse_number(text: str, what: str) -> float:
-    """`what` starts the refusal's sentence, as in "A weight"."""
+    """`what` is the subject of the error message, such as "A weight"."""
     if (value := read_number(text)) is None:
         raise Refused(f"{what} must be a number, not “{text}”.")
     return value
@@ -53,15 +53,15 @@ def parse_whole_number(text: str, what: str) -> int:
 
 
 def parse_percent(text: str, what: str) -> float:
-    """A percentage, with or without its sign, as a fraction."""
+    """Parse a percentage, with or without the % sign, into a fraction."""
     value = read_number(text.strip().removesuffix("%"))
     if value is None or not 0 <= value <= 100:
         raise Refused(f"{what} must be a percentage from 0% to 100%, not “{text}”.")
     return value / 100
 
 
-def _readings(text: str) -> tuple[Decimal | None, Decimal | None]:
-    """The value if the text has no thousands separators, and the value if it has."""
+def _both_readings(text: str) -> tuple[Decimal | None, Decimal | None]:
+    """Return the value read without thousands separators, and the value read with them."""
     text = text.strip().replace("−", "-")
     if len(text) > MAX_LENGTH:
         return None, None
@@ -72,7 +72,7 @@ def _readings(text: str) -> tuple[Decimal | None, Decimal | None]:
     return plain, Decimal(f"{whole}.{grouped['decimals'] or ''}")
 
 
-def _question(text: str, plain: Decimal, with_thousands: Decimal) -> Refused:
+def _ambiguous(text: str, plain: Decimal, with_thousands: Decimal) -> Refused:
     return Refused(
         f"Does “{text.strip()}” mean {with_thousands:f} or {plain.normalize():f}? "
         "Write it in one of those two ways."

@@ -5,7 +5,7 @@ NO = ["0", "0.0", "n", "no", "false", "f", "-", "✗", "☐", "incorrect", "wron
 
 
 def yes_or_no(text: str) -> bool | None:
-    """None for an empty cell. Anything else that is neither raises ValueError."""
+    """Return None for an empty cell, and raise ValueError for any other unknown word."""
     word = text.strip().lower().rstrip("\ufe0f")
     if word and word not in YES and word not in NO:
         raise ValueError(text)

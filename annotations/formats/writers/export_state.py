@@ -1,8 +1,8 @@
-"""What a row held when it was exported, written into the export's last column.
+"""A record of each row's marks at export time, written into the export's last column.
 
-With it, a cell that was changed in the file can be told from one that was changed in the sheet.
-It travels with its row, so the file may be sorted, filtered and saved in another format. Texts
-are kept as short hashes, which is enough to see whether they have changed.
+When the file comes back, this tells cells edited in the file from cells edited in the sheet. It
+stays with its row, so the file may be sorted, filtered and saved in another format. Texts are
+recorded as short hashes, which is enough to detect a change.
 """
 
 import hashlib
@@ -29,7 +29,7 @@ def line_hashes(texts: Iterable[str]) -> frozenset[str]:
 
 @dataclass(frozen=True)
 class ExportState:
-    """Every text in it is a `short_hash`. `columns` and `answers` are by category id."""
+    """Every text field is a `short_hash`. `columns` and `answers` are keyed by category id."""
 
     sheet: str
     reviewed: bool
@@ -40,7 +40,7 @@ class ExportState:
     answers: Mapping[int, bool | None]
 
     def written(self) -> str:
-        """The cell's text, up to the row's position, which the export puts after it."""
+        """Return the cell's text. The export appends the row's position to it."""
         categories = ",".join(
             f"{category}.{name}{SYMBOLS[self.answers[category]]}"
             for category, name in self.columns.items()
@@ -50,18 +50,20 @@ class ExportState:
         return f"s{self.sheet}/{'/'.join(parts)}/"
 
 
-def read_state(written: str) -> ExportState | None:
-    """The reverse of `ExportState.written`, or None for any other text."""
-    if not (found := STATE.fullmatch(written)):
+def read_state(text: str) -> ExportState | None:
+    """Parse the output of `ExportState.written`. Any other text gives None."""
+    if not (match := STATE.fullmatch(text)):
         return None
-    sheet, reviewed, verdict, corrected_label, lines, listed = found.groups()
-    categories = [each for part in listed.split(",") if (each := CATEGORY.fullmatch(part))]
+    sheet, reviewed, verdict, corrected_label, lines, category_list = match.groups()
+    categories = [
+        category for part in category_list.split(",") if (category := CATEGORY.fullmatch(part))
+    ]
     return ExportState(
         sheet,
         reviewed == SYMBOLS[True],
         verdict,
         corrected_label,
         frozenset(lines.split(",")),
-        {int(each[1]): each[2] for each in categories},
-        {int(each[1]): ANSWERS[each[3]] for each in categories},
+        {int(category[1]): category[2] for category in categories},
+        {int(category[1]): ANSWERS[category[3]] for category in categories},
     )

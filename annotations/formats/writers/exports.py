@@ -1,7 +1,7 @@
-"""Tables to files, a batch at a time."""
+"""Write exports as CSV, JSON Lines or Parquet, one batch at a time."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import chain
@@ -23,15 +23,16 @@ FORMULA_START = r"^'*(\s*[=+\-@]|[\t\r])"
 
 @dataclass(frozen=True)
 class Export:
-    """At least one batch. The columns named in `typed` hold JSON text."""
+    """The rows to export, in at least one batch."""
 
     batches: Iterable[pa.Table]
-    typed: frozenset[str]
-    # How many rows will come, so that too many for a format are refused at once.
+    # Columns whose cells are JSON text.
+    json_columns: frozenset[str]
+    # The total row count, so that an export too large for its format is refused at once.
     rows: int = 0
     # Where a format that cannot be streamed keeps its temporary files.
     scratch: Path | None = None
-    # For a workbook: each example's picture, each category's share, and a second tab.
+    # For xlsx only: each example's thumbnail, each category's share, and the Findings tab.
     thumbnail: Callable[[str], bytes | None] | None = None
     shares: Mapping[str, float | None] | None = None
     findings: list[list[Any]] | None = None
@@ -39,8 +40,8 @@ class Export:
 
 def write_csv(export: Export) -> Iterator[bytes]:
     for number, batch in enumerate(export.batches):
-        names = _inert(pa.array(batch.column_names)).to_pylist()
-        columns = [_inert(c) if pa.types.is_string(c.type) else c for c in batch.columns]
+        names = _escape_formulas(pa.array(batch.column_names)).to_pylist()
+        columns = [_escape_formulas(c) if pa.types.is_string(c.type) else c for c in batch.columns]
         output = BytesIO()
         options = pyarrow.csv.WriteOptions(include_header=number == 0)
         pyarrow.csv.write_csv(pa.table(columns, names), output, options)
@@ -50,13 +51,13 @@ def write_csv(export: Export) -> Iterator[bytes]:
 def write_json_lines(export: Export) -> Iterator[bytes]:
     for batch in export.batches:
         records = batch.to_pylist()
-        for name in export.typed:
+        for name in export.json_columns:
             for record in records:
                 record[name] = record[name] and orjson.Fragment(record[name])
         yield b"".join(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE) for record in records)
 
 
-def _inert(texts: pa.Array) -> pa.Array:
+def _escape_formulas(texts: pa.Array) -> pa.Array:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
     risky = pc.match_substring_regex(texts, FORMULA_START)
     if not pc.any(risky).as_py():
@@ -66,33 +67,33 @@ def _inert(texts: pa.Array) -> pa.Array:
 
 
 def unescape_formulas(texts: pa.Array) -> pa.Array:
-    """Take off the apostrophe that `write_csv` put on."""
+    """Remove the apostrophe that `write_csv` added."""
     return pc.replace_substring_regex(
         texts, r"^'('*\s*[=+\-@]|'*[\t\r])", r"\1", max_replacements=1
     )
 
 
-def is_our_export(names: Sequence[str]) -> bool:
-    return {"id", "verdict", "corrected_label", "in_sample"} <= set(names)
-
-
 def write_parquet(export: Export) -> Iterator[bytes]:
-    """By way of a file of the batches, since a column's type depends on all its values."""
+    """Batches go to temporary files first, because a column's type depends on all its values."""
 
     def write(output: IO[bytes], folder: Path) -> None:
         parts: list[Path] = []
         for batch in export.batches:
             parts.append(folder / f"{len(parts)}.parquet")
             pyarrow.parquet.write_table(batch, parts[-1], write_statistics=False)
-        types = {name: kind for name in export.typed if (kind := _type_of(parts, name)) is not None}
+        types = {
+            name: data_type
+            for name in export.json_columns
+            if (data_type := _common_type(parts, name)) is not None
+        }
         schema = pa.schema(
             (field.name, types.get(field.name, field.type))
             for field in pyarrow.parquet.read_schema(parts[0])
         )
         with pyarrow.parquet.ParquetWriter(output, schema) as writer:
-            for batch in map(_read, parts):
+            for batch in map(_read_part, parts):
                 columns = [
-                    _decoded(batch[name], types[name]) if name in types else batch[name]
+                    _decode_json(batch[name], types[name]) if name in types else batch[name]
                     for name in schema.names
                 ]
                 writer.write(pa.table(columns, schema=schema))
@@ -119,25 +120,25 @@ def build_on_disk(
     return chain([next(content)], content)
 
 
-def _read(part: Path, columns: list[str] | None = None) -> pa.Table:
+def _read_part(part: Path, columns: list[str] | None = None) -> pa.Table:
     with pyarrow.parquet.ParquetFile(part) as file:
         return file.read(columns, use_threads=False)
 
 
-def _decoded(texts: pa.ChunkedArray, kind: pa.DataType | None = None) -> pa.Array:
-    return pa.array([text and json.loads(text) for text in texts.to_pylist()], kind)
+def _decode_json(texts: pa.ChunkedArray, data_type: pa.DataType | None = None) -> pa.Array:
+    return pa.array([text and json.loads(text) for text in texts.to_pylist()], data_type)
 
 
-def _type_of(parts: list[Path], name: str) -> pa.DataType | None:
-    """The one type that holds every value in a column of JSON text, if there is one."""
+def _common_type(parts: list[Path], name: str) -> pa.DataType | None:
+    """Find the Arrow type that fits every value of a JSON column, if there is one."""
     try:
-        kinds = [_decoded(_read(part, [name])[name]).type for part in parts]
-        schemas = [pa.schema({name: kind}) for kind in kinds]
+        data_types = [_decode_json(_read_part(part, [name])[name]).type for part in parts]
+        schemas = [pa.schema({name: data_type}) for data_type in data_types]
         common = pa.unify_schemas(schemas, promote_options="permissive").field(name).type
-        for part, kind in zip(parts, kinds, strict=True):
-            if kind != common:
+        for part, data_type in zip(parts, data_types, strict=True):
+            if data_type != common:
                 # This fails for a whole number that is too large to be a float exactly.
-                _decoded(_read(part, [name])[name], common)
+                _decode_json(_read_part(part, [name])[name], common)
     except (pa.ArrowException, OverflowError):
         return None
     return common

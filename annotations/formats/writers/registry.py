@@ -1,4 +1,4 @@
-"""Choose an export's writer."""
+"""The export formats, by file suffix."""
 
 from collections.abc import Callable, Iterator
 
@@ -16,7 +16,7 @@ WRITERS: dict[str, tuple[Writer, str]] = {
 
 
 def writer_for(suffix: str) -> tuple[Writer, str]:
-    """The format's writer and content type."""
+    """Return the format's writer and content type."""
     if suffix not in WRITERS:
         raise Refused(f"Exports come as {', '.join(WRITERS)}, not as “{suffix}”.")
     return WRITERS[suffix]

@@ -1,4 +1,4 @@
-"""A sheet as an xlsx workbook: thumbnails, a frozen header, totals and a findings tab."""
+"""Write a sheet as an xlsx workbook, with thumbnails, totals and a Findings tab."""
 
 from collections.abc import Iterator
 from io import BytesIO
@@ -17,8 +17,8 @@ from annotations.formats.writers.exports import Export, build_on_disk
 MAX_ROWS = 50_000
 MAX_CELL = 32_767
 CUT_OFF = "… [cut off]"
-PICTURED_ROWS = 1000
-PICTURE_SIDE = 56
+MAX_ROWS_WITH_IMAGES = 1000
+IMAGE_SIDE = 56
 ROWS_FOR_WIDTHS = 100
 
 
@@ -60,18 +60,18 @@ def _write_rows(book: Any, export: Export) -> None:
         )
     id_pixels = 7 * min(longest["id"], 30) + 12
     if export.thumbnail:
-        sheet.set_column_pixels(0, 0, id_pixels + PICTURE_SIDE + 6)
+        sheet.set_column_pixels(0, 0, id_pixels + IMAGE_SIDE + 6)
     records = (record for batch in chain([first], batches) for record in batch.to_pylist())
     row = 0
     for row, record in enumerate(records, 1):
         if (
-            row <= PICTURED_ROWS
+            row <= MAX_ROWS_WITH_IMAGES
             and export.thumbnail
-            and (picture := export.thumbnail(record["id"]))
+            and (image := export.thumbnail(record["id"]))
         ):
-            _add_picture(sheet, row, picture, id_pixels)
+            _add_image(sheet, row, image, id_pixels)
         for column, (name, value) in enumerate(record.items()):
-            value = _cell(value, name in export.typed)
+            value = _cell_value(value, name in export.json_columns)
             if isinstance(value, str):
                 sheet.write_string(row, column, value, text)
             elif value is not None:
@@ -87,27 +87,27 @@ def _write_rows(book: Any, export: Export) -> None:
             sheet.write(row + 2, names.index(name), share, total)
 
 
-def _cell(value: Any, typed: bool) -> Any:
-    """A number that Excel can hold exactly, or text that fits in a cell."""
+def _cell_value(value: Any, is_json: bool) -> Any:
+    """Return a number if Excel can hold it exactly, or else text that fits in a cell."""
     if not isinstance(value, str):
         return value
-    if typed and value and value[0] in "-0123456789" and len(value) < 16:
+    if is_json and value and value[0] in "-0123456789" and len(value) < 16:
         return orjson.loads(value)
     return value if len(value) <= MAX_CELL else f"{value[: MAX_CELL - 12]}{CUT_OFF}"
 
 
-def _add_picture(sheet: Any, row: int, content: bytes, x_offset: int) -> None:
-    """It floats in its id's cell, so the columns stay as they are in the other formats."""
-    scale = PICTURE_SIDE / max(Image.open(BytesIO(content)).size)
-    placing = {
+def _add_image(sheet: Any, row: int, content: bytes, x_offset: int) -> None:
+    """The image floats in the id cell, so the columns are the same as in the other formats."""
+    scale = IMAGE_SIDE / max(Image.open(BytesIO(content)).size)
+    placement = {
         "x_scale": scale,
         "y_scale": scale,
         "x_offset": x_offset,
         "y_offset": 2,
         "object_position": 1,
     }
-    sheet.set_row_pixels(row, PICTURE_SIDE + 4)
-    sheet.insert_image(row, 0, "thumbnail", {"image_data": BytesIO(content), **placing})
+    sheet.set_row_pixels(row, IMAGE_SIDE + 4)
+    sheet.insert_image(row, 0, "thumbnail", {"image_data": BytesIO(content), **placement})
 
 
 def _write_findings(book: Any, rows: list[list[Any]]) -> None:
