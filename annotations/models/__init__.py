@@ -1,4 +1,4 @@
-"""What people did. The predictions themselves are files: see `store`."""
+"""The database holds what people did. Predictions are in Parquet files: see `store`."""
 
 from annotations.models.accounts import SignInLink, User
 from annotations.models.analyses import Analysis, Objective

@@ -5,7 +5,7 @@ from django.db import models
 
 
 class User(AbstractUser):
-    # The project whose invitation made the account.
+    # The project whose invitation created the account. Its owners may reset the password.
     invited_to = models.ForeignKey(
         "Project", models.SET_NULL, null=True, blank=True, related_name="+"
     )
@@ -19,7 +19,7 @@ class User(AbstractUser):
 
 
 class SecretLink(models.Model):
-    """A link that works once. Only a digest of its secret is stored."""
+    """A link that works once. Only a hash of its secret is stored."""
 
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()

@@ -7,7 +7,7 @@ from annotations.models.sheets import Sheet
 
 
 class Job(models.Model):
-    """The truth about a piece of background work. Celery only carries its id."""
+    """A piece of background work, with its state. A Celery message carries only its id."""
 
     class Kind(models.TextChoices):
         IMPORT = "import"
@@ -25,8 +25,9 @@ class Job(models.Model):
         DONE = "done"
         FAILED = "failed"
 
-    # Separate lanes, so that an import never delays a total.
+    # Each lane is a queue with its own worker, so that an import never delays a sheet's totals.
     LANES = {"reports": {Kind.REPORT}, "bulk": {*Kind} - {Kind.REPORT}}
+    # Jobs that start by themselves, without anyone asking.
     ROUTINE_KINDS = (Kind.REPORT, Kind.THUMBNAILS, Kind.CARRY, Kind.ANALYSIS)
     UNFINISHED = (State.QUEUED, State.RUNNING)
 

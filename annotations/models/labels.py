@@ -10,7 +10,7 @@ from annotations.models.runs import Split
 class Audit(models.Model):
     """A random sample of blackbox or test, copied out with only its inputs and labels."""
 
-    # With fewer corrections than this, an audit moves no error count.
+    # Fewer corrections change no error count, since the change would reveal sealed predictions.
     MIN_CORRECTIONS_TO_SCORE = 5
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="audits")
@@ -21,7 +21,7 @@ class Audit(models.Model):
     media_kind = models.CharField(max_length=8, blank=True)
     opened_by = models.ForeignKey(User, models.PROTECT)
     created_at = models.DateTimeField(auto_now_add=True)
-    # Answers are final once its corrections have been applied: see `actions.audits`.
+    # Answers are final once its corrections have been applied: see `actions.labels.audits`.
     closed = models.BooleanField(default=False)
 
     @property
@@ -47,7 +47,7 @@ class AuditItem(models.Model):
 
 
 class Correction(models.Model):
-    """An owner's decision on a new label. It lies over the imported files, and changes none."""
+    """An owner's decision on a proposed label. The imported files are never changed."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="corrections")
     # Set for a sealed example, whose id only that audit may show.

@@ -1,6 +1,6 @@
 """Let an `__in` lookup take a list of any length on SQLite.
 
-Django sends a variable for each value, and SQLite as released allows 32,766 in a statement. A long
+Django sends a variable for each value, and SQLite by default allows 32,766 in a statement. A long
 list is sent as one JSON array instead. Django's own prefetches and deletions use this lookup too.
 """
 
@@ -9,11 +9,11 @@ from typing import Any
 
 from django.db.models.lookups import In
 
-LONG_LIST = 100
+MAX_VARIABLES = 100
 
 
 def _as_sqlite(lookup: "In[Any]", compiler: Any, connection: Any) -> tuple[str, Any]:
-    is_long = lookup.rhs_is_direct_value() and len(lookup.rhs) > LONG_LIST
+    is_long = lookup.rhs_is_direct_value() and len(lookup.rhs) > MAX_VARIABLES
     if not is_long:
         return lookup.as_sql(compiler, connection)
     column, parameters = lookup.process_lhs(compiler, connection)

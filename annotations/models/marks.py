@@ -1,4 +1,4 @@
-"""What people put on the rows of a sheet."""
+"""Marks: the tags, opinions, verdicts and comments that people put on a sheet's rows."""
 
 from django.db import models
 
@@ -8,7 +8,7 @@ from annotations.models.sheets import Sheet
 
 
 class Example(models.Model):
-    """`key` is the user's own id."""
+    """An example across all of a project's runs. `key` is its id in the user's file."""
 
     project = models.ForeignKey(Project, models.CASCADE, db_index=False)
     split = models.CharField(max_length=16)
@@ -21,7 +21,7 @@ class Example(models.Model):
 
 
 class Row(models.Model):
-    """Exists once someone has touched it. `position` is its place in the sheet's random order."""
+    """A sheet's row, created at its first edit. `position` is its place in the random order."""
 
     sheet = models.ForeignKey(Sheet, models.CASCADE, related_name="rows", db_index=False)
     example = models.ForeignKey(Example, models.CASCADE, related_name="rows")
@@ -30,11 +30,11 @@ class Row(models.Model):
     reviewed = models.BooleanField(default=False)
     reviewed_by = models.ForeignKey(User, models.PROTECT, null=True)
     reviewed_at = models.DateTimeField(null=True)
-    # The ids of the categories in view at the first review. A later review does not widen it.
+    # The ids of the categories shown at the first review. A later review adds none.
     covers = models.JSONField(null=True)
-    # Someone has looked at its opinions and let the cells stand.
+    # Someone has seen the differing second opinions, and confirmed the tags.
     settled = models.BooleanField(default=False)
-    # The run whose marks it has, until someone reviews it here.
+    # The name of the run that its marks were copied from, until someone reviews it here.
     carried_from = models.CharField(max_length=NAME_LENGTH, blank=True)
     revision = models.PositiveBigIntegerField(default=0)
 
@@ -43,7 +43,7 @@ class Row(models.Model):
 
 
 class Cell(models.Model):
-    """Yes, no, or null for no answer."""
+    """Whether a row belongs to a category: yes, no, or null for no answer."""
 
     class Origin(models.TextChoices):
         TYPED = "typed"
@@ -63,8 +63,8 @@ class Cell(models.Model):
 class Opinion(models.Model):
     """One person's blind tags for a row. They never change its cells.
 
-    It is owed while `covers` is null. One that was not `asked` for is a copy of the review that
-    the others are compared with, taken before its author could see them.
+    It is pending while `covers` is null. If `asked` is false, it is a copy of the original review,
+    taken before its author could see the opinions that it is compared with.
     """
 
     row = models.ForeignKey(Row, models.CASCADE, related_name="opinions", db_index=False)
@@ -88,7 +88,7 @@ class Sighting(models.Model):
 
 
 class Verdict(models.Model):
-    """A judgement of one label of an example. It holds in every run that has that label."""
+    """A judgement of whether a label is right. It applies in every run that has that label."""
 
     class Value(models.TextChoices):
         OK = "ok"
@@ -106,7 +106,7 @@ class Verdict(models.Model):
 
 
 class Comment(models.Model):
-    """The browser chooses `key`, so that a comment can be changed before it has been saved."""
+    """The browser chooses `key`, so that a comment can be edited before it has been saved."""
 
     row = models.ForeignKey(Row, models.CASCADE, related_name="comments", db_index=False)
     key = models.CharField(max_length=40)

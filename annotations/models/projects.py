@@ -14,7 +14,7 @@ def new_salt() -> str:
 
 
 class Role(models.TextChoices):
-    """From least to most: each may do what those before it may."""
+    """In rising order: each role may do everything that the earlier ones may."""
 
     VIEWER = "viewer"
     ANNOTATOR = "annotator"
@@ -23,6 +23,7 @@ class Role(models.TextChoices):
 
 class Project(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
+    # Hashed with each example's id to assign it to eyeball or blackbox.
     salt = models.CharField(max_length=16, default=new_salt)
     eyeball_fraction = models.FloatField(null=True)
     # The columns and options of its last import, for the next to reuse.
@@ -31,14 +32,14 @@ class Project(models.Model):
     allowed_origins = models.JSONField(default=list)
     # Rises with each change to the approved corrections.
     labels_revision = models.PositiveIntegerField(default=0)
-    # What owners have told the diagnosis: see `actions.ladders` and `actions.pipelines`.
+    # The inputs that owners have entered for the diagnosis: see `actions.diagnose`.
     human_levels = models.JSONField(default=list)
     target = models.FloatField(null=True)
     class_mix = models.JSONField(default=dict)
     pipeline = models.JSONField(default=list)
     created_at = models.DateTimeField(auto_now_add=True)
     deleted_at = models.DateTimeField(null=True)
-    # Set on a project that only holds a deleted run of that one: see `actions.bins`.
+    # Set on a hidden project that holds a run in that project's trash: `actions.projects.trash`.
     bin_of = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
 
     def __str__(self) -> str:
@@ -46,7 +47,7 @@ class Project(models.Model):
 
 
 class Event(models.Model):
-    """An owner's decision, in words."""
+    """An entry in the project's activity log, which records owners' decisions."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="events")
     user = models.ForeignKey(User, models.PROTECT)
@@ -73,7 +74,7 @@ class Invitation(SecretLink):
 
 
 class Category(models.Model):
-    """Never deleted: an archived or merged one keeps its cells, with their authors."""
+    """A column of tags. It is archived or merged but never deleted, so its cells are kept."""
 
     class Group(models.TextChoices):
         """An error has exactly one of a group's categories."""
@@ -90,11 +91,11 @@ class Category(models.Model):
     effort_days = models.FloatField(null=True)
     colour = models.CharField(max_length=8)
     group = models.CharField(max_length=8, choices=Group, blank=True)
-    # Fills it in wherever it can: see `queries.rules`.
+    # Conditions that tag rows automatically: see `queries.sheets.rules`.
     rule = models.JSONField(null=True)
     archived = models.BooleanField(default=False)
     merged_into = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
-    # Its merge gave the other category a wider meaning, so a no for this one does not count there.
+    # The merge widened the other category's meaning, so a no for this one does not count there.
     widened = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 

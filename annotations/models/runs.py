@@ -10,13 +10,13 @@ if TYPE_CHECKING:
 
 
 class Run(models.Model):
-    """Has no splits until its first import is done."""
+    """One model's predictions. It has no splits until its first import has finished."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     name = models.CharField(max_length=NAME_LENGTH)
-    # Numbers that came with it, by name, such as its latency or size.
+    # The user's own metrics by name, such as latency or model size.
     figures = models.JSONField(default=dict)
-    # Of the splits that have no predictions, and of each stage on its own.
+    # Error rates entered by hand, for splits without predictions and for pipeline stages.
     typed_errors = models.JSONField(default=dict)
     curve = models.JSONField(default=list)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -32,9 +32,9 @@ class Split(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="splits")
     name = models.CharField(max_length=16)
     folder = models.CharField(max_length=64)
-    # Of the uploaded bytes and the options, to recognise a repeated import.
+    # A hash of the uploaded file and the options, to recognise a repeated import.
     fingerprint = models.CharField(max_length=64)
-    # Of the ids and labels, to recognise the same examples under another model.
+    # A hash of the ids and labels, to recognise the same examples under another model.
     digest = models.CharField(max_length=16)
 
     # Null for a file of errors only, until the user gives the size.
@@ -45,16 +45,18 @@ class Split(models.Model):
     open_errors = models.PositiveIntegerField()
     # The fraction that dev was split with. Null in other splits, and in those stored by 0.1.0.
     eyeball_fraction = models.FloatField(null=True)
-    # Of its examples that the project had already sealed: how many stay so, and how many do not.
+    # How many examples that earlier imports sealed are still sealed, and how many this one opened.
     kept_sealed = models.PositiveIntegerField(default=0)
     unsealed = models.PositiveIntegerField(default=0)
     errors_only = models.BooleanField()
     stated_error_rate = models.FloatField(null=True)
+    # The file itself says which examples are eyeball and which are blackbox.
     states_sides = models.BooleanField()
+    # The file has no id column, so row numbers serve as ids.
     numbered_rows = models.BooleanField()
     class_count = models.PositiveIntegerField()
 
-    # Its name in a file of several models.
+    # The model's name, if the file held several models' predictions.
     model = models.CharField(max_length=NAME_LENGTH, blank=True)
     task = models.CharField(max_length=16)
     rule = models.JSONField()
@@ -67,7 +69,7 @@ class Split(models.Model):
     measured = models.BooleanField(default=False)
     notes = models.JSONField()
 
-    # Its counts under the corrections, as of that `labels_revision` of the project.
+    # The counts with corrected labels, and the project's `labels_revision` when they were computed.
     corrected = models.JSONField(default=dict)
     corrected_at = models.PositiveIntegerField(default=0)
 
@@ -88,7 +90,7 @@ class Split(models.Model):
 
 
 class Reveal(models.Model):
-    """An owner's look at a run's test figures. It outlives the run, so that the count holds."""
+    """An owner's look at a run's test metrics. It is still counted after the run is deleted."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="reveals")
     run = models.OneToOneField(Run, models.SET_NULL, null=True, related_name="reveal")

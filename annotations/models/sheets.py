@@ -19,13 +19,13 @@ class Sheet(models.Model):
     sample = models.PositiveIntegerField()
     revision = models.PositiveBigIntegerField(default=1)
     note = models.TextField(blank=True)
-    # Its errors were chosen by someone, so it has no sample and none can be drawn.
+    # Someone chose its errors by hand, so no random sample can be drawn from them.
     hand_picked = models.BooleanField(default=False)
     signed_off = models.BooleanField(default=False)
-    # The positions in proposed categories that someone has dismissed.
+    # The positions of the rows whose proposed category someone has dismissed.
     dismissed = models.JSONField(default=list)
-    # The first rises whenever an earlier run's marks change. The second is the value that it had
-    # when those marks were last carried here.
+    # `carry_version` rises whenever an earlier run's marks change. `carried_version` is the value
+    # that it had when those marks were last copied to this sheet.
     carry_version = models.PositiveBigIntegerField(default=1)
     carried_version = models.PositiveBigIntegerField(default=0)
 
@@ -68,7 +68,7 @@ class Receipt(models.Model):
 
 
 class Presence(models.Model):
-    """Where someone is on a sheet, and the positions kept for them, until it expires."""
+    """Someone's cursor on a sheet, and the rows that are reserved for them (`holds`)."""
 
     sheet = models.ForeignKey(Sheet, models.CASCADE, db_index=False)
     user = models.ForeignKey(User, models.CASCADE, db_index=False)
@@ -82,9 +82,13 @@ class Presence(models.Model):
 
 
 class Report(models.Model):
-    """`basis` sums the revisions of the split's sheets, since controls change the figures too."""
+    """A sheet's cached statistics (`figures`).
 
-    # Raise it when the figures change shape, and stored reports are computed again.
+    `basis` is the sum of the revisions of both of the split's sheets, since tags on the correct
+    examples change the statistics too.
+    """
+
+    # The version of the format of `figures`. Raising it makes workers compute stored reports again.
     LAYOUT = 3
 
     sheet = models.OneToOneField(Sheet, models.CASCADE, related_name="report")
@@ -95,15 +99,15 @@ class Report(models.Model):
 
 
 class SignOff(models.Model):
-    """A sheet as it was when an owner froze it. Reads come from this until it is reopened."""
+    """A snapshot of a sheet that an owner signed off. It is shown until the sheet is reopened."""
 
     sheet = models.OneToOneField(Sheet, models.CASCADE, related_name="sign_off")
     user = models.ForeignKey(User, models.PROTECT)
     note = models.TextField()
     created_at = models.DateTimeField(auto_now_add=True)
-    # Unlike a report, these cannot be computed again: a new layout needs a migration.
+    # Unlike a report, these cannot be computed again, so a new format needs a migration.
     figures = models.JSONField()
     categories = models.JSONField()
     marks = models.JSONField()
-    # The run's diagnosis, for the report to hand on. See `actions.sign_off.complete_diagnosis`.
+    # The run's diagnosis, for the downloadable report: see `actions.findings.sign_off`.
     diagnosis = models.JSONField(null=True)

@@ -8,6 +8,6 @@ def new_identity() -> str:
 
 
 class DatabaseIdentity(models.Model):
-    """One row, which no backup holds. The storage has a copy: see `queries.storage_identity`."""
+    """One random id that ties the file storage to this database. Backups leave it out."""
 
     value = models.CharField(max_length=32, primary_key=True, default=new_identity)

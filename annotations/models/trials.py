@@ -8,11 +8,11 @@ from annotations.models.runs import Split
 
 
 class Trial(models.Model):
-    """A random sample of eyeball, right and wrong alike. Its answers outlive the run."""
+    """A random sample of all eyeball examples. Its answers are kept if the run is deleted."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="trials")
     source = models.ForeignKey(Split, models.SET_NULL, null=True)
-    # Each has its example and label, the inputs to show and the place of its media file.
+    # For each example: its id, its label, the inputs to show and where its media is stored.
     items = models.JSONField()
     size = models.PositiveIntegerField()
 
@@ -26,7 +26,7 @@ class TrialAnswer(models.Model):
     position = models.PositiveIntegerField()
     answer = models.TextField(blank=True)
     wrong = models.BooleanField()
-    # They had worked on this example in a sheet, where its label shows.
+    # The user had already seen this example's label in a sheet.
     seen = models.BooleanField()
 
     class Meta:
