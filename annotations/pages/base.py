@@ -1,4 +1,4 @@
-"""What the pages share."""
+"""The signed-in user, and the context that every page or every project page needs."""
 
 from collections.abc import Sequence
 from typing import Any, cast
@@ -37,7 +37,7 @@ def typed_lines(form: QueryDict, part: str, fields: Sequence[str]) -> list[dict[
 
 
 def browser_settings(request: HttpRequest) -> dict[str, str]:
-    """What every page's scripts need. Asking for the token sets its cookie."""
+    """Give every page's scripts their settings. `get_token` makes Django set the CSRF cookie."""
     get_token(request)
     return {
         "csrf_cookie": settings.CSRF_COOKIE_NAME,
@@ -48,7 +48,7 @@ def browser_settings(request: HttpRequest) -> dict[str, str]:
 def project_page(
     request: HttpRequest, template: str, project: Project, run: Run | None = None, /, **context: Any
 ) -> HttpResponse:
-    """A page under the project's header. Without a run, the header leads to the newest."""
+    """Render a page with the project's header. Without a run, the header links to the newest."""
     runs = list(runs_of(project.id))
     run = run or next(iter(runs), None)
     role = access.role_in(user_of(request), project.id)

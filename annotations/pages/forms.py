@@ -72,6 +72,10 @@ class Flag(forms.Field):
         return value is not None
 
 
+class NameForm(forms.Form):
+    name = Text()
+
+
 def choice(options: list[str], refusal: str) -> forms.ChoiceField:
     return forms.ChoiceField(
         choices=[(option, option) for option in options],

@@ -1,5 +1,8 @@
 """Cleaning labels: corrections to approve, and audits of the sealed parts."""
 
+from typing import Any
+
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -8,36 +11,58 @@ from django.views.decorators.http import require_GET, require_POST
 
 from annotations import access
 from annotations.actions.labels import audits, corrections
-from annotations.formats.values.typed_numbers import parse_whole_number
 from annotations.models import Job, Role, Verdict
-from annotations.pages.base import project_page, user_of, whole_number
+from annotations.pages.base import project_page, user_of
+from annotations.pages.forms import Flag, Number, Text, TextList, cleaned
 from annotations.queries.labels.audits import describe_audit, describe_audit_item
 from annotations.queries.labels.blind_columns import column_choices
 from annotations.queries.labels.corrections import add_example_rows, list_corrections
 from annotations.queries.labels.scorers import audit_scorer
 from annotations.queries.projects.runs import describe_corrected_run, describe_run, main_sheet
 
-SHOWN = 200
+MAX_SHOWN = 200
+
+
+class IdList(Number):
+    """Ids separated by spaces, so that one button can approve many corrections."""
+
+    def parse(self, text: str) -> list[int]:
+        return [Number.parse(self, word) for word in text.split()]
+
+
+class DecisionForm(forms.Form):
+    undo = Number(if_sent=True)
+    approve = IdList()
+    reject = IdList(if_sent=True)
+
+
+class NewAuditForm(forms.Form):
+    part = Text()
+    size = Number(what="The number of examples")
+    columns = TextList()
+
+
+class ApplyAuditForm(forms.Form):
+    remove = Flag()
+    undo = Flag()
 
 
 @require_GET
 def overview(request: HttpRequest, pk: int) -> HttpResponse:
     user = user_of(request)
     sheet = access.get_sheet(user, pk, Role.VIEWER)
-    run, listed = sheet.split.run, list_corrections(sheet.project, user)
+    run = sheet.split.run
     imported, corrected = describe_run(run), describe_corrected_run(run)
     job = corrections.request_rescoring(run.project_id) if corrected is None else None
 
-    def shown(proposed: bool) -> list[dict[str, object]]:
-        kept = [each for each in listed if (each["state"] == "proposed") == proposed]
-        return add_example_rows(
-            kept[:SHOWN] if proposed else kept[::-1][:SHOWN],
-            run,
-            lambda on: reverse("api:media", args=[on.id]),
-        )
-
-    proposed = shown(proposed=True)
-
+    proposed: list[dict[str, Any]] = []
+    decided: list[dict[str, Any]] = []
+    for correction in list_corrections(sheet.project, user):
+        (proposed if correction["state"] == "proposed" else decided).append(correction)
+    proposed, decided = (
+        add_example_rows(listed[:MAX_SHOWN], run, lambda on: reverse("api:media", args=[on.id]))
+        for listed in (proposed, decided[::-1])
+    )
     return project_page(
         request,
         "labels/labels.html",
@@ -45,9 +70,9 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
         run,
         sheet=sheet,
         proposed=proposed,
-        familiar=[each["proposal"] for each in proposed if not each["new_class"]],
-        decided=shown(proposed=False),
-        shown=SHOWN,
+        familiar=[correction["proposal"] for correction in proposed if not correction["new_class"]],
+        decided=decided,
+        shown=MAX_SHOWN,
         job=job,
         metrics=[
             (name, split, corrected and corrected.splits[name])
@@ -65,58 +90,55 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
 def decide(request: HttpRequest, pk: int) -> HttpResponse:
     user = user_of(request)
     sheet = access.get_sheet(user, pk, Role.OWNER)
-    if "undo" in request.POST:
-        corrections.undo_correction(
-            access.get_correction(user, whole_number(request.POST["undo"])), user
-        )
+    form = cleaned(DecisionForm(request.POST))
+    if form["undo"] is not None:
+        corrections.undo_correction(access.get_correction(user, form["undo"]), user)
     else:
-        approved = "reject" not in request.POST
-        chosen = request.POST.get("approve" if approved else "reject", "").split()
-        corrections.decide_corrections(
-            sheet.project, user, [whole_number(each) for each in chosen], approved
-        )
+        approved = form["reject"] is None
+        proposals = form["approve" if approved else "reject"]
+        corrections.decide_corrections(sheet.project, user, proposals, approved)
     return redirect("labels", pk)
 
 
 @require_POST
 def open_audit(request: HttpRequest, pk: int) -> HttpResponse:
     run = access.get_run(user_of(request), pk, Role.OWNER)
-    part, columns = request.POST.get("part", ""), request.POST.getlist("columns")
-    size = parse_whole_number(request.POST.get("size", ""), "The number of examples")
-    return redirect("audit", audits.open_audit(run, user_of(request), part, size, columns).id)
+    audit = audits.open_audit(run, user_of(request), **cleaned(NewAuditForm(request.POST)))
+    return redirect("audit", audit.id)
 
 
 @require_GET
 @never_cache
-def audit(request: HttpRequest, pk: int) -> HttpResponse:
-    found = access.get_audit(user_of(request), pk)
-    described, media_url = describe_audit(found), reverse("api:audit-media", args=[pk])
-    parser = audit_scorer(found) if found.source else None
+def audit_page(request: HttpRequest, pk: int) -> HttpResponse:
+    audit = access.get_audit(user_of(request), pk)
+    described, media_url = describe_audit(audit), reverse("api:audit-media", args=[pk])
+    parser = audit_scorer(audit) if audit.source else None
     items = [
         describe_audit_item(item, media_url)
         | {"implied": parser and parser.implied_correction(item.label)}
-        for item in found.items.all()
+        for item in audit.items.all()
     ]
     return project_page(
         request,
         "labels/audit.html",
-        found.project,
-        found.project.runs.filter(splits=found.source_id or 0).first(),
+        audit.project,
+        audit.project.runs.filter(splits=audit.source_id or 0).first(),
         audit=described,
         job=Job.objects.filter(id=described["job"]).first(),
         items=items,
         classes=parser.classes if parser else [],
-        fewest=found.MIN_CORRECTIONS_TO_SCORE,
+        fewest=audit.MIN_CORRECTIONS_TO_SCORE,
         verdicts=Verdict.Value.choices,
     )
 
 
 @require_POST
 def apply_audit(request: HttpRequest, pk: int) -> HttpResponse:
-    found = access.get_audit(user_of(request), pk)
-    if "remove" in request.POST:
-        audits.remove_audit(found, user_of(request))
-        sheet = found.source and main_sheet(found.source.run)
-        return redirect("labels", sheet.id) if sheet else redirect("project", found.project_id)
-    audits.apply_audit(found, user_of(request), "undo" not in request.POST)
+    audit = access.get_audit(user_of(request), pk)
+    form = cleaned(ApplyAuditForm(request.POST))
+    if form["remove"]:
+        audits.remove_audit(audit, user_of(request))
+        sheet = audit.source and main_sheet(audit.source.run)
+        return redirect("labels", sheet.id) if sheet else redirect("project", audit.project_id)
+    audits.apply_audit(audit, user_of(request), not form["undo"])
     return redirect("audit", pk)

@@ -1,3 +1,6 @@
+"""The Review page: who has done what, and signing a sheet off."""
+
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_GET, require_POST
@@ -7,11 +10,18 @@ from annotations.actions.findings import sign_off
 from annotations.errors import Refused
 from annotations.models import Role
 from annotations.pages.base import project_page, user_of
+from annotations.pages.forms import Flag, Text, cleaned
 from annotations.queries.findings.reports import stored_report
 from annotations.queries.labels.corrections import proposals
 from annotations.queries.projects.dashboard import background_work, members_work, recent_activity
 from annotations.queries.sheets.opinions import owes_opinions
 from annotations.queries.sheets.sheets import describe_sign_off
+
+
+class SignOffForm(forms.Form):
+    note = Text(cut_at=5000)
+    unfinished = Flag()
+    reopen = Flag()
 
 
 @require_GET
@@ -38,24 +48,24 @@ def dashboard(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def decide(request: HttpRequest, pk: int) -> HttpResponse:
     sheet = access.get_sheet(user_of(request), pk, Role.OWNER)
-    if "reopen" in request.POST:
+    form = cleaned(SignOffForm(request.POST))
+    if form["reopen"]:
         sign_off.reopen(sheet, user_of(request))
         return redirect("review", pk)
-    note = request.POST.get("note", "")[:5000]
     try:
         sign_off.sign_off(
-            sheet, user_of(request), note, even_if_unfinished="unfinished" in request.POST
+            sheet, user_of(request), form["note"], even_if_unfinished=form["unfinished"]
         )
-    except Refused as why:
-        # A page of its own, and no redirect, so that the note is not lost.
+    except Refused as refusal:
+        # Render a page instead of redirecting, so that the note is not lost.
         return project_page(
             request,
             "findings/sign_off.html",
             sheet.project,
             sheet.split.run,
             sheet=sheet,
-            note=note,
-            reason=str(why),
-            unfinished=isinstance(why, sign_off.Unfinished),
+            note=form["note"],
+            reason=str(refusal),
+            unfinished=isinstance(refusal, sign_off.Unfinished),
         )
     return redirect("review", pk)

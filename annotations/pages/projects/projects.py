@@ -1,3 +1,4 @@
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -8,12 +9,21 @@ from annotations.actions.projects import projects, runs, trash
 from annotations.importing.options import COLUMN_OPTIONS, DESCRIPTIONS, SPLITS
 from annotations.models import Role
 from annotations.pages.base import project_page, user_of
+from annotations.pages.forms import Flag, NameForm, Text, cleaned
 from annotations.queries.imports.history import failed_imports
 from annotations.queries.operations.jobs import unfinished_imports
 from annotations.queries.projects.dashboard import portfolio
 from annotations.queries.projects.projects import describe_trash_item
 from annotations.queries.projects.runs import describe_run, runs_of
 from annotations.task_kinds.registry import TASK_KINDS
+
+
+class DismissForm(forms.Form):
+    on_run = Flag()
+
+
+class ImportPageForm(forms.Form):
+    run = Text()
 
 
 @require_GET
@@ -28,8 +38,8 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def create(request: HttpRequest) -> HttpResponse:
-    project = projects.create_or_reuse_project(user_of(request), request.POST.get("name", ""))
-    return redirect("import", project.id)
+    name = cleaned(NameForm(request.POST))["name"]
+    return redirect("import", projects.create_or_reuse_project(user_of(request), name).id)
 
 
 @require_GET
@@ -53,19 +63,19 @@ def dismiss_import(request: HttpRequest, pk: int) -> HttpResponse:
     job = access.get_job(user_of(request), pk)
     access.get_project(user_of(request), job.project_id, Role.OWNER)
     runs.dismiss_failed_import(job)
-    return (
-        redirect("run", job.run_id)
-        if "on_run" in request.POST and job.run_id
-        else redirect("project", job.project_id)
-    )
+    if cleaned(DismissForm(request.POST))["on_run"] and job.run_id:
+        return redirect("run", job.run_id)
+    return redirect("project", job.project_id)
 
 
 @require_GET
 def import_page(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(user_of(request), pk, Role.OWNER)
-    chosen_above = (*COLUMN_OPTIONS[:5], "task", "split")
+    shown_separately = (*COLUMN_OPTIONS[:5], "task", "split")
     options = [
-        (n, n.replace("_", "-"), text) for n, text in DESCRIPTIONS.items() if n not in chosen_above
+        (n, n.replace("_", "-"), text)
+        for n, text in DESCRIPTIONS.items()
+        if n not in shown_separately
     ]
     return project_page(
         request,
@@ -75,6 +85,7 @@ def import_page(request: HttpRequest, pk: int) -> HttpResponse:
         tasks=TASK_KINDS,
         splits=SPLITS,
         options=options,
+        run_name=cleaned(ImportPageForm(request.GET))["run"],
     )
 
 
@@ -89,7 +100,7 @@ def allow_origins(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def rename(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(user_of(request), pk, Role.OWNER)
-    projects.rename_project(project, request.POST.get("name", ""))
+    projects.rename_project(project, cleaned(NameForm(request.POST))["name"])
     return redirect("project", pk)
 
 

@@ -1,3 +1,4 @@
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -7,9 +8,15 @@ from annotations import access
 from annotations.actions.projects import runs, trash
 from annotations.models import Role
 from annotations.pages.base import project_page, user_of
+from annotations.pages.forms import NameForm, Text, cleaned
 from annotations.queries.imports.history import failed_imports
 from annotations.queries.operations.jobs import unfinished_imports
 from annotations.queries.projects.runs import describe_run, main_sheet
+
+
+class DevSizeForm(forms.Form):
+    dev_size = Text(if_sent=True)
+    error_rate = Text(if_sent=True)
 
 
 @require_GET
@@ -43,7 +50,8 @@ def reveal(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def set_dev_size(request: HttpRequest, pk: int) -> HttpResponse:
     run = access.get_run(user_of(request), pk, Role.OWNER)
-    runs.set_dev_size(run, user_of(request), request.POST)
+    form = cleaned(DevSizeForm(request.POST))
+    runs.set_dev_size(run, user_of(request), {k: v for k, v in form.items() if v is not None})
     sheet = main_sheet(run)
     return redirect("findings", sheet.id) if sheet else redirect("run", pk)
 
@@ -51,7 +59,7 @@ def set_dev_size(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def rename(request: HttpRequest, pk: int) -> HttpResponse:
     run = access.get_run(user_of(request), pk, Role.OWNER)
-    runs.rename_run(run, user_of(request), request.POST.get("name", ""))
+    runs.rename_run(run, user_of(request), cleaned(NameForm(request.POST))["name"])
     messages.success(request, f"The run is now named “{run.name}”.")
     return redirect("run", pk)
 
@@ -59,7 +67,7 @@ def rename(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     run = access.get_run(user_of(request), pk, Role.OWNER)
-    home = run.project_id
+    project_id = run.project_id
     trash.delete_run(run, user_of(request))
     messages.success(request, f"The run “{run.name}” is deleted.")
-    return redirect("project", home)
+    return redirect("project", project_id)

@@ -1,3 +1,4 @@
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -7,15 +8,25 @@ from django.views.decorators.http import require_GET, require_POST
 
 from annotations import access
 from annotations.actions.projects import projects
-from annotations.errors import Refused
 from annotations.models import Role
 from annotations.pages.base import project_page, user_of
+from annotations.pages.forms import Flag, Text, choice, cleaned
 from annotations.queries.accounts.users import account_named
 from annotations.queries.links import absolute
 from annotations.queries.projects.projects import members_of
 
 LOOPBACK = ("//127.0.0.1", "//localhost", "//[::1]")
 ROLE_NAMES = {Role.VIEWER: "a viewer", Role.ANNOTATOR: "an annotator", Role.OWNER: "an owner"}
+
+
+class RoleForm(forms.Form):
+    role = choice(Role.values, f"Choose a role: {', '.join(Role.values)}.")
+
+
+class MemberForm(forms.Form):
+    username = Text()
+    hand_over = Flag()
+    remove = Flag()
 
 
 @require_GET
@@ -41,7 +52,8 @@ def team(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def invite(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(user_of(request), pk, Role.OWNER)
-    invitation, secret = projects.invite(project, user_of(request), _role(request))
+    role = cleaned(RoleForm(request.POST))["role"]
+    invitation, secret = projects.invite(project, user_of(request), role)
     link = absolute(request, reverse("join", args=[secret]))
     request.session[f"invited-{pk}"] = (invitation.role, link)
     return redirect("team", pk)
@@ -58,30 +70,25 @@ def cancel_invitation(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def change_member(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(user_of(request), pk, Role.OWNER)
-    member = account_named(request.POST.get("username", ""), "remove" not in request.POST)
-    if "hand_over" in request.POST:
+    form = cleaned(MemberForm(request.POST))
+    member = account_named(form["username"], active_only=not form["remove"])
+    if form["hand_over"]:
         projects.hand_over(project, user_of(request), member)
         messages.success(request, f"{member.username} is now an owner, and you are an annotator.")
-    elif "remove" in request.POST:
+    elif form["remove"]:
         cancelled, withdrawn = projects.remove_member(project, user_of(request), member)
         links = "1 open invitation is" if cancelled == 1 else f"{cancelled} open invitations are"
-        also = (f" {links} cancelled." if cancelled else "") + _withdrawal(withdrawn)
+        also = (f" {links} cancelled." if cancelled else "") + _withdrawn_sentence(withdrawn)
         messages.success(request, f"{member.username} is no longer a member.{also}")
         if member == request.user:
             return redirect("home")
     else:
-        role = _role(request)
-        also = _withdrawal(projects.set_member(project, user_of(request), member, role))
+        role = cleaned(RoleForm(request.POST))["role"]
+        also = _withdrawn_sentence(projects.set_member(project, user_of(request), member, role))
         messages.success(request, f"{member.username} is now {ROLE_NAMES[role]}.{also}")
     return redirect("team", pk)
 
 
-def _withdrawal(owed: int) -> str:
-    opinions = "1 second opinion" if owed == 1 else f"{owed} second opinions"
-    return f" The request for {opinions} is withdrawn." if owed else ""
-
-
-def _role(request: HttpRequest) -> Role:
-    if request.POST.get("role") not in Role.values:
-        raise Refused(f"Choose a role: {', '.join(Role.values)}.")
-    return Role(request.POST["role"])
+def _withdrawn_sentence(count: int) -> str:
+    opinions = "1 second opinion" if count == 1 else f"{count} second opinions"
+    return f" The request for {opinions} is withdrawn." if count else ""

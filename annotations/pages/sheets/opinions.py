@@ -1,5 +1,6 @@
 from contextlib import suppress
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -10,9 +11,10 @@ from django.views.decorators.http import require_GET, require_POST
 from annotations import access
 from annotations.actions.projects.projects import invite_for_opinions
 from annotations.actions.sheets.opinions import ask_for_opinions, withdraw_request
-from annotations.errors import Forbidden, Refused
+from annotations.errors import Forbidden
 from annotations.models import Role
 from annotations.pages.base import project_page, user_of
+from annotations.pages.forms import Flag, Text, choice, cleaned
 from annotations.queries.accounts.users import account_named
 from annotations.queries.findings.reports import stored_report
 from annotations.queries.links import absolute
@@ -20,6 +22,16 @@ from annotations.queries.projects.projects import members_of
 from annotations.queries.sheets.opinions import opinions_asked
 
 SHARES = {"10%": 0.1, "20%": 0.2, "30%": 0.3, "50%": 0.5, "100%": 1.0}
+
+
+class OpinionsForm(forms.Form):
+    username = Text()
+    invite = Flag()
+    withdraw = Flag()
+
+
+class ShareForm(forms.Form):
+    share = choice(list(SHARES), f"Choose a share of the sample: {', '.join(SHARES)}.")
 
 
 @require_GET
@@ -47,25 +59,23 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def ask(request: HttpRequest, pk: int) -> HttpResponse:
     sheet = access.get_sheet(user_of(request), pk, Role.OWNER)
-    owner, username = user_of(request), request.POST.get("username", "")
-    if "invite" in request.POST:
+    owner, form = user_of(request), cleaned(OpinionsForm(request.POST))
+    if form["invite"]:
         _, secret = invite_for_opinions(sheet, owner, _share(request))
         request.session[f"invited-to-sheet-{pk}"] = absolute(
             request, reverse("join", args=[secret])
         )
-    elif "withdraw" in request.POST:
-        withdraw_request(sheet, owner, account_named(username, active_only=False))
+    elif form["withdraw"]:
+        withdraw_request(sheet, owner, account_named(form["username"], active_only=False))
     else:
-        person = account_named(username)
+        person = account_named(form["username"])
         rows = ask_for_opinions(sheet, owner, person, _share(request))
-        found = "1 row" if rows == 1 else f"{rows} rows"
+        rows_text = "1 row" if rows == 1 else f"{rows} rows"
         messages.success(
-            request, f"{person.username} will find {found} to tag on opening the sheet."
+            request, f"{person.username} will find {rows_text} to tag on opening the sheet."
         )
     return redirect("opinions", pk)
 
 
 def _share(request: HttpRequest) -> float:
-    if share := SHARES.get(request.POST.get("share", "")):
-        return share
-    raise Refused(f"Choose a share of the sample: {', '.join(SHARES)}.")
+    return SHARES[cleaned(ShareForm(request.POST))["share"]]
