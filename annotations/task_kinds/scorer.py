@@ -28,7 +28,7 @@ class Scorer:
             known = ()
         elif isinstance(known, Texts):
             known = known.unique().to_pylist()
-        self._known = [label for label in dict.fromkeys(known) if label]
+        self._known = dict.fromkeys(filter(None, known))
         self._classes = dict.fromkeys(n for label in self._known for n in kind.classes_in(label))
         self._class_name = class_namer(self._classes, kind.case)
 
@@ -38,7 +38,8 @@ class Scorer:
 
     def with_labels(self, labels: Iterable[str]) -> "Scorer":
         """Return a scorer that knows the classes in these labels too."""
-        return Scorer(self.kind, [*self._known, *labels], self._implies_corrections)
+        new = [label for label in labels if label and label not in self._known]
+        return Scorer(self.kind, [*self._known, *new], self._implies_corrections) if new else self
 
     def parse(self, typed: str) -> str:
         """Return a typed label in its stored form. A new class keeps the typed spelling."""
@@ -80,5 +81,7 @@ class Scorer:
         """Flag the predictions that are wrong if these are the labels."""
         if not labels:
             return []
-        wrong = self.kind.find_errors(self.normalize(labels), self.normalize(predictions))
+        # A new label may name a class that only the predictions have.
+        scorer = self.with_labels(predictions)
+        wrong = self.kind.find_errors(scorer.normalize(labels), scorer.normalize(predictions))
         return [bool(flag) for flag in wrong]

@@ -17,26 +17,24 @@ from annotations.store import files, media, sealed
 
 
 def copy_audit_sample(audit: Audit) -> None:
-    """The next rows in the sealed part's random order, so a second audit repeats none."""
+    """Copy the next rows in the sealed part's random order, skipping those of earlier audits."""
     split = audit.source
     if split is None:
         raise Refused("The run was deleted before the audit could be drawn.")
     earlier = AuditItem.objects.filter(audit__project=audit.project_id, audit__split=audit.split)
     seen = set(earlier.values_list("example", flat=True))
-    head = len(seen) + audit.size
+    limit = len(seen) + audit.size
     table = pa.concat_tables(
-        batch.filter(pc.less(batch["position"], head)) for batch in sealed.batches(split.folder)
+        batch.filter(pc.less(batch["position"], limit)) for batch in sealed.batches(split.folder)
     )
     job = sampling_job(audit)
     names = columns_to_show(split, job.arguments.get("columns") if job else None)
-    rows = [row for row in table.sort_by("position").to_pylist() if row["example"] not in seen][
-        : audit.size
-    ]
+    rows = [row for row in table.sort_by("position").to_pylist() if row["example"] not in seen]
     if not rows:
         raise Refused(f"Earlier audits hold every {audit.part} example.")
 
     items = []
-    for position, row in enumerate(rows):
+    for position, row in enumerate(rows[: audit.size]):
         item = AuditItem(audit=audit, position=position, example=row["example"], label=row["label"])
         item.inputs = [[name, storable(row[INPUT_PREFIX + name] or "")] for name in names]
         item.media_type = _copy_file(split, row, audit.folder, position)
@@ -67,7 +65,7 @@ def copy_audit_media(audit: Audit, split: Split) -> tuple[str, list[AuditItem]]:
 
 
 def _copy_file(split: Split, row: dict[str, Any], folder: str, position: int) -> str:
-    """Returns the file's media type, which is empty if the row has no file."""
+    """Copy the row's media file and return its type, or an empty string if it has none."""
     if not row.get("media_length"):
         return ""
     content = sealed.original(split.folder, row["media_offset"], row["media_length"])

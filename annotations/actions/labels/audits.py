@@ -1,4 +1,7 @@
-"""Label audits of blackbox and test: the one exception to the seal. `audit_copy` fills them."""
+"""Label audits of blackbox and test, the only feature that shows sealed examples.
+
+`audit_copy` draws their examples.
+"""
 
 from collections.abc import Sequence
 
@@ -16,11 +19,11 @@ from annotations.queries.labels.scorers import audit_scorer
 from annotations.store import files
 
 MAX_AUDIT_SIZE = 1000
-NUMBERS_IN_A_REFUSAL = 20
+MAX_NUMBERS_IN_MESSAGE = 20
 
 
 class UnconfirmedClass(Refused):
-    """It may be a typing mistake. The same request succeeds once the class is confirmed."""
+    """A new class may be a typing mistake. The request succeeds once the class is confirmed."""
 
     status = 409
 
@@ -62,9 +65,9 @@ def save_audit_answer(
         item = audit.items.filter(position=position, audit__closed=False).first()
         if item is None:
             raise Refused("The audit has no such example, or its answers are final.")
-        parser = audit_scorer(audit)
-        corrected = parse_correction(parser, verdict, corrected_label or "", item.label) or ""
-        if (unknown := parser.new_classes(corrected)) and not new_class:
+        scorer = audit_scorer(audit)
+        corrected = parse_correction(scorer, verdict, corrected_label or "", item.label) or ""
+        if (unknown := scorer.new_classes(corrected)) and not new_class:
             raise UnconfirmedClass(
                 f"“{unknown[0]}” is not one of the classes. Check its spelling, or confirm that "
                 "it is a new class."
@@ -75,9 +78,9 @@ def save_audit_answer(
 
 
 def apply_audit(audit: Audit, owner: User, applied: bool) -> None:
-    """Apply all of its corrections, or take them all back.
+    """Apply all of the audit's corrections, or undo them all.
 
-    Its answers are final from then on. Otherwise, changing one and watching the error count would
+    Its answers are final once applied. Otherwise, changing one and watching the error count would
     tell what the model predicted for that example.
     """
     with writing(audit.project_id):
@@ -85,7 +88,7 @@ def apply_audit(audit: Audit, owner: User, applied: bool) -> None:
         if applied and not audit.closed:
             _complete_answers(audit)
         audit.corrections.all().delete()
-        made = Correction.objects.bulk_create(
+        created = Correction.objects.bulk_create(
             Correction(
                 project_id=audit.project_id,
                 audit=audit,
@@ -103,14 +106,14 @@ def apply_audit(audit: Audit, owner: User, applied: bool) -> None:
         )
         audit.closed |= applied
         audit.save(update_fields=["closed"])
-        what = f"applied corrections from a {audit.part} audit: {len(made)}"
+        event = f"applied corrections from a {audit.part} audit: {len(created)}"
         record_label_change(
-            audit.project_id, owner, what if applied else f"undid a {audit.part} audit"
+            audit.project_id, owner, event if applied else f"undid a {audit.part} audit"
         )
 
 
 def remove_audit(audit: Audit, owner: User) -> None:
-    """One that has shown examples stays, as the record that the seal was opened."""
+    """Remove a failed audit. One with examples is kept, as a record that they were seen."""
     with writing(audit.project_id):
         job = sampling_job(audit)
         if audit.items.exists() or (job and job.state in Job.UNFINISHED):
@@ -126,22 +129,22 @@ def _complete_answers(audit: Audit) -> None:
     items = list(audit.items.defer("inputs"))
     if not items:
         raise Refused("The audit has no examples yet.")
-    parser = audit_scorer(audit)
+    scorer = audit_scorer(audit)
     mislabeled = [item for item in items if item.verdict == Verdict.Value.MISLABELED]
     for item in mislabeled:
-        item.corrected_label = item.corrected_label or parser.implied_correction(item.label) or ""
+        item.corrected_label = item.corrected_label or scorer.implied_correction(item.label) or ""
     problems = []
     if unanswered := [item for item in items if not item.verdict]:
-        problems.append(f"No verdict: {_numbers_of(unanswered)}.")
+        problems.append(f"No verdict: {_list_examples(unanswered)}.")
     if uncorrected := [item for item in mislabeled if not item.corrected_label]:
-        problems.append(f"Mislabeled, with no right label: {_numbers_of(uncorrected)}.")
+        problems.append(f"Mislabeled, with no right label: {_list_examples(uncorrected)}.")
     if problems:
         raise Refused(" ".join(["The audit is not finished.", *problems]))
     AuditItem.objects.bulk_update(mislabeled, ["corrected_label"])
 
 
-def _numbers_of(items: list[AuditItem]) -> str:
-    """As the page numbers them, from 1."""
-    numbers = ", ".join(str(item.position + 1) for item in items[:NUMBERS_IN_A_REFUSAL])
-    more = len(items) - NUMBERS_IN_A_REFUSAL
+def _list_examples(items: list[AuditItem]) -> str:
+    """List examples by their number on the page, which counts from 1."""
+    numbers = ", ".join(str(item.position + 1) for item in items[:MAX_NUMBERS_IN_MESSAGE])
+    more = len(items) - MAX_NUMBERS_IN_MESSAGE
     return f"example{'s' * (len(items) > 1)} {numbers}" + (f" and {more} more" if more > 0 else "")

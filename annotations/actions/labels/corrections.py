@@ -1,4 +1,4 @@
-"""Approve, reject and undo new labels. Scoring the runs against them is in `rescoring`."""
+"""Approve, reject and undo label corrections. `rescoring` then counts the errors again."""
 
 from collections.abc import Sequence
 
@@ -10,30 +10,28 @@ from annotations.actions.projects.events import log_event
 from annotations.actions.sheets.revisions import log_sheet_change
 from annotations.errors import Refused
 from annotations.models import Correction, Job, Project, Sheet, User
-from annotations.queries.labels.corrections import proposals
+from annotations.queries.labels.corrections import proposed_corrections
 
 
 def decide_corrections(
     project: Project, owner: User, proposal_ids: Sequence[int], approved: bool
 ) -> None:
-    """A changed verdict is a new proposal, so an owner approves only what they saw."""
+    """Approve or reject proposals. A changed verdict has a new id, and must be seen again."""
     with writing(project.id):
-        waiting = proposals(project.id)
-        if strange := set(proposal_ids) - waiting.keys():
+        pending = proposed_corrections(project.id)
+        if unknown := set(proposal_ids) - pending.keys():
             raise Refused(
-                f"Proposal {min(strange)} has been changed or decided. Look at the list again."
+                f"Proposal {min(unknown)} has been changed or decided. Look at the list again."
             )
-        decided = [waiting[each] for each in dict.fromkeys(proposal_ids)]
-        places = {(each.split, each.example, each.old_label) for each in decided}
+        decided = [pending[proposal_id] for proposal_id in dict.fromkeys(proposal_ids)]
+        labels = {(c.split, c.example, c.old_label) for c in decided}
         earlier = project.corrections.filter(audit=None, approved=approved)
-        replaced = [
-            each.id for each in earlier if (each.split, each.example, each.old_label) in places
-        ]
+        replaced = [c.id for c in earlier if (c.split, c.example, c.old_label) in labels]
         Correction.objects.filter(id__in=replaced).delete()
         for correction in decided:
             correction.decided_by, correction.approved = owner, approved
         Correction.objects.bulk_create(decided)
-        _update_reports(project.id, owner, decided)
+        _invalidate_reports(project.id, owner, decided)
         record_label_change(
             project.id,
             owner,
@@ -43,28 +41,30 @@ def decide_corrections(
 
 
 def undo_correction(correction: Correction, owner: User) -> None:
-    """Its verdict, if it still stands, is a proposal again."""
+    """Delete a decision. If its verdict is still there, it becomes a proposal again."""
     with writing(correction.project_id):
         correction.delete()
-        _update_reports(correction.project_id, owner, [correction])
+        _invalidate_reports(correction.project_id, owner, [correction])
         record_label_change(correction.project_id, owner, "undid a decision on a correction")
 
 
-def _update_reports(project_id: int, owner: User, changed: Sequence[Correction]) -> None:
-    """A rejected correction does not count as confirmed. An approval changes no report."""
-    splits = {each.split for each in changed if not each.approved}
+def _invalidate_reports(project_id: int, owner: User, changed: Sequence[Correction]) -> None:
+    """Mark reports as stale after a rejection, since they count every correction not rejected."""
+    splits = {correction.split for correction in changed if not correction.approved}
     sheets = Sheet.objects.filter(project=project_id, split__name__in=splits, signed_off=False)
     log_sheet_change(list(sheets), owner, {"corrections": True})
 
 
 def request_rescoring(project_id: int) -> Job:
-    coming = Job.objects.filter(project=project_id, kind=Job.Kind.RESCORE, state__in=Job.UNFINISHED)
+    pending = Job.objects.filter(
+        project=project_id, kind=Job.Kind.RESCORE, state__in=Job.UNFINISHED
+    )
     with writing(project_id):
-        return coming.first() or queue_for_project(project_id, Job.Kind.RESCORE)
+        return pending.first() or queue_for_project(project_id, Job.Kind.RESCORE)
 
 
-def record_label_change(project_id: int, owner: User, what: str) -> None:
-    """Call it inside `writing`."""
+def record_label_change(project_id: int, owner: User, event: str) -> None:
+    """Log a change to the corrections and queue rescoring. Call it inside `writing`."""
     Project.objects.filter(id=project_id).update(labels_revision=F("labels_revision") + 1)
-    log_event(project_id, owner, what)
+    log_event(project_id, owner, event)
     queue_for_project(project_id, Job.Kind.RESCORE)

@@ -13,6 +13,7 @@ from annotations.queries.labels.scorers import split_scorer
 from annotations.store import sealed, tables
 
 COLUMNS = ["example", "label", "prediction", "wrong"]
+# New labels by example id and old label.
 NewLabels = dict[tuple[str, str], str]
 
 
@@ -22,18 +23,20 @@ def rescore(project_id: int) -> None:
     for split in Split.objects.filter(
         run__project=project, corrected_at__lt=project.labels_revision
     ):
-        ours = [each for each in approved if each.split == split.name]
-        labels = {(each.example, each.old_label): each.new_label for each in ours}
-        # The change from one or two new labels would tell what the model said on those examples.
-        sizes = Counter(each.audit_id for each in ours if each.audit_id)
+        corrections = [c for c in approved if c.split == split.name]
+        labels = {(c.example, c.old_label): c.new_label for c in corrections}
+        # With only a few corrections, the change in errors would reveal sealed predictions.
+        per_audit = Counter(c.audit_id for c in corrections if c.audit_id)
         audited = {
-            (each.example, each.old_label): each.new_label
-            for each in ours
-            if sizes[each.audit_id or 0] >= Audit.MIN_CORRECTIONS_TO_SCORE
+            (c.example, c.old_label): c.new_label
+            for c in corrections
+            if per_audit[c.audit_id or 0] >= Audit.MIN_CORRECTIONS_TO_SCORE
         }
         shown = chain(*(tables.batches(split.folder, kind, COLUMNS) for kind in tables.KINDS))
-        open_rows, open_change = _apply(shown, labels, split)
-        sealed_rows, sealed_change = _apply(sealed.batches(split.folder, COLUMNS), audited, split)
+        open_rows, open_change = _count_changes(shown, labels, split)
+        sealed_rows, sealed_change = _count_changes(
+            sealed.batches(split.folder, COLUMNS), audited, split
+        )
         corrected = {
             "applied": open_rows + sealed_rows,
             "open_errors": split.open_errors + open_change,
@@ -44,23 +47,20 @@ def rescore(project_id: int) -> None:
             older.update(corrected=corrected, corrected_at=project.labels_revision)
 
 
-def _apply(batches: Iterable[pa.Table], labels: NewLabels, split: Split) -> tuple[int, int]:
-    """How many rows get a new label, and the change in errors.
+def _count_changes(batches: Iterable[pa.Table], labels: NewLabels, split: Split) -> tuple[int, int]:
+    """Return how many rows get a new label, and the change in the number of errors.
 
     A label that this split's task cannot read, such as words for a number, is left out.
     """
     if not labels:
         return 0, 0
-    parser = split_scorer(split)
+    scorer = split_scorer(split)
     ids = pa.array([example for example, _ in labels], pa.string())
     rows = [
         row | {"new_label": typed}
         for batch in batches
         for row in batch.filter(pc.is_in(batch["example"], ids)).to_pylist()
-        if (typed := labels.get((row["example"], row["label"]))) and parser.can_parse(typed)
+        if (typed := labels.get((row["example"], row["label"]))) and scorer.can_parse(typed)
     ]
-    predictions = [row["prediction"] for row in rows]
-    wrong = parser.with_labels(predictions).find_errors(
-        [row["new_label"] for row in rows], predictions
-    )
+    wrong = scorer.find_errors([r["new_label"] for r in rows], [r["prediction"] for r in rows])
     return len(rows), sum(wrong) - sum(row["wrong"] for row in rows)

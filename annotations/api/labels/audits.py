@@ -1,3 +1,5 @@
+"""REST views of label audits."""
+
 from django.http import HttpResponse, StreamingHttpResponse
 from django.urls import reverse
 from drf_spectacular.utils import extend_schema
@@ -123,8 +125,8 @@ class Media(View):
     @extend_schema(parameters=[ItemPlace], responses=FILE)
     def get(self, request: Request, pk: int) -> HttpResponse:
         audit = access.get_audit(self.user, pk)
-        content, kind = audit_media(audit, self.query(ItemPlace).get("position", 0))
-        return media_response(request, content, kind, cache="no-store")
+        content, media_type = audit_media(audit, self.query(ItemPlace).get("position", 0))
+        return media_response(request, content, media_type, cache="no-store")
 
 
 class Patch(ExportView):

@@ -1,3 +1,5 @@
+"""REST views of label corrections."""
+
 from django.http import StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers

@@ -112,10 +112,10 @@ def open_audit(request: HttpRequest, pk: int) -> HttpResponse:
 def audit_page(request: HttpRequest, pk: int) -> HttpResponse:
     audit = access.get_audit(user_of(request), pk)
     described, media_url = describe_audit(audit), reverse("api:audit-media", args=[pk])
-    parser = audit_scorer(audit) if audit.source else None
+    scorer = audit_scorer(audit) if audit.source else None
     items = [
         describe_audit_item(item, media_url)
-        | {"implied": parser and parser.implied_correction(item.label)}
+        | {"implied": scorer and scorer.implied_correction(item.label)}
         for item in audit.items.all()
     ]
     return project_page(
@@ -126,7 +126,7 @@ def audit_page(request: HttpRequest, pk: int) -> HttpResponse:
         audit=described,
         job=Job.objects.filter(id=described["job"]).first(),
         items=items,
-        classes=parser.classes if parser else [],
+        classes=scorer.classes if scorer else [],
         fewest=audit.MIN_CORRECTIONS_TO_SCORE,
         verdicts=Verdict.Value.choices,
     )

@@ -1,3 +1,5 @@
+"""Describe label audits and their examples."""
+
 from dataclasses import asdict
 from typing import Any
 
@@ -9,7 +11,7 @@ from annotations.store import media
 
 
 def sampling_job(audit: Audit) -> Job | None:
-    """The job that draws its examples."""
+    """Return the job that draws the audit's examples."""
     jobs = Job.objects.filter(project=audit.project_id, kind=Job.Kind.AUDIT)
     return jobs.filter(arguments__audit=audit.id).last()
 
@@ -17,7 +19,7 @@ def sampling_job(audit: Audit) -> Job | None:
 def describe_audit(audit: Audit) -> dict[str, Any]:
     verdicts = list(audit.items.exclude(verdict="").values_list("verdict", flat=True))
     wrong = Count(sum(verdict in Verdict.WRONG for verdict in verdicts), len(verdicts))
-    # People answer the striking ones first, so a part of the audit is no random sample.
+    # People answer the obvious examples first, so an unfinished audit is not a random sample.
     share = proportion(wrong) if len(verdicts) == audit.size else None
     job = sampling_job(audit)
     return {

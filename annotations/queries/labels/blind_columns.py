@@ -1,7 +1,7 @@
 """The input columns that an audit or blind labelling shows.
 
-Any column may tell what the model said, or give the label away. So none is shown unless it is the
-main text, or an owner chose it.
+Any column may reveal the prediction or the label. So a column is shown only if it is the main
+text, or an owner chose it.
 """
 
 from collections.abc import Sequence
@@ -11,14 +11,14 @@ from annotations.models import Split
 from annotations.queries.diagnose.pipelines import model_output_columns
 
 MAIN_TEXT_NAMES = ("text", "sentence", "utterance", "input", "prompt", "question", "query")
-NAMES_IN_A_REFUSAL = 10
+MAX_NAMES_IN_MESSAGE = 10
 
 
 def column_choices(split: Split) -> dict[str, bool]:
-    """The columns that an owner can choose, and whether each is shown if they choose none."""
+    """Map the columns that an owner can choose to whether each is shown by default."""
     excluded = {split.media_column, *model_output_columns(split.run.project_id)}
     names = [name for name in split.inputs if name not in excluded]
-    # Beside an image or a sound, a text is often its caption or transcript.
+    # Text that comes with an image or a sound is often its caption or transcript.
     texts = [] if split.media_kind else [n for n in names if n.lower() in MAIN_TEXT_NAMES]
     return {name: name in texts[:1] for name in names}
 
@@ -32,5 +32,5 @@ def columns_to_show(split: Split, chosen: Sequence[str] | None) -> list[str]:
         return names
     if not choices:
         raise Refused("This run has no stored media and no input column to show.")
-    listed = ", ".join(f"“{name}”" for name in list(choices)[:NAMES_IN_A_REFUSAL])
+    listed = ", ".join(f"“{name}”" for name in list(choices)[:MAX_NAMES_IN_MESSAGE])
     raise Refused(f"Choose the columns to show. This run has no media or main text, but {listed}.")

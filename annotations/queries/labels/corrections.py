@@ -1,4 +1,4 @@
-"""New labels for open examples: those proposed by verdicts, and those decided."""
+"""Label corrections of open examples: those that verdicts propose, and those already decided."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -20,30 +20,31 @@ from annotations.task_kinds.scorer import Scorer
 PATCH_COLUMNS = ("id", "split", "old_label", "new_label", "who", "why", "approved_by")
 
 
-def proposals(project_id: int) -> dict[int, Correction]:
-    """Undecided, unsaved corrections, by the id of the verdict that proposes each."""
+def proposed_corrections(project_id: int) -> dict[int, Correction]:
+    """Return the undecided corrections, unsaved, by the id of the verdict that proposes each."""
     decided = decided_corrections(project_id).values_list(
         "split", "example", "old_label", "new_label"
     )
-    return _proposals(project_id, _mislabeled(project_id), set(decided))
+    return _proposals(project_id, _mislabeled_verdicts(project_id), set(decided))
 
 
 def _proposals(
     project_id: int, verdicts: QuerySet[Verdict], decided: set[tuple[str, str, str, str]]
 ) -> dict[int, Correction]:
-    # By key, since a comment that was carried to a later run is there twice.
+    # Comments are keyed, because one that was carried over to a later run is stored twice.
     reasons: dict[int, dict[str, str]] = defaultdict(dict)
     comments = Comment.objects.filter(row__example__in=verdicts.values("example")).exclude(text="")
     for example_id, key, text in comments.order_by("id").values_list("row__example", "key", "text"):
         reasons[example_id].setdefault(key, text)
-    # Making a parser reads the whole split, so only when a label has to be implied.
-    parser = None if all(each.corrected_label for each in verdicts) else _newest_parser(project_id)
-    found = {}
+    # Making a scorer reads the whole split, so do it only if a verdict has no typed label.
+    all_typed = all(verdict.corrected_label for verdict in verdicts)
+    scorer = None if all_typed else _newest_scorer(project_id)
+    proposals = {}
     for verdict in verdicts:
         example = verdict.example
-        new_label = verdict.corrected_label or (parser and parser.implied_correction(verdict.label))
+        new_label = verdict.corrected_label or (scorer and scorer.implied_correction(verdict.label))
         if new_label and (example.split, example.key, verdict.label, new_label) not in decided:
-            found[verdict.id] = Correction(
+            proposals[verdict.id] = Correction(
                 project_id=project_id,
                 split=example.split,
                 example=example.key,
@@ -52,30 +53,30 @@ def _proposals(
                 why="\n".join(reasons[example.id].values()),
                 proposed_by=verdict.author,
             )
-    return found
+    return proposals
 
 
 def resolved_labels(project_id: int) -> set[tuple[str, str]]:
-    """The dev examples and labels that have been judged, with no correction still to decide."""
+    """Return each (dev example, label) that has been checked and has no pending correction."""
     verdicts = Verdict.objects.filter(example__project=project_id, example__split="dev")
     reviews = Row.objects.filter(sheet__project=project_id, example__split="dev", reviewed=True)
-    judged, wrong = set(reviews.values_list("example__key", "label")), set()
+    checked, mislabeled = set(reviews.values_list("example__key", "label")), set()
     for key, label, value in verdicts.values_list("example__key", "label", "value"):
-        judged.add((key, label))
+        checked.add((key, label))
         if value == Verdict.Value.MISLABELED:
-            wrong.add((key, label))
+            mislabeled.add((key, label))
     decided = (
         decided_corrections(project_id).filter(split="dev").values_list("example", "old_label")
     )
-    return judged - (wrong - set(decided))
+    return checked - (mislabeled - set(decided))
 
 
-def _mislabeled(project_id: int) -> QuerySet[Verdict]:
+def _mislabeled_verdicts(project_id: int) -> QuerySet[Verdict]:
     verdicts = Verdict.objects.filter(example__project=project_id, value=Verdict.Value.MISLABELED)
     return verdicts.select_related("example", "author").order_by("id")
 
 
-def _newest_parser(project_id: int) -> Scorer | None:
+def _newest_scorer(project_id: int) -> Scorer | None:
     newest = devs_of(project_id).last()
     return split_scorer(newest) if newest else None
 
@@ -87,31 +88,30 @@ def decided_corrections(project_id: int) -> QuerySet[Correction]:
 
 
 def list_corrections(project: Project, reader: User) -> list[dict[str, Any]]:
-    """A proposed one has a `proposal` to decide on; a decided one has an `id` to undo."""
+    """List all corrections. A proposed one has a `proposal`, and a decided one has an `id`."""
     check_owes_no_opinions(project.id, reader)
-    verdicts, decided = _mislabeled(project.id), decided_corrections(project.id)
-    changes = {(each.split, each.example, each.old_label, each.new_label) for each in decided}
+    verdicts, decided = _mislabeled_verdicts(project.id), decided_corrections(project.id)
+    changes = {(c.split, c.example, c.old_label, c.new_label) for c in decided}
     proposed = _proposals(project.id, verdicts, changes)
-    standing = {(each.example.split, each.example.key, each.label) for each in verdicts}
-    listed = [_describe(each, "proposed", key) for key, each in proposed.items()] + [
-        _describe(each, "approved" if each.approved else "rejected")
-        | {"withdrawn": (each.split, each.example, each.old_label) not in standing}
-        for each in decided
+    still_mislabeled = {(v.example.split, v.example.key, v.label) for v in verdicts}
+    described = [_describe(c, "proposed", verdict_id) for verdict_id, c in proposed.items()] + [
+        _describe(c, "approved" if c.approved else "rejected")
+        | {"withdrawn": (c.split, c.example, c.old_label) not in still_mislabeled}
+        for c in decided
     ]
-    parser = _newest_parser(project.id) if listed else None
+    scorer = _newest_scorer(project.id) if described else None
     return [
-        each | {"new_class": bool(parser and parser.new_classes(each["new_label"]))}
-        for each in listed
+        correction | {"new_class": bool(scorer and scorer.new_classes(correction["new_label"]))}
+        for correction in described
     ]
 
 
 def export_patch(corrections: Iterable[Correction]) -> Export:
-    described = [_describe(each, "approved") for each in corrections if each.approved]
-    rows = [each | {"id": each["example"], "approved_by": each["decided_by"]} for each in described]
-    return Export(
-        [pa.Table.from_pylist(rows, pa.schema(dict.fromkeys(PATCH_COLUMNS, pa.string())))],
-        frozenset(),
-    )
+    """Export the approved corrections as a table to apply to the dataset."""
+    described = [_describe(c, "approved") for c in corrections if c.approved]
+    rows = [row | {"id": row["example"], "approved_by": row["decided_by"]} for row in described]
+    schema = pa.schema(dict.fromkeys(PATCH_COLUMNS, pa.string()))
+    return Export([pa.Table.from_pylist(rows, schema)], frozenset())
 
 
 def export_project_patch(project: Project, reader: User) -> Export:
@@ -122,35 +122,37 @@ def export_project_patch(project: Project, reader: User) -> Export:
 def add_example_rows(
     corrections: list[dict[str, Any]], run: Run, media_url: Callable[[Sheet], str]
 ) -> list[dict[str, Any]]:
-    """Add each example's row: on one of this run's sheets, or else on one where it was judged."""
-    keys = [each["example"] for each in corrections]
-    judged = Row.objects.filter(example__project=run.project_id, example__key__in=keys)
-    sheets = Sheet.objects.filter(Q(split__run=run) | Q(id__in=judged.values("sheet")))
-    missing = {(each["split"], each["example"]) for each in corrections}
-    found = {}
+    """Add each correction's row, from this run's sheets or else from a sheet that has marked it."""
+    keys = [correction["example"] for correction in corrections]
+    marked = Row.objects.filter(example__project=run.project_id, example__key__in=keys)
+    sheets = Sheet.objects.filter(Q(split__run=run) | Q(id__in=marked.values("sheet")))
+    missing = {(correction["split"], correction["example"]) for correction in corrections}
+    rows = {}
     for sheet in sorted(
         sheets.select_related("split__run__project"),
-        key=lambda each: (each.split.run_id != run.id, -each.id),
+        key=lambda sheet: (sheet.split.run_id != run.id, -sheet.id),
     ):
         if wanted := [key for split, key in missing if split == sheet.split.name]:
             table = table_of(sheet)
             for row in table.records([position for position, _ in table.find(wanted).values()]):
-                missing.remove(place := (sheet.split.name, row["example"]))
-                found[place] = _describe_row(sheet, row, media_url(sheet))
-    return [each | found.get((each["split"], each["example"]), {}) for each in corrections]
+                missing.remove(example := (sheet.split.name, row["example"]))
+                rows[example] = _describe_row(sheet, row, media_url(sheet))
+    return [c | rows.get((c["split"], c["example"]), {}) for c in corrections]
 
 
 def _describe_row(sheet: Sheet, row: dict[str, Any], media_url: str) -> dict[str, Any]:
     described = describe_example(sheet.split, row, media_url)
-    brief = example_preview(described)
+    preview = example_preview(described)
     cells = (f"{name}: {row[INPUT_PREFIX + name] or ''}" for name in sheet.split.inputs)
     return {
         "sheet": sheet,
         "position": row["position"],
-        "glimpse": brief,
+        "glimpse": preview,
         "audio": described["audio"],
-        # A table's row has no text to stand for it, so its cells do.
-        "inputs": ", ".join(cells) if brief["snippet"] == brief["caption"] else brief["snippet"],
+        # Tabular data has no main text, so its cells are listed instead.
+        "inputs": ", ".join(cells)
+        if preview["snippet"] == preview["caption"]
+        else preview["snippet"],
     }
 
 
