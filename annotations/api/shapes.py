@@ -40,14 +40,19 @@ def list_of(shape: type[Shape]) -> serializers.Serializer[Any]:
 def shape_of(result: type, name: str = "", **replaced: Any) -> type[Shape]:
     """The serializer for a dataclass or TypedDict. `Annotated[int, "text"]` describes a field.
 
-    The schema calls it `name`, or else the class's name with "Shape". Name a nested class before
-    the classes that hold it. `replaced` adds or replaces fields, and None leaves one out.
+    The schema calls it `name`, or else the class's name with "Shape". `replaced` adds or replaces
+    fields, and None leaves one out.
     """
-    if name or result not in _shapes:
+
+    def get_fields(self: Shape) -> dict[str, Any]:
+        # This runs after start-up, so nested classes have their names whatever the import order.
         hints = get_type_hints(result, include_extras=True)
         own = {key: _field(hint) for key, hint in hints.items() if key not in replaced}
+        return own | Shape.get_fields(self)
+
+    if name or result not in _shapes:
         name = name or f"{result.__name__}Shape"
-        _shapes[result] = type(name, (Shape,), own | replaced)
+        _shapes[result] = type(name, (Shape,), {"get_fields": get_fields, **replaced})
     return _shapes[result]
 
 

@@ -1,4 +1,4 @@
-"""A split's error rate, and which rate the ceilings rest on."""
+"""Error rates, and the test of whether a model is overfitted to eyeball."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ class ErrorRate:
 
 @dataclass(frozen=True)
 class Overfitting:
-    """`gap` is blackbox error minus eyeball error; `detectable` is the least that would alarm."""
+    """`gap` is blackbox error minus eyeball error. `detectable` is the smallest gap that alarms."""
 
     alarm: bool
     gap: Estimate
@@ -35,7 +35,7 @@ def error_rate(errors: int, examples: int | None, stated: float | None = None) -
 
 
 def overfitting(eyeball: Count, blackbox: Count) -> Overfitting | None:
-    """Alarm when Newcombe's interval for the gap lies above zero; None if a part is empty."""
+    """The alarm is on if Newcombe's interval for the gap is above zero. None if a part is empty."""
     gap = difference(proportion(blackbox), proportion(eyeball))
     return None if gap is None else Overfitting(gap.low > 0, gap, gap.value - gap.low)
 

@@ -1,4 +1,4 @@
-"""Rates with 95% intervals, and ways to combine them."""
+"""Rates with 95% confidence intervals, and their products and differences."""
 
 import math
 from dataclasses import dataclass
@@ -10,6 +10,8 @@ RARE_EVENT_BOUNDS = {1: 0.05129329438755053, 2: 0.35536151069866195, 3: 0.817691
 
 @dataclass(frozen=True)
 class Estimate:
+    """A value and the bounds of its 95% confidence interval."""
+
     value: float
     low: float
     high: float

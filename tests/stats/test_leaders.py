@@ -5,7 +5,7 @@ import pandas as pd
 
 from annotations.demo import DATA
 from annotations.stats.error_rates import error_rate
-from annotations.stats.findings.report import Setting, errors_report
+from annotations.stats.findings.report import ReportInputs, errors_report
 from tests.support.samples import reviewed_sample
 
 FLAWS = ["blurry", "dark", "cropped"]
@@ -17,7 +17,7 @@ def test_the_demos_nearly_equal_gains_rarely_get_a_wrong_leader():
     # The largest gain belongs to the flaw without which the error rate is lowest.
     best = 1 + np.argmin([wrong[~flaw].mean() for flaw in flaws.T])
     categories = [(n + 1, name, None) for n, name in enumerate(FLAWS)]
-    setting = Setting(categories, error_rate(int(wrong.sum()), len(wrong)))
+    setting = ReportInputs(categories, error_rate(int(wrong.sum()), len(wrong)))
     rng, found = np.random.default_rng(0), []
     for _ in range(100):
         errors, controls = (

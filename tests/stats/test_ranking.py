@@ -2,7 +2,7 @@ import numpy as np
 
 from annotations.stats.findings.joint_ceilings import Causes
 from annotations.stats.findings.leaders import Leaders
-from annotations.stats.findings.ranking import GainRanking, Lead, levers
+from annotations.stats.findings.ranking import GainRanking, Lead, rank_by_gain
 from annotations.stats.intervals import Estimate
 
 
@@ -50,8 +50,8 @@ def test_clear_gains_come_first_and_a_larger_unclear_one_is_the_rival():
         3: Estimate(0.02, 0.01, 0.03),
         4: Estimate(0.03, 0.02, 0.04),
     }
-    assert levers(gains, Lead([1, 4], 0.6, 300)) == GainRanking(
+    assert rank_by_gain(gains, Lead([1, 4], 0.6, 300)) == GainRanking(
         [4, 3, 1, 2], None, [1, 4], 300, rival=1
     )
-    assert levers({1: gains[1], 2: None}, Lead([1], 1, None)).leader is None
-    assert levers({3: gains[3], 4: gains[4]}, Lead([4], 0.95, None)).leader == 4
+    assert rank_by_gain({1: gains[1], 2: None}, Lead([1], 1, None)).leader is None
+    assert rank_by_gain({3: gains[3], 4: gains[4]}, Lead([4], 0.95, None)).leader == 4

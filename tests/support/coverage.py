@@ -35,7 +35,7 @@ FIGURES = {
     ),
     "gain": (
         lambda e, s, c: e - e * (1 - s) / (e * (1 - s) + (1 - e) * (1 - c)),
-        lambda error, k, among_controls: controls.gain(error, k, among_controls, 0),
+        lambda error, k, among_controls: controls.likely_gain(error, k, among_controls, 0),
     ),
     "corrected error": (
         lambda e, s, c: e * (1 - s) + (1 - e) * c,

@@ -1,5 +1,6 @@
-"""Freeze a split's sheets with their report and a decision, and thaw them."""
+"""Sign off a split's sheets, which freezes them with their reports, and reopen them."""
 
+import msgspec
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -18,16 +19,17 @@ from annotations.queries.diagnose.ladders import ladder_of
 from annotations.queries.diagnose.learning_curves import curve_of
 from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.marks import marks_without_rules
+from annotations.results.findings import ReportContent
 from annotations.wording.diagnose.diagnoses import in_words
 from annotations.wording.findings.conclusions import unfinished_work
 
 
 class Unfinished(Refused):
-    """The owner may still sign off, once they have been told."""
+    """The sample is not fully checked. The owner can confirm, and sign off anyway."""
 
 
 def sign_off(sheet: Sheet, owner: User, note: str, *, even_if_unfinished: bool) -> None:
-    """The marks are copied, since categories and verdicts go on changing through other runs."""
+    """The marks are copied, because categories and verdicts can still change through other runs."""
     if not (note := storable(note).strip()):
         raise Refused("Write down what was decided, for whoever reads this sheet later.")
     with writing(sheet.project_id):
@@ -36,7 +38,7 @@ def sign_off(sheet: Sheet, owner: User, note: str, *, even_if_unfinished: bool) 
             raise Refused("Second opinions are still owed. Wait for them, or withdraw the request.")
         compute_reports(sheet.split)
         sheets = list(Sheet.objects.filter(split=sheet.split_id))
-        report = Report.objects.get(sheet=sheet).figures
+        report = msgspec.convert(Report.objects.get(sheet=sheet).figures, ReportContent)
         if not even_if_unfinished and (left := unfinished_work(report)):
             raise Unfinished(f"{left} The report would stay that way until the sheet is reopened.")
         for each in sheets:
@@ -51,7 +53,7 @@ def sign_off(sheet: Sheet, owner: User, note: str, *, even_if_unfinished: bool) 
                     for at, marks in marks_without_rules(each, None, each.size).items()
                 },
             )
-        _set(sheet, owner, sheets, signed_off=True)
+        _set_signed_off(sheet, owner, sheets, signed_off=True)
         if sheet.split.name == "dev":
             _freeze_diagnosis(sheet)
 
@@ -99,12 +101,12 @@ def reopen(sheet: Sheet, owner: User) -> None:
         sheets = list(Sheet.objects.filter(split=sheet.split_id, signed_off=True))
         if sheets:
             SignOff.objects.filter(sheet__in=sheets).delete()
-            _set(sheet, owner, sheets, signed_off=False)
+            _set_signed_off(sheet, owner, sheets, signed_off=False)
             for each in sheets:
                 queue_for_sheet(each, Job.Kind.CARRY)
 
 
-def _set(sheet: Sheet, owner: User, sheets: list[Sheet], signed_off: bool) -> None:
+def _set_signed_off(sheet: Sheet, owner: User, sheets: list[Sheet], signed_off: bool) -> None:
     Sheet.objects.filter(split=sheet.split_id).update(signed_off=signed_off)
     sheet.signed_off = signed_off
     log_sheet_change(sheets, owner, {"signed_off": signed_off})

@@ -9,10 +9,10 @@ from annotations import access
 from annotations.api.base import View, Waiting
 from annotations.api.compare.comparisons import sentences
 from annotations.api.diagnose.inputs import CurvePoint
-from annotations.api.findings.reports import GroupShape
-from annotations.api.shapes import Shape, Text, estimate
+from annotations.api.shapes import Shape, Text, estimate, shape_of
 from annotations.models import Role
 from annotations.queries.diagnose.diagnoses import diagnosis
+from annotations.results.findings import GroupConclusion
 from annotations.wording.diagnose.diagnoses import GAPS
 
 
@@ -79,9 +79,7 @@ class CurveShape(Shape):
     answer = Text()
 
 
-class PartShape(GroupShape):
-    title = Text()
-    answer = Text()
+PartShape = shape_of(GroupConclusion, "PartShape")
 
 
 class DiagnosisShape(Shape):

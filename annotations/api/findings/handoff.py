@@ -1,4 +1,4 @@
-"""What a lead does with a report: try combinations, hand it on, sign it off."""
+"""Download a report as a file, and sign it off."""
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
@@ -10,31 +10,16 @@ from annotations import access
 from annotations.actions.findings import sign_off
 from annotations.actions.findings.handoff import report_file
 from annotations.api.base import View
-from annotations.api.findings.reports import JointShape
 from annotations.api.shapes import Shape, Text
 from annotations.api.sheets.files import FILE
-from annotations.api.sheets.rows import ids
 from annotations.api.sheets.sheets import SheetShape
 from annotations.models import Role
 from annotations.queries.findings.handoff import CONTENT_TYPES, filename
-from annotations.queries.findings.reports import what_if
 from annotations.queries.sheets.sheets import describe_sheet
-
-
-class Combination(Shape):
-    category = ids(required=False, help_text="Repeat it for each; 0 stands for wrong labels")
 
 
 class Decision(Shape):
     note = Text(max_length=5000)
-
-
-class WhatIf(View):
-    @extend_schema(parameters=[Combination], responses=JointShape)
-    def get(self, request: Request, pk: int) -> Response:
-        """The joint ceiling of several categories, from the rows that have any of them."""
-        sheet = access.get_sheet(self.user, pk, Role.VIEWER)
-        return Response(what_if(sheet, self.user, self.query(Combination).get("category", [])))
 
 
 class Handoff(View):

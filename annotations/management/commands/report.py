@@ -1,7 +1,8 @@
 import json
 import sys
 from argparse import ArgumentParser
-from typing import Any
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 from rich.table import Table
@@ -9,6 +10,9 @@ from rich.table import Table
 from annotations.actions.accounts.users import default_account
 from annotations.management.base import EyeballCommand, add_sheet_arguments, chosen_sheet
 from annotations.wording.numbers import change, percent, points, points_range, share, share_range
+
+if TYPE_CHECKING:
+    from annotations.queries.findings.findings import Findings
 
 
 class Command(EyeballCommand):
@@ -21,19 +25,16 @@ class Command(EyeballCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from annotations.actions.findings.handoff import report_file
-        from annotations.actions.findings.reports import compute_reports
+        from annotations.actions.findings.reports import current_report
         from annotations.actions.operations.run_analysis import compute_inline
-        from annotations.analyses.findings.metric_ceilings import losses_for
+        from annotations.analyses.findings.metric_ceilings import check_losses_are_ready
         from annotations.queries.findings.findings import findings_of
-        from annotations.queries.findings.reports import stored_report
 
         sheet, user = chosen_sheet(options), default_account()
-        compute_inline(lambda: losses_for(sheet.split))
-        if stored_report(sheet, user).stale:
-            compute_reports(sheet.split)
-        report = stored_report(sheet, user).figures or {}
+        compute_inline(lambda: check_losses_are_ready(sheet.split))
+        report = current_report(sheet, user)
         if options["format"] == "json":
-            self.stdout.write(json.dumps(report, indent=2))
+            self.stdout.write(json.dumps(asdict(report), indent=2))
         elif options["format"] == "table":
             _print(findings_of(sheet, user, report, ""))
         else:
@@ -41,32 +42,33 @@ class Command(EyeballCommand):
             sys.stdout.buffer.write(text.encode())
 
 
-def _print(findings: dict[str, Any]) -> None:
-    sheet, conclusions = findings["sheet"], findings["conclusions"]
+def _print(findings: "Findings") -> None:
+    sheet, conclusions, metric = findings.sheet, findings.conclusions, findings.report.metric
     console = Console(markup=False, emoji=False, highlight=False)
-    rate = findings["measured"].error_rate
+    rate = findings.split_summary.error_rate
     error = percent(rate) if rate else "unknown"
     console.print(f"{sheet.project.name} / {sheet.split.run.name}: dev error {error}")
     console.print(f"\n{conclusions.headline}", style="bold")
-    console.print(*conclusions.basis, end="\n\n")
-    gains = ["Likely gain"] if findings["has_gain"] else []
-    metrics = [each for each in [findings["report"]["metric"]] if each and each["score"]]
-    headings = ["Ceiling, points", *gains, *(f"In {each['name']}" for each in metrics)]
+    console.print(*conclusions.caveats, end="\n\n")
+    gains = ["Likely gain"] if findings.has_gain else []
+    metrics = [metric] if metric and metric.score else []
+    headings = ["Ceiling, points", *gains, *(f"In {metric.name}" for metric in metrics)]
     table = Table("Category", "Tagged", "Share", *headings, box=None, pad_edge=False)
-    for line in findings["lines"]:
-        rates = [line["ceiling"], *(line.get("gain") for _ in gains)]
+    for line in findings.lines:
+        stats = line.stats
+        rates = [stats.ceiling, line.gain] if gains else [stats.ceiling]
         table.add_row(
-            line["name"] + " (a rule)" * bool(line.get("rule")),
-            f"{line['tagged']} of {line['checked']}",
-            f"{share(line['share']):>4}  {share_range(line['share'])}",
-            *(f"{points(each):>4}  {points_range(each)}" for each in rates),
-            *(change(line["in_metric"], each["is_rate"]) for each in metrics),
+            line.name + " (a rule)" * bool(line.category and line.category["rule"]),
+            f"{stats.tagged} of {stats.checked}",
+            f"{share(stats.share):>4}  {share_range(stats.share)}",
+            *(f"{points(rate):>4}  {points_range(rate)}" for rate in rates),
+            *(change(line.metric_ceiling, metric.is_rate) for metric in metrics),
         )
     console.print(table)
-    for part in findings["parts"]:
-        console.print(f"\n{part['title']}", part["answer"])
+    for part in findings.parts:
+        console.print(f"\n{part.title}", part.answer)
     console.print("\nAre the labels worth fixing?", *conclusions.labels)
-    if signed := findings["sign_off"]:
-        console.print(f"Signed off by {signed['username']}: {signed['note']}")
+    if sign_off := findings.sign_off:
+        console.print(f"Signed off by {sign_off['username']}: {sign_off['note']}")
     else:
         console.print("Next step:", conclusions.next_step)

@@ -1,3 +1,6 @@
+"""The Findings page."""
+
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -8,33 +11,32 @@ from annotations.actions.findings.reports import request_report
 from annotations.actions.sheets.samples import open_sheet
 from annotations.models import Role, Sheet
 from annotations.pages.base import project_page, user_of
+from annotations.pages.forms import Text, cleaned
 from annotations.queries.findings.findings import findings_of
 from annotations.queries.findings.handoff import filename
 from annotations.queries.findings.reports import stored_report
 from annotations.queries.sheets.sheets import other_sheet_of_split
 
 
+class RankForm(forms.Form):
+    rank = Text()
+
+
 @require_GET
 def findings(request: HttpRequest, pk: int) -> HttpResponse:
     user = user_of(request)
     sheet = access.get_sheet(user, pk, Role.VIEWER)
-    sibling, run = other_sheet_of_split(sheet), sheet.split.run
+    other_sheet, run = other_sheet_of_split(sheet), sheet.split.run
     if sheet.kind == Sheet.Kind.CORRECT:
-        return redirect("findings", sibling.id) if sibling else redirect("run", run.id)
+        return redirect("findings", other_sheet.id) if other_sheet else redirect("run", run.id)
     report = stored_report(sheet, user)
-    if report.stale:
+    if report is None or report.stale:
         request_report(sheet)
-    context = {
-        "sheet": sheet,
-        "controls": sibling,
-        "stale": report.stale,
-        "filename": filename(sheet),
-    }
-    if report.figures:
-        by_effort = request.GET.get("rank") == "effort"
-        context |= findings_of(
-            sheet, user, report.figures, reverse("api:media", args=[pk]), by_effort
-        )
+    context = {"sheet": sheet, "controls": other_sheet, "filename": filename(sheet)}
+    if report:
+        by_effort = cleaned(RankForm(request.GET))["rank"] == "effort"
+        media_url = reverse("api:media", args=[pk])
+        context |= vars(findings_of(sheet, user, report, media_url, by_effort))
     return project_page(request, "findings/findings.html", run.project, run, **context)
 
 

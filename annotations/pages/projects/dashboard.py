@@ -36,7 +36,7 @@ def dashboard(request: HttpRequest, pk: int) -> HttpResponse:
         sheet.project,
         sheet.split.run,
         sheet=sheet,
-        report=stored_report(sheet, user).figures,
+        report=stored_report(sheet, user),
         sign_off=describe_sign_off(sheet),
         members=members_work(sheet),
         activity=recent_activity(sheet),

@@ -40,7 +40,7 @@ def overview(request: HttpRequest, pk: int) -> HttpResponse:
     sheet = access.get_sheet(user_of(request), pk, Role.VIEWER)
     report, withheld = None, True
     with suppress(Forbidden):
-        report, withheld = stored_report(sheet, user_of(request)).figures, False
+        report, withheld = stored_report(sheet, user_of(request)), False
     return project_page(
         request,
         "sheets/opinions.html",

@@ -16,7 +16,7 @@ from annotations.stats.diagnose.attribution import pipeline_is_flawed
 from annotations.stats.intervals import Estimate, difference
 from annotations.wording.charts import Chart
 from annotations.wording.diagnose.diagnoses import GAPS, SPLIT_NAMES, in_words
-from annotations.wording.findings.conclusions import attributions
+from annotations.wording.findings.groups import group_conclusions
 
 Figures = dict[str, Any]
 LISTED_CLASSES = 15
@@ -31,7 +31,7 @@ def diagnosis(run: Run, reader: User) -> Figures:
         "shifts": profile.get("shifts"),
         "shares": _shares(reports),
         "curve": curve_of(run, found["target"]),
-        "parts": attributions(reports["dev"]) if "dev" in reports else [],
+        "parts": reports["dev"]["parts"] if "dev" in reports else [],
         "pipeline": _pipeline(run, dev, found),
         "framing": framing_of(dev, profile, reports.get("dev")) if dev else None,
         "stale": any(report["stale"] for report in reports.values()),
@@ -96,11 +96,12 @@ def _rungs(found: Figures) -> list[Figures]:
 
 def _reports(run: Run, reader: User) -> dict[str, Figures]:
     sheets = Sheet.objects.filter(split__run=run, kind=Sheet.Kind.ERRORS).select_related("split")
-    stored = {sheet: stored_report(sheet, reader).figures for sheet in sheets}
+    stored = {sheet: stored_report(sheet, reader) for sheet in sheets}
     return {
-        sheet.split.name: figures | {"sheet": sheet.id}
-        for sheet, figures in stored.items()
-        if figures
+        sheet.split.name: asdict(report)
+        | {"sheet": sheet.id, "parts": [*map(asdict, group_conclusions(report))]}
+        for sheet, report in stored.items()
+        if report
     }
 
 

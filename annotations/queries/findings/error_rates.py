@@ -21,26 +21,27 @@ def overfitting(split: Split) -> Overfitting | None:
     earlier = Split.objects.filter(run__project=split.run.project_id, name="dev", id__lt=split.id)
     if split.name != "dev" or not earlier.exists():
         return None
-    return _gap(split)
+    return _compare_parts(split)
+
+
+def is_overfitted(split: Split) -> bool:
+    test = overfitting(split)
+    return test is not None and test.alarm
 
 
 def has_overfitting_gap(split: Split) -> bool:
-    found = _gap(split)
-    return found is not None and found.alarm
+    """Whether blackbox error is clearly above eyeball error, even in a project's first run."""
+    test = _compare_parts(split)
+    return test is not None and test.alarm
 
 
-def _gap(split: Split) -> Overfitting | None:
+def _compare_parts(split: Split) -> Overfitting | None:
     eyeball = Count(split.open_errors, split.open_examples)
     return error_rates.overfitting(eyeball, blackbox_count(split))
 
 
-def is_overfitted(split: Split) -> bool:
-    found = overfitting(split)
-    return found is not None and found.alarm
-
-
 def rate_for_ceilings(split: Split) -> ErrorRate | None:
-    """On blackbox alone while the model is overfitted to eyeball."""
+    """The split's error rate, or that of blackbox alone if the model is overfitted to eyeball."""
     blackbox = blackbox_count(split)
     if is_overfitted(split):
         return error_rates.error_rate(blackbox.hits, blackbox.total)

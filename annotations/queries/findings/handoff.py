@@ -1,9 +1,10 @@
-"""A report as a file to hand on: one HTML page that needs nothing else, or Markdown."""
+"""Render a report as a file to share: a self-contained HTML page, or Markdown."""
 
 import re
 from base64 import b64encode
 from contextlib import suppress
 from datetime import date
+from typing import Any
 
 from django.conf import settings
 from django.template.loader import render_to_string
@@ -15,40 +16,40 @@ from annotations.queries.diagnose.diagnoses import diagnosis, for_reading
 from annotations.queries.findings.findings import findings_of
 from annotations.queries.sheets.media import media_of
 from annotations.queries.sheets.opinions import owes_opinions
-from annotations.wording.findings.conclusions import Figures
+from annotations.results.findings import SheetReport
 
 CONTENT_TYPES = {"html": "text/html; charset=utf-8", "md": "text/markdown; charset=utf-8"}
 STYLES = ("tokens.css", "controls.css", "page.css", "findings.css", "charts.css")
 
 
-def render_report(sheet: Sheet, reader: User, report: Figures, suffix: str) -> str:
+def render_report(sheet: Sheet, reader: User, report: SheetReport, suffix: str) -> str:
     if suffix not in CONTENT_TYPES:
         raise Refused(f"A report comes as {' or '.join(CONTENT_TYPES)}, not as “{suffix}”.")
     if sheet.kind != Sheet.Kind.ERRORS:
         raise Refused("Ask for the report of the errors' sheet, which includes the controls.")
-    context = findings_of(sheet, reader, report, "media")
+    findings = findings_of(sheet, reader, report, "media")
     made = sheet.sign_off.created_at if sheet.signed_off else timezone.now()
-    context.update(made=made, standalone=True)
+    context = vars(findings) | {"made": made, "standalone": True}
     if sheet.split.name == "dev":
         context |= _diagnosis(sheet, reader)
     if suffix == "html":
         context["styles"] = "".join(
             (settings.STATICFILES_DIRS[0] / "css" / name).read_text("utf-8") for name in STYLES
         )
-        shown = {each["example"]: each for line in context["lines"] for each in line["examples"]}
-        for example, each in shown.items():
-            each["thumbnail"] = each["thumbnail"] and _embedded(sheet, example)
+        previews = {each["example"]: each for line in findings.lines for each in line.examples}
+        for example, preview in previews.items():
+            preview["thumbnail"] = preview["thumbnail"] and _thumbnail_data_url(sheet, example)
     return render_to_string(f"findings/handoff.{suffix}", context)
 
 
 def filename(sheet: Sheet) -> str:
-    """Without its suffix."""
+    """The name of the report's file, without its suffix."""
     split = "" if sheet.split.name == "dev" else sheet.split.name
     names = (sheet.project.name[:40], sheet.split.run.name[:40], split, "findings")
     return "-".join(re.findall(r"\w+(?:\.\w+)*", " ".join(names)))
 
 
-def _diagnosis(sheet: Sheet, reader: User) -> Figures:
+def _diagnosis(sheet: Sheet, reader: User) -> dict[str, Any]:
     frozen = sheet.sign_off.diagnosis if sheet.signed_off else None
     if not (frozen and frozen["complete"]):
         return for_reading(diagnosis(sheet.split.run, reader))
@@ -58,7 +59,7 @@ def _diagnosis(sheet: Sheet, reader: User) -> Figures:
     return for_reading(frozen["figures"] | withheld) | {"diagnosis_added_on": added_on}
 
 
-def _embedded(sheet: Sheet, example: str) -> str | None:
+def _thumbnail_data_url(sheet: Sheet, example: str) -> str | None:
     with suppress(NotFound):
         content, content_type = media_of(sheet, example, thumbnail=True)
         return f"data:{content_type};base64,{b64encode(content).decode()}"

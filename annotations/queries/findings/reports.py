@@ -1,9 +1,8 @@
-"""Stored reports, and the samples that workers compute them from."""
+"""Read a sheet's stored report, and the sample that reports are computed from."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
 
+import msgspec
 import numpy as np
 from django.db.models import Sum
 from numpy.typing import NDArray
@@ -14,47 +13,37 @@ from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.marks import Marks, all_marks, rows_where_model_was_right
 from annotations.queries.sheets.opinions import check_owes_no_opinions
 from annotations.queries.sheets.rules import rule_answers
+from annotations.results.findings import SheetReport
 from annotations.stats.diagnose.attribution import UNKNOWN
-from annotations.stats.findings.joint_ceilings import MISLABELED, joint
-from annotations.stats.findings.report import Sample, Votes
+from annotations.stats.findings.joint_ceilings import MISLABELED, JointCeiling, joint_ceiling
+from annotations.stats.findings.report import MISLABELED_COLUMN, Sample, Votes
 from annotations.stats.findings.shares import Flags, Tags
-from annotations.stats.intervals import Estimate
 from annotations.stats.labels.mislabels import Verdicts
 
 
-@dataclass(frozen=True)
-class StoredReport:
-    """`figures` is None until a worker has computed the first."""
-
-    figures: dict[str, Any] | None
-    stale: bool
-
-
-def stored_report(sheet: Sheet, reader: User) -> StoredReport:
+def stored_report(sheet: Sheet, reader: User) -> SheetReport | None:
+    """None until a worker has computed the first report."""
     check_owes_no_opinions(sheet.project_id, reader)
     if sheet.signed_off:
-        age = {"revision": sheet.revision, "basis": sheet.revision, "stale": False}
-        return StoredReport(age | sheet.sign_off.figures, stale=False)
+        version = {"revision": sheet.revision, "basis": sheet.revision, "stale": False}
+        return msgspec.convert(version | sheet.sign_off.figures, SheetReport)
     basis = Sheet.objects.filter(split=sheet.split_id).aggregate(sum=Sum("revision"))["sum"]
     report = Report.objects.filter(sheet=sheet, layout=Report.LAYOUT).first()
     if report is None:
-        return StoredReport(None, stale=True)
-    stale = report.basis < basis
-    age = {"revision": report.revision, "basis": report.basis, "stale": stale}
-    return StoredReport(age | report.figures, stale)
+        return None
+    version = {"revision": report.revision, "basis": report.basis, "stale": report.basis < basis}
+    return msgspec.convert(version | report.figures, SheetReport)
 
 
-def what_if(sheet: Sheet, reader: User, chosen: Sequence[int]) -> dict[str, Any]:
-    """Worked out on request, since there are too many combinations for a worker to store."""
-    report = stored_report(sheet, reader).figures
+def what_if(sheet: Sheet, reader: User, chosen: Sequence[int]) -> JointCeiling:
+    """The joint ceiling of the chosen causes. There are too many combinations to store them."""
+    report = stored_report(sheet, reader)
     ids = [category["id"] for category in sheet_categories(sheet)]
-    if strange := set(chosen) - {*ids, MISLABELED}:
-        raise Refused(f"There is no category {min(strange)} on this sheet.")
-    columns = [-1 if each == MISLABELED else ids.index(each) for each in set(chosen)]
-    rate = report and sheet.kind == Sheet.Kind.ERRORS and report["error_rate"]
-    return asdict(
-        joint(read_sample(sheet, ids).causes(columns), Estimate(**rate) if rate else None)
-    )
+    if unknown := set(chosen) - {*ids, MISLABELED}:
+        raise Refused(f"There is no category {min(unknown)} on this sheet.")
+    columns = [MISLABELED_COLUMN if each == MISLABELED else ids.index(each) for each in set(chosen)]
+    rate = report.error_rate if report and sheet.kind == Sheet.Kind.ERRORS else None
+    return joint_ceiling(read_sample(sheet, ids).causes(columns), rate)
 
 
 def read_sample(sheet: Sheet, categories: Sequence[int]) -> Sample:
@@ -62,56 +51,55 @@ def read_sample(sheet: Sheet, categories: Sequence[int]) -> Sample:
     marks = all_marks(sheet, None, sheet.sample)
     column_of = {category: column for column, category in enumerate(categories)}
 
-    def cells(listed: Callable[[Marks], list[int]]) -> Flags:
+    def cells(category_ids: Callable[[Marks], list[int]]) -> Flags:
         flags = np.zeros((sheet.sample, len(categories)), bool)
-        for position, found in marks.items():
-            flags[position, [column_of[each] for each in listed(found) if each in column_of]] = True
+        for position, row in marks.items():
+            columns = [column_of[each] for each in category_ids(row) if each in column_of]
+            flags[position, columns] = True
         return flags
 
-    def rows(test: Callable[[int, Marks], bool]) -> Flags:
+    def rows(condition: Callable[[Marks], bool]) -> Flags:
         flags = np.zeros(sheet.sample, bool)
-        flags[[position for position, found in marks.items() if test(position, found)]] = True
+        flags[[position for position, row in marks.items() if condition(row)]] = True
         return flags
 
-    vindicated = set(rows_where_model_was_right(marks, sheet))
-    implied = sheet.split.class_count == 2
-    voted = [found.opinions for found in marks.values() if found.opinions]
+    opinions_by_row = [row.opinions for row in marks.values() if row.opinions]
 
     def votes(yes: bool) -> NDArray[np.int64]:
         counts = [
             [
-                sum(each in vote["covers"] and (each in vote["tags"]) == yes for vote in row)
+                sum(each in vote["covers"] and (each in vote["tags"]) == yes for vote in opinions)
                 for each in categories
             ]
-            for row in voted
+            for opinions in opinions_by_row
         ]
-        return np.array(counts, np.int64).reshape(len(voted), len(categories))
+        return np.array(counts, np.int64).reshape(len(opinions_by_row), len(categories))
 
-    reviewed = rows(lambda _, found: found.reviewed)
+    reviewed = rows(lambda row: row.reviewed)
+    model_was_right = np.zeros(sheet.sample, bool)
+    model_was_right[rows_where_model_was_right(marks, sheet)] = True
+    unlabelled = rows(
+        lambda row: row.verdict == Verdict.Value.MISLABELED and not row.corrected_label
+    )
     return Sample(
         Tags(
             reviewed=reviewed,
-            covered=cells(lambda found: found.covers or []),
-            ticked=cells(lambda found: found.tags),
-            cleared=cells(lambda found: found.cleared),
-            everywhere={
-                column_of[of]: answers == 1
-                for of, answers in rule_answers(sheet).items()
-                if of in column_of and not sheet.hand_picked and (answers != UNKNOWN).all()
+            covered=cells(lambda row: row.covers or []),
+            ticked=cells(lambda row: row.tags),
+            cleared=cells(lambda row: row.cleared),
+            rule_matches={
+                column_of[category]: answers == 1
+                for category, answers in rule_answers(sheet).items()
+                if category in column_of and not sheet.hand_picked and (answers != UNKNOWN).all()
             },
         ),
         Verdicts(
             reviewed=reviewed,
-            wrong=rows(lambda _, found: found.verdict in Verdict.WRONG),
-            ambiguous=rows(lambda _, found: found.verdict == Verdict.Value.AMBIGUOUS),
-            vindicated=rows(lambda at, _: at in vindicated),
-            uncorrected=rows(
-                lambda _, found: (
-                    found.verdict == Verdict.Value.MISLABELED
-                    and not (found.corrected_label or implied)
-                )
-            ),
-            rejected=sum(found.correction_rejected for found in marks.values()),
+            wrong=rows(lambda row: row.verdict in Verdict.WRONG),
+            ambiguous=rows(lambda row: row.verdict == Verdict.Value.AMBIGUOUS),
+            model_was_right=model_was_right,
+            uncorrected=unlabelled & (not sheet.split.implies_corrections),
+            rejected=sum(row.correction_rejected for row in marks.values()),
         ),
-        Votes(votes(yes=True), votes(yes=False), sum(found.disputed for found in marks.values())),
+        Votes(votes(yes=True), votes(yes=False), sum(row.disputed for row in marks.values())),
     )

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from typing import Any
 
+import msgspec
 from django.db.models import Count, Max, Q, QuerySet
 from django.db.models.functions import TruncDate
 
@@ -21,8 +22,9 @@ from annotations.models import (
 from annotations.queries.operations.jobs import worker_is_alive
 from annotations.queries.projects.projects import members_of
 from annotations.queries.projects.runs import describe_run, newest_runs
+from annotations.results.findings import ReportContent
 from annotations.stats.sheets.pace import seconds_per_row
-from annotations.wording.findings.conclusions import leading
+from annotations.wording.findings.leaders import leading_names
 from annotations.wording.numbers import count
 
 RECENT = 15
@@ -59,13 +61,14 @@ def portfolio(projects: QuerySet[Project], reader: User) -> list[dict[str, Any]]
     for project in projects:
         run = runs.get(project.id)
         sheet = run.sheet if run and project.id not in owing else None
-        report = (figures | frozen).get(sheet) if sheet else None
+        stored = (figures | frozen).get(sheet) if sheet else None
+        report = msgspec.convert(stored, ReportContent) if stored else None
         lines.append(
             {
                 "project": project,
                 "run": run,
                 "report": report,
-                "leading": report and leading(report),
+                "leading": report and leading_names(report),
                 "signed_off": sheet in frozen,
                 "owes_opinions": project.id in owing,
             }

@@ -22,7 +22,7 @@ from annotations.queries.sheets.marks import Marks, all_marks, table_of
 from annotations.queries.sheets.media import media_of
 from annotations.queries.sheets.opinions import owes_opinions
 from annotations.store import tables
-from annotations.wording.findings.conclusions import every_category, findings_table
+from annotations.wording.findings.workbook import findings_table
 
 IMPORTED = {
     "id": "example",
@@ -110,19 +110,16 @@ def _for_workbook(export: Export, sheet: Sheet, reader: User) -> Export:
         return None
 
     export = replace(export, thumbnail=thumbnail if sheet.split.media_kind == "image" else None)
-    report = (
-        None if owes_opinions(sheet.project_id, reader) else stored_report(sheet, reader).figures
-    )
+    report = None if owes_opinions(sheet.project_id, reader) else stored_report(sheet, reader)
     if report is None or sheet.kind != Sheet.Kind.ERRORS:
         return export
-    if report["stale"]:
+    if report.stale:
         return replace(
             export, findings=[["The figures were being updated. Export again for them."]]
         )
     names = category_columns(sheet)
     shares = {
-        names[each["id"]]: each["share"] and each["share"]["value"]
-        for each in every_category(report)
+        names[each.id]: each.share.value if each.share else None for each in report.all_categories
     }
     return replace(export, shares=shares, findings=findings_table(report, sheet.size))
 

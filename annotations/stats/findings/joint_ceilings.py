@@ -1,8 +1,9 @@
-"""Fixing several categories: their joint ceiling, their overlaps, and the best order."""
+"""The joint ceiling of several categories, their overlaps, and the best order to fix them in."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,67 +11,67 @@ from numpy.typing import NDArray
 from annotations.stats.findings.shares import Flags, count_of
 from annotations.stats.intervals import Count, Estimate, product, proportion
 
-# Wrong labels stand beside the categories here, under an id that none of them has.
+# A cause of error is a category or a wrong label. Wrong labels take an id that no category has.
 MISLABELED = 0
+CauseId = Annotated[int, "A category, or 0 for wrong labels"]
+ByRule = Annotated[bool, "Counted on every row, not only the sample"]
 LISTED_OVERLAPS = 10
 
 
 @dataclass(frozen=True)
 class Causes:
-    """`ticked` is sample rows × columns. `everywhere` has, by column, a rule's answer on every row
-    of the sheet, which is what its share is counted on."""
+    """`ticked` is sample rows × causes. A column that is in `rule_matches` is known on every row
+    of the sheet, and its share is counted on all of them."""
 
     ticked: Flags
-    everywhere: Mapping[int, Flags] = field(default_factory=dict)
+    rule_matches: Mapping[int, Flags] = field(default_factory=dict)
 
     def only(self, columns: Sequence[int]) -> "Causes":
-        rules = {at: self.everywhere[of] for at, of in enumerate(columns) if of in self.everywhere}
+        matches = self.rule_matches
+        rules = {new: matches[old] for new, old in enumerate(columns) if old in matches}
         return Causes(self.ticked[:, columns], rules)
 
 
 @dataclass(frozen=True)
-class Joint:
-    """`overlap` counts the rows with several of the categories, which `naive_sum` counts again.
-
-    The counts are of the sample, or of the whole sheet if all the categories are `by_rule`.
-    """
+class JointCeiling:
+    """The counts are of the sample, or of the whole sheet if all the categories are `by_rule`."""
 
     tagged: int
     checked: int
-    overlap: int
-    by_rule: bool
+    overlap: Annotated[int, "Rows with more than one of the categories"]
+    by_rule: ByRule
     share: Estimate | None
     ceiling: Estimate | None
     error_at_best: Estimate | None
-    naive_sum: float | None
+    naive_sum: Annotated[float | None, "Their ceilings, wrongly added"]
 
 
 @dataclass(frozen=True)
-class Step:
-    """`adds` is the errors that no earlier step covers; `so_far` is this step with those before."""
+class FixStep:
+    """`adds` counts the errors that no earlier step covers. `so_far` includes the earlier steps."""
 
-    id: int
+    id: CauseId
     adds: int
-    so_far: Joint
+    so_far: JointCeiling
 
 
 @dataclass(frozen=True)
 class Overlap:
-    ids: tuple[int, int]
+    ids: list[int]
     rows: int
 
 
-def joint(causes: Causes, error: Estimate | None) -> Joint:
-    """e × the share of the errors that have any of these columns; never a sum of ceilings."""
+def joint_ceiling(causes: Causes, error: Estimate | None) -> JointCeiling:
+    """The error rate × the share of errors with any of the causes. Overlaps count once."""
     rows = _counted_rows(causes)
     per_row = rows.sum(axis=1)
     count = count_of(per_row > 0)
     share, rest = proportion(count), proportion(count.complement())
     alone = _shares_alone(causes) if count.total else []
-    if share and any(len(each) > len(rows) for each in causes.everywhere.values()):
+    if share and any(len(matches) > len(rows) for matches in causes.rule_matches.values()):
         share = _share_with_rules(causes, alone)
         rest = Estimate(1 - share.value, 1 - share.high, 1 - share.low)
-    return Joint(
+    return JointCeiling(
         tagged=count.hits,
         checked=count.total,
         overlap=int((per_row > 1).sum()),
@@ -83,8 +84,8 @@ def joint(causes: Causes, error: Estimate | None) -> Joint:
 
 
 def share_of_either(by_rule: Count, elsewhere: Count) -> Estimate:
-    """1 − (1−r)(1−s), where rules cover r of all errors, and other categories s of the sampled
-    errors that the rules leave. With no such sampled error, s could be anything."""
+    """1 − (1−r)(1−s), where rules match r of all errors, and the other categories cover s of the
+    sampled errors that no rule matches. If there is no such sampled error, s could be anything."""
     unknown = Estimate(1.0, 1e-9, 1.0)
     left = product(proportion(by_rule.complement()), proportion(elsewhere.complement()) or unknown)
     if left is None:
@@ -92,69 +93,74 @@ def share_of_either(by_rule: Count, elsewhere: Count) -> Estimate:
     return Estimate(1 - left.value, max(0.0, 1 - left.high), 1 - left.low)
 
 
-def order_of_fixes(causes: Causes, ids: Sequence[int], error: Estimate | None) -> list[Step]:
-    """Greedy: each step is the column that covers most of the errors still left."""
-    steps: list[Step] = []
+def order_of_fixes(causes: Causes, ids: Sequence[int], error: Estimate | None) -> list[FixStep]:
+    """A greedy order: each step fixes the cause that covers most of the remaining errors."""
+    steps: list[FixStep] = []
     chosen: list[int] = []
     while (added := _added_shares(causes, chosen)).any():
         chosen.append(int(added.argmax()))
         so_far = causes.only(chosen)
         rows = _counted_rows(so_far)
         adds = int((rows[:, -1] & ~rows[:, :-1].any(axis=1)).sum())
-        steps.append(Step(ids[chosen[-1]], adds, joint(so_far, error)))
+        steps.append(FixStep(ids[chosen[-1]], adds, joint_ceiling(so_far, error)))
     return steps
 
 
 def overlaps(ticked: Flags, ids: Sequence[int]) -> list[Overlap]:
-    """The pairs of columns that share most sample rows."""
+    """The pairs of causes that have the most sample rows in common."""
     counts = ticked.astype(np.float32)
     both = np.triu(np.einsum("ri,rj->ij", counts, counts), k=1)
     largest = np.argsort(-both, axis=None, kind="stable")[:LISTED_OVERLAPS]
     pairs = zip(*np.unravel_index(largest, both.shape), strict=True)
-    return [Overlap((ids[i], ids[j]), int(both[i, j])) for i, j in pairs if both[i, j]]
+    return [Overlap([ids[i], ids[j]], int(both[i, j])) for i, j in pairs if both[i, j]]
 
 
 def _all_by_rule(causes: Causes) -> bool:
-    return 0 < len(causes.everywhere) == causes.ticked.shape[1]
+    return 0 < len(causes.rule_matches) == causes.ticked.shape[1]
 
 
 def _counted_rows(causes: Causes) -> Flags:
     if _all_by_rule(causes):
-        return np.column_stack([causes.everywhere[at] for at in sorted(causes.everywhere)])
+        return np.column_stack(
+            [causes.rule_matches[column] for column in sorted(causes.rule_matches)]
+        )
     return causes.ticked
 
 
 def _shares_alone(causes: Causes) -> list[float]:
     return [
-        float(causes.everywhere.get(at, rows).mean()) for at, rows in enumerate(causes.ticked.T)
+        float(causes.rule_matches.get(column, rows).mean())
+        for column, rows in enumerate(causes.ticked.T)
     ]
 
 
 def _share_with_rules(causes: Causes, alone: Sequence[float]) -> Estimate:
-    """The two parts are counted on different rows, so chance could put their joint share below
-    the largest share `alone`, or above the sum. The true one lies between, and so does this."""
-    by_rule = reduce(np.logical_or, causes.everywhere.values())
-    left = causes.ticked[~causes.ticked[:, list(causes.everywhere)].any(axis=1)]
-    found = share_of_either(count_of(by_rule), count_of(left.sum(axis=1) > 0))
-    value = min(max(found.value, *alone), sum(alone))
+    """The joint share of causes of which only some are rules.
+
+    Rules and tags are counted on different rows, so by chance the estimate could fall below the
+    largest share `alone` or above their sum. The true share cannot, so it is clamped."""
+    by_rule = reduce(np.logical_or, causes.rule_matches.values())
+    left = causes.ticked[~causes.ticked[:, list(causes.rule_matches)].any(axis=1)]
+    either = share_of_either(count_of(by_rule), count_of(left.sum(axis=1) > 0))
+    value = min(max(either.value, *alone), sum(alone))
     # `product` needs a lower bound above zero for a value above zero.
-    low = max(found.low, 1e-9)
-    return Estimate(value, min(low, value), max(found.high, value))
+    low = max(either.low, 1e-9)
+    return Estimate(value, min(low, value), max(either.high, value))
 
 
 def _added_shares(causes: Causes, chosen: Sequence[int]) -> NDArray[np.float64]:
     """The share of all errors that each column would add to the chosen ones."""
-    rules = [at for at in chosen if at in causes.everywhere]
+    rules = [column for column in chosen if column in causes.rule_matches]
     left = causes.ticked[:, chosen].sum(axis=1) == 0
-    beyond_rules = max(1, int((~causes.ticked[:, rules].any(axis=1)).sum()))
-    added = causes.ticked[left].sum(axis=0) / beyond_rules
-    if causes.everywhere:
-        unruled = np.ones_like(next(iter(causes.everywhere.values())))
-        for at in rules:
-            unruled &= ~causes.everywhere[at]
-        added *= unruled.mean()
-        still_left = left.sum() / beyond_rules if len(rules) < len(chosen) else 1.0
-        for at, answers in causes.everywhere.items():
-            if len(answers) > len(left):
-                added[at] = (answers & unruled).mean() * still_left
+    outside_rules = max(1, int((~causes.ticked[:, rules].any(axis=1)).sum()))
+    added = causes.ticked[left].sum(axis=0) / outside_rules
+    if causes.rule_matches:
+        unmatched = np.ones_like(next(iter(causes.rule_matches.values())))
+        for column in rules:
+            unmatched &= ~causes.rule_matches[column]
+        added *= unmatched.mean()
+        still_left = left.sum() / outside_rules if len(rules) < len(chosen) else 1.0
+        for column, matches in causes.rule_matches.items():
+            if len(matches) > len(left):
+                added[column] = (matches & unmatched).mean() * still_left
     return np.asarray(added)

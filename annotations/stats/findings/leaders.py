@@ -1,4 +1,4 @@
-"""Every claim that a report makes about what is largest, from one set of resamples."""
+"""Find the leading category by share, gain or gain per day, from one set of bootstrap resamples."""
 
 from collections.abc import Mapping, Sequence
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from annotations.stats.findings.controls import gain_from_rates
 from annotations.stats.findings.joint_ceilings import MISLABELED, Causes
-from annotations.stats.findings.ranking import Bootstrap, Lead, Resampled, lead
+from annotations.stats.findings.ranking import Bootstrap, Lead, Resampled, find_lead
 
 UNCATEGORISED = -1
 
@@ -24,28 +24,28 @@ class Leaders:
         self._ids = [*categories, MISLABELED, UNCATEGORISED]
         ticked = np.column_stack([errors.ticked, ~errors.ticked.any(axis=1)])
         self._shares = {
-            of: float(errors.everywhere.get(at, ticked[:, at]).mean())
-            for at, of in enumerate(self._ids)
+            cause: float(errors.rule_matches.get(column, ticked[:, column]).mean())
+            for column, cause in enumerate(self._ids)
         }
-        self._errors = Bootstrap(ticked, errors.everywhere, np.random.default_rng(seed))
+        self._errors = Bootstrap(ticked, errors.rule_matches, np.random.default_rng(seed))
         self._controls = None
         if controls:
             rng = np.random.default_rng([seed, 1])
-            self._controls = Bootstrap(controls.ticked, controls.everywhere, rng)
+            self._controls = Bootstrap(controls.ticked, controls.rule_matches, rng)
 
     def by_share(self, *others: int) -> Lead | None:
-        """Among the categories, and MISLABELED or UNCATEGORISED if they are given."""
-        shares = {of: self._shares[of] for of in (*self._categories, *others)}
-        return lead(self._in_use(shares), self._ids, self._errors.shares, self._errors.size)
+        """The lead among the categories and any `others`: MISLABELED or UNCATEGORISED."""
+        shares = {cause: self._shares[cause] for cause in (*self._categories, *others)}
+        return find_lead(self._in_use(shares), self._ids, self._errors.shares, self._errors.size)
 
     def by_points(
         self, observed: Mapping[int, float], error_rate: float, days: Mapping[int, float]
     ) -> Lead | None:
-        """By likely gain, or without controls by ceiling, divided by any days of effort.
+        """The lead by likely gain, or by ceiling without controls, divided by any days of effort.
 
-        The error rate is held fixed, since all the categories share it.
+        The error rate is not resampled, since it is the same for every category.
         """
-        divisors = np.array([days.get(of, 1.0) for of in self._categories])
+        divisors = np.array([days.get(category, 1.0) for category in self._categories])
 
         def points(size: int) -> Resampled:
             shares = self._errors.shares(size)[:, : len(self._categories)]
@@ -55,11 +55,14 @@ class Leaders:
             # A category that is on every row of a resample has no gain there, and cannot lead.
             return np.where(np.isnan(gains), -np.inf, gains / divisors)
 
-        size = min(each.size for each in (self._errors, self._controls) if each)
-        return lead(self._in_use(observed), self._ids, points, size)
+        size = min(sample.size for sample in (self._errors, self._controls) if sample)
+        return find_lead(self._in_use(observed), self._ids, points, size)
 
-    def _in_use(self, figures: Mapping[int, float]) -> dict[int, float]:
-        """Those with a tagged error. A lone one has to beat one without: one tick is no lead."""
-        used = [of for of in figures if self._shares[of]]
-        unused = [of for of in figures if not self._shares[of]]
-        return {of: figures[of] for of in (used + unused[:1] if len(used) == 1 else used)}
+    def _in_use(self, values: Mapping[int, float]) -> dict[int, float]:
+        """Keep the causes that some error is tagged with.
+
+        If only one is, an unused one is kept as its rival, so that a single tag is no clear lead.
+        """
+        used = [cause for cause in values if self._shares[cause]]
+        unused = [cause for cause in values if not self._shares[cause]]
+        return {cause: values[cause] for cause in (used + unused[:1] if len(used) == 1 else used)}

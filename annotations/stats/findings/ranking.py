@@ -1,8 +1,9 @@
-"""Which category is the largest, by one rule: it has to lead in 90% of resamples."""
+"""Rank categories. One is called the leader only if it leads in 90% of bootstrap resamples."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,87 +21,82 @@ Resampled = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Lead:
-    """One contender is a clear leader. Of several, `needed` rows would tell; None means a tie."""
+    """`needed` is None for a clear leader, and for a tie that no useful sample would break."""
 
-    contenders: list[int]
+    contenders: Annotated[list[int], "One category if it clearly leads, or those too close to call"]
     confidence: float
-    needed: int | None
+    needed: Annotated[int | None, "The sample size that would tell"]
 
 
 @dataclass(frozen=True)
 class GainRanking:
-    """The ranking by likely gain.
-
-    `leader` is None unless one gain is clearly the largest and clearly above zero. `contenders`
-    and `needed` are as in `Lead`. A `rival` has a larger estimate than the first in `order`, but
-    is not clearly above zero.
-    """
+    """A `rival` has a larger estimated gain than the first in `order`, but it may be zero."""
 
     order: list[int]
-    leader: int | None
-    contenders: list[int]
-    needed: int | None
-    rival: int | None
+    leader: Annotated[int | None, "Null unless one gain is clearly the largest, and above zero"]
+    contenders: Annotated[list[int], "The leader, or the categories that are too close to call"]
+    needed: Annotated[int | None, "The size of both samples that would tell the contenders apart"]
+    rival: Annotated[int | None, "A larger but uncertain one"]
 
 
 class Bootstrap:
     """The columns' shares in resamples of a sample's rows, at its own size or a larger one.
 
-    A column in `everywhere` is known on all rows. It is resampled from those, and a larger sample
-    does not change it.
+    A column in `rule_matches` is known on every row of the sheet. It is resampled from all of
+    those rows, so a larger sample does not change it.
     """
 
     def __init__(
-        self, ticked: Flags, everywhere: Mapping[int, Flags], rng: np.random.Generator
+        self, ticked: Flags, rule_matches: Mapping[int, Flags], rng: np.random.Generator
     ) -> None:
         self.size = len(ticked)
         self._rows, self._rng = ticked.astype(np.int16), rng
-        self._everywhere = {at: rows for at, rows in everywhere.items() if len(rows) > self.size}
+        self._rules = {at: rows for at, rows in rule_matches.items() if len(rows) > self.size}
         self._totals = {0: np.zeros((RESAMPLES, ticked.shape[1]), np.int32)}
 
     def shares(self, size: int) -> Resampled:
         size = max(size, self.size)
         if size not in self._totals:
-            # Growing the same resamples row by row answers for every size in one pass.
+            # Extend the largest smaller resamples, so that all sizes together take one pass.
             start = max(known for known in self._totals if known < size)
             totals = self._totals[size] = self._totals[start].copy()
             for _ in range(start, size):
                 totals += self._rows.take(self._rng.integers(self.size, size=RESAMPLES), axis=0)
         shares = self._totals[size] / size
-        if self._everywhere:
-            shares[:, list(self._everywhere)] = self._shares_everywhere
+        if self._rules:
+            shares[:, list(self._rules)] = self._rule_shares
         return shares
 
     @cached_property
-    def _shares_everywhere(self) -> Resampled:
+    def _rule_shares(self) -> Resampled:
         """There can be a million rows, so this draws how often each distinct row comes up."""
-        rows = np.column_stack(list(self._everywhere.values()))
-        kinds = np.zeros(len(rows), np.int64)
+        rows = np.column_stack(list(self._rules.values()))
+        patterns = np.zeros(len(rows), np.int64)
         for column in rows.T:
-            kinds = 2 * kinds + column
-            kinds = (np.cumsum(np.bincount(kinds) > 0) - 1)[kinds]
-        distinct = np.zeros((kinds.max() + 1, rows.shape[1]))
-        distinct[kinds] = rows
-        drawn = self._rng.multinomial(len(rows), np.bincount(kinds) / len(rows), RESAMPLES)
+            patterns = 2 * patterns + column
+            patterns = (np.cumsum(np.bincount(patterns) > 0) - 1)[patterns]
+        distinct = np.zeros((patterns.max() + 1, rows.shape[1]))
+        distinct[patterns] = rows
+        drawn = self._rng.multinomial(len(rows), np.bincount(patterns) / len(rows), RESAMPLES)
         return np.asarray(np.einsum("rk,kc->rc", drawn, distinct) / len(rows))
 
 
-def lead(
+def find_lead(
     observed: Mapping[int, float],
     ids: Sequence[int],
     resampled: Callable[[int], Resampled],
     size: int,
 ) -> Lead | None:
-    """Which of the `observed` figures, by id, is the largest; None if there is none.
+    """Which id has the largest `observed` value. None if there are no values.
 
-    `resampled` gives that figure for each of `ids`, in samples of a given size. The largest is
+    `resampled` gives that value for each of `ids`, in samples of a given size. The largest is
     clear if it is strictly largest in 90% of resamples of the real `size`. Otherwise the
     contenders are the fewest among which the largest lies in 90% of them.
     """
-    order = sorted(observed, key=lambda each: -observed[each])
+    order = sorted(observed, key=lambda cause: -observed[cause])
     if len(order) < 2:
         return Lead(order, 1.0, None) if order else None
-    columns = [ids.index(each) for each in order]
+    columns = [ids.index(cause) for cause in order]
     values = resampled(size)[:, columns]
     contenders = [order[at] for at in _contenders(values)]
     confidence = _share_led_by_first(values, 1)
@@ -109,28 +105,29 @@ def lead(
     return Lead(contenders, confidence, None if confidence >= CLEAR_LEAD else next(enough, None))
 
 
-def levers(gains: Mapping[int, Estimate | None], found: Lead | None) -> GainRanking:
-    """Gains whose lower bound is above zero come first, and then the others, each by estimate."""
+def rank_by_gain(gains: Mapping[int, Estimate | None], lead: Lead | None) -> GainRanking:
+    """Order by estimated gain, but put the gains that are clearly above zero first."""
     known = {category: gain for category, gain in gains.items() if gain}
     by_estimate = sorted(known, key=lambda category: -known[category].value)
     clear = [category for category in by_estimate if known[category].low > 0]
-    contenders = found.contenders if found else []
-    outdone = clear and known[by_estimate[0]].value > known[clear[0]].value
+    contenders = lead.contenders if lead else []
+    has_rival = clear and known[by_estimate[0]].value > known[clear[0]].value
     return GainRanking(
         order=list(dict.fromkeys([*clear, *by_estimate, *gains])),
         leader=clear[0] if clear and contenders == clear[:1] else None,
         contenders=contenders,
-        needed=found.needed if found else None,
-        rival=by_estimate[0] if outdone else None,
+        needed=lead.needed if lead else None,
+        rival=by_estimate[0] if has_rival else None,
     )
 
 
 def _share_led_by_first(values: Resampled, columns: int) -> float:
+    """The share of resamples in which one of the first `columns` columns is strictly largest."""
     return float((values[:, :columns].max(axis=1) > values[:, columns:].max(axis=1)).mean())
 
 
 def _contenders(values: Resampled) -> list[int]:
-    """The first column, and as few others as will do, taking those that lead most often."""
+    """The first column and the fewest others, most frequent leaders first, that clearly lead."""
     wins = (values == values.max(axis=1, keepdims=True)).sum(axis=0)
     order = [0, *(1 + np.argsort(-wins[1:], kind="stable")).tolist()]
     values = values[:, order]

@@ -1,34 +1,46 @@
-"""A sheet's report: every figure that the totals row and Findings show."""
+"""The statistics of a sheet's sample, which the totals row and the Findings page show."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
 from annotations.stats.error_rates import ErrorRate
-from annotations.stats.findings.controls import gain
+from annotations.stats.findings.controls import likely_gain
 from annotations.stats.findings.joint_ceilings import (
     MISLABELED,
+    ByRule,
     Causes,
-    Joint,
+    FixStep,
+    JointCeiling,
     Overlap,
-    Step,
-    joint,
+    joint_ceiling,
     order_of_fixes,
     overlaps,
 )
 from annotations.stats.findings.leaders import UNCATEGORISED, Leaders
-from annotations.stats.findings.ranking import GainRanking, Lead, levers
-from annotations.stats.findings.shares import Flags, Tags, count_of, sample_quality
+from annotations.stats.findings.ranking import GainRanking, Lead, rank_by_gain
+from annotations.stats.findings.shares import (
+    Flags,
+    TaggedCount,
+    Tags,
+    TickCount,
+    count_of,
+    sample_quality,
+)
 from annotations.stats.intervals import Count, Estimate, product, proportion
 from annotations.stats.labels.mislabels import Mislabels, Verdicts, mislabels, reasons_to_clean
 from annotations.stats.sheets.agreement import Agreement, agreement
 
+# In `Sample.causes`, wrong labels come after the categories.
+MISLABELED_COLUMN = -1
+
 
 @dataclass(frozen=True)
 class Votes:
-    """Blind opinions, counted by row and category, and the rows on which they await settling."""
+    """Second opinions, counted by row and category, and the number of rows still in dispute."""
 
     yes: NDArray[np.int64]
     no: NDArray[np.int64]
@@ -42,43 +54,44 @@ class Sample:
     votes: Votes
 
     def causes(self, columns: Sequence[int]) -> Causes:
-        """The rows checked for all these columns, with their ticks. Column −1 is wrong labels."""
+        """The ticks in these columns, on the rows that are checked for all of them."""
         checked = np.column_stack([self.tags.checked, self.tags.reviewed])[:, columns]
         ticked = np.column_stack([self.tags.ticked, self.verdicts.wrong])[:, columns]
-        everywhere = self.tags.everywhere
+        matches = self.tags.rule_matches
         return Causes(
             ticked[self.tags.reviewed & checked.all(axis=1)],
-            {at: everywhere[column] for at, column in enumerate(columns) if column in everywhere},
+            {at: matches[column] for at, column in enumerate(columns) if column in matches},
         )
 
 
 @dataclass(frozen=True)
-class Setting:
-    """What a report needs beside the samples. `categories` has each column's id, name and effort.
+class ReportInputs:
+    """What a report needs apart from the samples.
 
-    `run_gap` is the difference in dev error between the project's two best runs. `among_correct`
-    has, by category, a rule's answers on all the correct examples.
+    `categories` has each column's id, name and days of effort. `run_gap` is the difference in dev
+    error between the project's two best runs. `rule_matches_in_correct` says, by category id,
+    which of all the correct examples its rule matches.
     """
 
     categories: Sequence[tuple[int, str, float | None]]
     error: ErrorRate | None
     run_gap: float | None = None
     seed: int = 0
-    among_correct: Mapping[int, Flags] = field(default_factory=dict)
+    rule_matches_in_correct: Mapping[int, Flags] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
-class CategoryFigures:
-    """`count` is every tick in the sample; `tagged` is those on the `checked` rows."""
+class CategoryStats:
+    """`per_day` is its ceiling, or with complete controls its likely gain, per day of effort."""
 
     id: int
     name: str
     effort_days: float | None
-    count: int
-    tagged: int
+    count: TickCount
+    tagged: TaggedCount
     checked: int
-    unknown: int
-    by_rule: bool
+    unknown: Annotated[int, "Reviewed rows that wait for a recheck"]
+    by_rule: ByRule
     share: Estimate | None
     ceiling: Estimate | None
     error_at_best: Estimate | None
@@ -90,6 +103,8 @@ class CategoryFigures:
 
 @dataclass(frozen=True, order=True)
 class LeastAgreed:
+    """The category with the lowest Krippendorff's alpha."""
+
     alpha: float
     name: str
 
@@ -102,120 +117,121 @@ class Progress:
 
 
 @dataclass(frozen=True)
-class Figures:
-    """Whatever recommends, from `lead` on, is None or empty while the report is provisional.
-
-    `lead` ranks the categories by share, `lead_with_labels` adds wrong labels if there are any,
-    and `lead_per_day` ranks those that have an effort by points per day.
-    """
+class SampleStats:
+    """The fields from `lead` on are recommendations, and are empty while `provisional` is set."""
 
     provisional: bool
     sample: int
     reviewed: int
     quality: str
-    saturated: bool
-    disputed: int
+    saturated: Annotated[bool, "The last 20 rows brought no new category"]
+    disputed: Annotated[int, "Rows whose opinions differ, not yet settled"]
     least_agreed: LeastAgreed | None
     error_rate: Estimate | None
     controls: Progress | None
-    categories: list[CategoryFigures]
+    categories: list[CategoryStats]
     by_effort: list[int]
     mislabels: Mislabels
-    uncategorised: Joint
-    lead: Lead | None = None
-    lead_with_labels: Lead | None = None
-    lead_per_day: Lead | None = None
+    uncategorised: JointCeiling
+    lead: Annotated[Lead | None, "By share"] = None
+    lead_with_labels: Annotated[Lead | None, "By share; 0 stands for wrong labels"] = None
+    lead_per_day: Annotated[Lead | None, "By points per day of effort"] = None
     levers: GainRanking | None = None
     reasons_to_clean: list[str] | None = None
-    plan: Sequence[Step] = ()
-    overlaps: Sequence[Overlap] = ()
+    plan: list[FixStep] = field(default_factory=list)
+    overlaps: list[Overlap] = field(default_factory=list)
+
+    @property
+    def is_ranked_by_gain(self) -> bool:
+        return bool(self.controls and self.controls.complete and self.error_rate)
 
 
-def errors_report(errors: Sample, controls: Sample | None, setting: Setting) -> Figures:
-    """Ranked by share, until a complete control sample puts the clear gains first."""
-    figures = _described(errors, controls, setting)
-    ranked = figures.categories
-    gains = {each.id: each.gain for each in ranked}
-    by_gain = figures.controls and figures.controls.complete and setting.error
-    if by_gain:
-        order = levers(gains, None).order
-        ranked = sorted(ranked, key=lambda each: order.index(each.id))
+def errors_report(errors: Sample, controls: Sample | None, inputs: ReportInputs) -> SampleStats:
+    """Categories are ranked by share, or by likely gain once the controls are fully checked."""
+    stats = _describe_sample(errors, controls, inputs)
+    ranked = stats.categories
+    if stats.is_ranked_by_gain:
+        order = rank_by_gain({category.id: category.gain for category in ranked}, None).order
+        ranked = sorted(ranked, key=lambda category: order.index(category.id))
     by_effort = sorted(ranked, key=lambda each: (each.per_day is None, -(each.per_day or 0)))
-    figures = replace(figures, categories=ranked, by_effort=[each.id for each in by_effort])
-    if figures.provisional:
-        return figures
-    if not figures.sample:
-        return replace(figures, reasons_to_clean=[])
-    return _with_recommendations(figures, errors, controls if by_gain else None, setting)
+    stats = replace(stats, categories=ranked, by_effort=[category.id for category in by_effort])
+    if stats.provisional:
+        return stats
+    if not stats.sample:
+        return replace(stats, reasons_to_clean=[])
+    return _add_recommendations(
+        stats, errors, controls if stats.is_ranked_by_gain else None, inputs
+    )
 
 
-def _with_recommendations(
-    figures: Figures, errors: Sample, controls: Sample | None, setting: Setting
-) -> Figures:
+def group_report(errors: Sample, inputs: ReportInputs, has_rule: bool) -> SampleStats:
+    """For a group of categories, such as stages, of which each error has exactly one.
+
+    The rows that a rule could decide are not a random part of the sample. So if the group has a
+    rule, its categories count only once every sample row has one.
+    """
+    tags = errors.tags
+    assigned = np.asarray(tags.ticked.any(axis=1))
+    answered = replace(
+        tags,
+        reviewed=assigned | has_rule,
+        covered=np.full_like(tags.covered, not has_rule),
+        cleared=tags.cleared | (assigned[:, None] & ~tags.ticked),
+    )
+    stats = errors_report(replace(errors, tags=answered), None, inputs)
+    return replace(stats, reviewed=int(assigned.sum()), provisional=not assigned.all())
+
+
+def controls_report(controls: Sample, inputs: ReportInputs) -> SampleStats:
+    """The categories' shares of the correct examples, with no ceilings or recommendations."""
+    stats = _describe_sample(controls, None, replace(inputs, error=None))
+    return replace(stats, error_rate=inputs.error.estimate if inputs.error else None)
+
+
+def _add_recommendations(
+    stats: SampleStats, errors: Sample, controls: Sample | None, inputs: ReportInputs
+) -> SampleStats:
     """`controls` is None unless the ranking is by likely gain."""
-    ids = [category for category, *_ in setting.categories]
-    causes = errors.causes([*range(len(ids)), -1])
-    rules = {ids.index(of): answers for of, answers in setting.among_correct.items() if of in ids}
-    among_controls = Causes(controls.tags.ticked, rules) if controls else None
-    leaders = Leaders(ids, causes, among_controls, setting.seed)
+    ids = [category for category, *_ in inputs.categories]
+    causes = errors.causes([*range(len(ids)), MISLABELED_COLUMN])
+    matches = inputs.rule_matches_in_correct
+    rules = {ids.index(category): matches[category] for category in matches if category in ids}
+    control_causes = Causes(controls.tags.ticked, rules) if controls else None
+    leaders = Leaders(ids, causes, control_causes, inputs.seed)
     by_share = leaders.by_share()
-    with_labels = leaders.by_share(MISLABELED) if figures.mislabels.tagged else None
+    with_labels = leaders.by_share(MISLABELED) if stats.mislabels.tagged else None
     # The errors with no category may all belong to one that nobody has made yet.
     with_rest = leaders.by_share(MISLABELED, UNCATEGORISED) if with_labels else None
     labels_lead = with_rest is not None and with_rest.contenders == [MISLABELED]
 
-    e = figures.error_rate.value if figures.error_rate else 0.0
-    gains = {each.id: each.gain for each in figures.categories}
-    estimates = {of: gain.value for of, gain in gains.items() if gain}
-    per_day = {each.id: each.per_day for each in figures.categories if each.per_day is not None}
-    days = {each.id: each.effort_days for each in figures.categories if each.effort_days}
+    e = stats.error_rate.value if stats.error_rate else 0.0
+    gains = {each.id: each.gain for each in stats.categories}
+    gain_values = {category: gain.value for category, gain in gains.items() if gain}
+    per_day = {each.id: each.per_day for each in stats.categories if each.per_day is not None}
+    days = {each.id: each.effort_days for each in stats.categories if each.effort_days}
     return replace(
-        figures,
+        stats,
         lead=by_share,
         lead_with_labels=with_labels,
-        levers=levers(gains, leaders.by_points(estimates, e, {})) if controls else None,
+        levers=rank_by_gain(gains, leaders.by_points(gain_values, e, {})) if controls else None,
         lead_per_day=leaders.by_points(per_day, e, days),
-        reasons_to_clean=reasons_to_clean(figures.mislabels, labels_lead, setting.run_gap),
-        plan=order_of_fixes(causes, [*ids, MISLABELED], figures.error_rate),
+        reasons_to_clean=reasons_to_clean(stats.mislabels, labels_lead, inputs.run_gap),
+        plan=order_of_fixes(causes, [*ids, MISLABELED], stats.error_rate),
         overlaps=overlaps(causes.ticked, [*ids, MISLABELED]),
     )
 
 
-def choice_report(errors: Sample, setting: Setting, has_rule: bool) -> Figures:
-    """For categories of which an error has exactly one.
-
-    The rows that a rule could decide are no random part of the sample. So with one, a category
-    counts only once every sample row has its answer.
-    """
-    tags = errors.tags
-    chosen = np.asarray(tags.ticked.any(axis=1))
-    answered = replace(
-        tags,
-        reviewed=chosen | has_rule,
-        covered=np.full_like(tags.covered, not has_rule),
-        cleared=tags.cleared | (chosen[:, None] & ~tags.ticked),
-    )
-    figures = errors_report(replace(errors, tags=answered), None, setting)
-    return replace(figures, reviewed=int(chosen.sum()), provisional=not chosen.all())
-
-
-def controls_report(controls: Sample, setting: Setting) -> Figures:
-    """Shares among correct examples. They have no ceilings and recommend nothing."""
-    shares = _described(controls, None, replace(setting, error=None))
-    return replace(shares, error_rate=setting.error.estimate if setting.error else None)
-
-
-def _described(errors: Sample, controls: Sample | None, setting: Setting) -> Figures:
-    e = setting.error.estimate if setting.error else None
-    columns = range(len(setting.categories))
-    figures = [_category_figures(column, errors, controls, setting) for column in columns]
-    progress, causes = _progress(errors), errors.causes([*columns, -1])
+def _describe_sample(errors: Sample, controls: Sample | None, inputs: ReportInputs) -> SampleStats:
+    e = inputs.error.estimate if inputs.error else None
+    columns = range(len(inputs.categories))
+    categories = [_category_stats(column, errors, controls, inputs) for column in columns]
+    progress, causes = _progress(errors), errors.causes([*columns, MISLABELED_COLUMN])
     alphas = [
-        LeastAgreed(alpha, each.name)
-        for each in figures
-        if (alpha := each.agreement.alpha) is not None
+        LeastAgreed(alpha, category.name)
+        for category in categories
+        if (alpha := category.agreement.alpha) is not None
     ]
-    return Figures(
+    return SampleStats(
         provisional=not errors.tags.complete,
         sample=progress.sample,
         reviewed=progress.reviewed,
@@ -225,12 +241,12 @@ def _described(errors: Sample, controls: Sample | None, setting: Setting) -> Fig
         least_agreed=min(alphas, default=None),
         error_rate=e,
         controls=_progress(controls) if controls else None,
-        categories=sorted(figures, key=lambda each: -each.share.value if each.share else 1),
+        categories=sorted(categories, key=lambda each: -each.share.value if each.share else 1),
         by_effort=[],
         mislabels=mislabels(
-            setting.error, errors.verdicts, controls.verdicts if controls else None, setting.seed
+            inputs.error, errors.verdicts, controls.verdicts if controls else None, inputs.seed
         ),
-        uncategorised=joint(Causes(causes.ticked.sum(axis=1, keepdims=True) == 0), e),
+        uncategorised=joint_ceiling(Causes(causes.ticked.sum(axis=1, keepdims=True) == 0), e),
     )
 
 
@@ -239,19 +255,19 @@ def _progress(sample: Sample) -> Progress:
     return Progress(rows, int(sample.tags.reviewed.sum()), rows > 0 and sample.tags.complete)
 
 
-def _category_figures(
-    column: int, errors: Sample, controls: Sample | None, setting: Setting
-) -> CategoryFigures:
-    category, name, days = setting.categories[column]
+def _category_stats(
+    column: int, errors: Sample, controls: Sample | None, inputs: ReportInputs
+) -> CategoryStats:
+    category, name, days = inputs.categories[column]
     count = errors.tags.count(column)
-    among_controls = controls.tags.count(column) if controls else Count(0, 0)
-    if category in setting.among_correct:
-        among_controls = count_of(setting.among_correct[category])
-    e = setting.error.estimate if setting.error else None
+    control_count = controls.tags.count(column) if controls else Count(0, 0)
+    if category in inputs.rule_matches_in_correct:
+        control_count = count_of(inputs.rule_matches_in_correct[category])
+    e = inputs.error.estimate if inputs.error else None
     ceiling = product(e, proportion(count))
-    likely = gain(setting.error, count, among_controls, setting.seed)
-    worth = likely if controls and _progress(controls).complete else ceiling
-    return CategoryFigures(
+    gain = likely_gain(inputs.error, count, control_count, inputs.seed)
+    benefit = gain if controls and _progress(controls).complete else ceiling
+    return CategoryStats(
         id=category,
         name=name,
         effort_days=days,
@@ -259,12 +275,12 @@ def _category_figures(
         tagged=count.hits,
         checked=count.total,
         unknown=int(errors.tags.unknown[:, column].sum()),
-        by_rule=column in errors.tags.everywhere,
+        by_rule=column in errors.tags.rule_matches,
         share=proportion(count),
         ceiling=ceiling,
         error_at_best=product(e, proportion(count.complement())),
-        control_share=proportion(among_controls),
-        gain=likely,
-        per_day=worth.value / days if worth and days else None,
+        control_share=proportion(control_count),
+        gain=gain,
+        per_day=benefit.value / days if benefit and days else None,
         agreement=agreement(errors.votes.yes[:, column], errors.votes.no[:, column]),
     )

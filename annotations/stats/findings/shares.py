@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,8 @@ from numpy.typing import NDArray
 from annotations.stats.intervals import Count
 
 Flags = NDArray[np.bool_]
+TickCount = Annotated[int, "Every tick in the sample"]
+TaggedCount = Annotated[int, "Ticks on checked rows: the share's numerator"]
 SATURATION_WINDOW = 20
 
 
@@ -19,15 +22,15 @@ class Tags:
     oldest category first.
 
     `covered` says that the row's review was made with that category in view, `ticked` that the
-    cell holds a yes, and `cleared` that it holds an explicit no. `everywhere` has, by column,
-    the answers of the categories that a rule has answered on every row of the sheet.
+    cell holds a yes, and `cleared` that it holds an explicit no. For the columns that a rule
+    decides on every row of the sheet, `rule_matches` says which of all those rows it matches.
     """
 
     reviewed: Flags
     covered: Flags
     ticked: Flags
     cleared: Flags
-    everywhere: Mapping[int, Flags] = field(default_factory=dict)
+    rule_matches: Mapping[int, Flags] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         shapes = {self.covered.shape, self.ticked.shape, self.cleared.shape}
@@ -36,21 +39,26 @@ class Tags:
 
     @cached_property
     def unknown(self) -> Flags:
-        """Cells of rows that were reviewed without the category, and have no answer yet."""
+        """The cells with no yes or no in rows that were reviewed before the category existed."""
         return self.reviewed[:, None] & ~(self.covered | self.ticked | self.cleared)
 
     @cached_property
     def checked(self) -> Flags:
-        """Cells that count: those a review covers, and the earlier rows once all are answered.
+        """The cells that count towards a category's share.
 
-        People go back for the cases that they remember, so a part of the earlier rows is biased.
+        Rows reviewed before the category existed count only once all of them are rechecked.
+        People go back for the cases that they remember, so a partial recheck is biased.
         """
-        settled = ~self.unknown.any(axis=0)
-        return self.reviewed[:, None] & (self.covered | settled)
+        all_rechecked = ~self.unknown.any(axis=0)
+        return self.reviewed[:, None] & (self.covered | all_rechecked)
 
     @cached_property
     def complete(self) -> bool:
         return bool(self.reviewed.all() and self.checked.all())
+
+    @property
+    def everywhere(self) -> Mapping[int, Flags]:
+        return self.rule_matches
 
     @property
     def saturated(self) -> bool:
@@ -59,9 +67,9 @@ class Tags:
         return int(newest.sum()) > SATURATION_WINDOW
 
     def count(self, column: int) -> Count:
-        """Rows with the category, out of the rows checked for it."""
-        if column in self.everywhere:
-            return count_of(self.everywhere[column])
+        """The rows that have the category, out of the rows checked for it."""
+        if column in self.rule_matches:
+            return count_of(self.rule_matches[column])
         checked = self.checked[:, column]
         return Count(int((checked & self.ticked[:, column]).sum()), int(checked.sum()))
 
@@ -72,7 +80,7 @@ def count_of(flags: Flags) -> Count:
 
 def sample_quality(reviewed: int) -> str:
     """How good a view of the main sources of error this many reviewed errors give."""
-    for least, quality in ((100, "very good"), (50, "good"), (20, "rough")):
-        if reviewed >= least:
+    for minimum, quality in ((100, "very good"), (50, "good"), (20, "rough")):
+        if reviewed >= minimum:
             return quality
     return "very few"

@@ -1,10 +1,11 @@
 """How much of the error is only wrong labels."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from annotations.stats.error_rates import ErrorRate
 from annotations.stats.findings.controls import corrected_error_rate
-from annotations.stats.findings.shares import Flags
+from annotations.stats.findings.shares import Flags, TaggedCount, TickCount
 from annotations.stats.intervals import Count, Estimate, product, proportion
 
 WORTH_CLEANING_SHARE = 0.2
@@ -15,15 +16,15 @@ MAX_CONTROLS = 10**9
 class Verdicts:
     """A flag per sample row.
 
-    `wrong`: mislabeled, or no class fits. `vindicated`: the right label is the prediction.
-    `uncorrected`: mislabeled, and nobody has given the right label. `rejected`: how many rows have
-    a correction that an owner has rejected, none of which is `vindicated`.
+    `wrong`: mislabeled, or no class fits. `model_was_right`: the right label is the prediction.
+    `uncorrected`: mislabeled, and nobody has given the right label. `rejected` counts the rows
+    whose correction an owner has rejected, which are never `model_was_right`.
     """
 
     reviewed: Flags
     wrong: Flags
     ambiguous: Flags
-    vindicated: Flags
+    model_was_right: Flags
     uncorrected: Flags
     rejected: int = 0
 
@@ -34,19 +35,19 @@ class Verdicts:
 
 @dataclass(frozen=True)
 class Mislabels:
-    count: int
-    tagged: int
+    count: TickCount
+    tagged: TaggedCount
     checked: int
-    uncorrected: int
-    rejected: int
+    uncorrected: Annotated[int, "Mislabeled rows that lack the right label"]
+    rejected: Annotated[int, "Rows whose correction an owner has rejected"]
     share: Estimate | None
     ceiling: Estimate | None
     other_causes: Estimate | None
     confirmed: Estimate | None
     hidden: Estimate | None
-    # Its interval is wider than the error rate, so only its upper bound is worth showing.
-    hidden_is_vague: bool
-    controls_needed: int | None
+    # Pages then show only its upper bound.
+    hidden_is_vague: Annotated[bool, "Its interval is wider than the error rate"]
+    controls_needed: Annotated[int | None, "To narrow `hidden`"]
     corrected_error_rate: Estimate | None
     ambiguous: Estimate | None
 
@@ -56,19 +57,19 @@ def mislabels(
 ) -> Mislabels:
     """With w the share of reviewed errors whose label is wrong: ceiling e·w, other causes e(1−w).
 
-    Confirmed is e·f, f being the vindicated share; None while a right label is missing. Hidden is
-    (1−e)·h, h being the wrong share of the controls. The corrected rate waits for both samples.
+    Confirmed is e·f, where f is the share on which the model was right; None while a right label
+    is missing. Hidden is (1−e)·h, where h is the share of the controls whose label is wrong.
     """
     e = error.estimate if error else None
     wrong = errors.count(errors.wrong)
-    vindicated = errors.count(errors.vindicated)
+    model_was_right = errors.count(errors.model_was_right)
     uncorrected = int(errors.uncorrected.sum())
     hidden = corrected = needed = None
     if controls is not None and e is not None:
         wrong_controls = controls.count(controls.wrong)
         hidden, needed = hidden_error(e, wrong_controls), _controls_needed(e, wrong_controls)
         if errors.reviewed.all() and controls.reviewed.all() and not uncorrected:
-            corrected = corrected_error_rate(error, vindicated, wrong_controls, seed)
+            corrected = corrected_error_rate(error, model_was_right, wrong_controls, seed)
     return Mislabels(
         count=int(errors.wrong.sum()),
         tagged=wrong.hits,
@@ -78,7 +79,7 @@ def mislabels(
         share=proportion(wrong),
         ceiling=product(e, proportion(wrong)),
         other_causes=product(e, proportion(wrong.complement())),
-        confirmed=None if uncorrected else product(e, proportion(vindicated)),
+        confirmed=None if uncorrected else product(e, proportion(model_was_right)),
         hidden=hidden,
         hidden_is_vague=bool(hidden and e and hidden.high - hidden.low > e.value),
         controls_needed=needed,
@@ -98,24 +99,24 @@ def _controls_needed(e: Estimate, wrong: Count) -> int | None:
     """
     size = wrong.total
     while 0 < size < MAX_CONTROLS:
-        found = hidden_error(e, Count(round(size * wrong.hits / wrong.total), size))
-        if found and found.high - found.low <= e.value:
+        hidden = hidden_error(e, Count(round(size * wrong.hits / wrong.total), size))
+        if hidden and hidden.high - hidden.low <= e.value:
             return None if size == wrong.total else size
         size = 10 * (int(size * 1.05) // 10 + 1)
     return None
 
 
-def reasons_to_clean(found: Mislabels, are_largest: bool, run_gap: float | None) -> list[str]:
+def reasons_to_clean(labels: Mislabels, are_largest: bool, run_gap: float | None) -> list[str]:
     """Why cleaning the labels is worth it now; empty when it is not.
 
     Wrong labels `are_largest` if they clearly exceed every category, and the errors without one.
     """
-    if found.share is None or not found.tagged:
+    if labels.share is None or not labels.tagged:
         return []
     reasons = {
-        "large_share": found.share.value >= WORTH_CLEANING_SHARE,
+        "large_share": labels.share.value >= WORTH_CLEANING_SHARE,
         "largest_ceiling": are_largest,
         "exceeds_gap": run_gap is not None
-        and bool(found.ceiling and found.ceiling.value > run_gap),
+        and bool(labels.ceiling and labels.ceiling.value > run_gap),
     }
     return [reason for reason, holds in reasons.items() if holds]

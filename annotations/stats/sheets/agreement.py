@@ -1,6 +1,7 @@
 """How well people who could not see each other's tags agree."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 class Agreement:
     """Of the rows with two or more votes, how many got only yes, only no, or both."""
 
-    alpha: float | None
+    alpha: Annotated[float | None, "Krippendorff's, of blind opinions"]
     all_yes: int
     all_no: int
     split: int

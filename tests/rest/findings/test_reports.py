@@ -1,7 +1,9 @@
+import msgspec
 import pytest
 
 from annotations.actions.findings.reports import save_report
 from annotations.models import Job, Sheet
+from annotations.results.findings import ReportContent
 from tests.support import files
 from tests.support.worked_example import check_worked_example
 
@@ -29,7 +31,7 @@ def test_an_older_result_never_replaces_a_newer_one(sheet):
     old = sheet.report()
     sheet.review(sheet.ids())
     new = sheet.report()
-    save_report(Sheet.objects.get(id=sheet.id), old["basis"], old)
+    save_report(Sheet.objects.get(id=sheet.id), old["basis"], msgspec.convert(old, ReportContent))
     assert sheet.rest.get(f"{sheet.path}report/") == new
 
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from annotations.stats.error_rates import error_rate
-from annotations.stats.findings.report import Setting, errors_report
+from annotations.stats.findings.report import ReportInputs, errors_report
 from tests.support import files
 from tests.support.samples import reviewed_sample
 
@@ -105,7 +105,7 @@ def test_imagenet_x_gains_through_rest(owner, real_data, imagenet):
 def test_imagenet_x_controls_find_a_real_lever(imagenet):
     factors, wrong = imagenet
     categories = [(n + 1, name, None) for n, name in enumerate(factors.columns)]
-    setting = Setting(categories, error_rate(int(wrong.sum()), len(wrong)))
+    setting = ReportInputs(categories, error_rate(int(wrong.sum()), len(wrong)))
     parts = [factors[wrong].to_numpy(), factors[~wrong].to_numpy()]
     rng, tops, named = np.random.default_rng(0), [], 0
     for _ in range(200):
