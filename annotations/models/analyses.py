@@ -5,9 +5,9 @@ from annotations.models.projects import Project
 
 
 class Analysis(models.Model):
-    """What a worker found by reading whole splits. It can always be computed again.
+    """A cached result that a worker computed from whole splits. It can always be computed again.
 
-    `subject` says what it is about, and `basis` sums up all that it was computed from.
+    `subject` has the splits' ids, `basis` a hash of the inputs, and `figures` the result.
     """
 
     class Kind(models.TextChoices):
@@ -22,15 +22,15 @@ class Analysis(models.Model):
         NOTES = "notes"
         DATA_CHECKS = "data_checks"
 
-    # Raise a kind's number when its figures change shape, and stored ones are computed again.
-    LAYOUTS = dict.fromkeys(Kind.values, 1) | {Kind.PROFILE.value: 2}
+    # Raise a kind's number when its result changes shape. Stored results are then computed again.
+    VERSIONS = dict.fromkeys(Kind.values, 1) | {"profile": 2, "comparison": 2, "leaderboard": 2}
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="analyses", db_index=False)
     kind = models.CharField(max_length=16, choices=Kind)
     subject = models.CharField(max_length=64)
     basis = models.CharField(max_length=64)
     figures = models.JSONField(null=True)
-    # Why there are no figures.
+    # Why the result could not be computed.
     refusal = models.TextField(blank=True)
 
     class Meta:
@@ -40,7 +40,7 @@ class Analysis(models.Model):
 
 
 class Objective(models.Model):
-    """What a project optimises and satisfices. The newest holds; the others are its log."""
+    """A project's metric and thresholds. The newest row applies, and the older ones are its log."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="objectives")
     optimise = models.JSONField()

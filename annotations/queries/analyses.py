@@ -1,4 +1,4 @@
-"""Results that only a worker can compute, since they read whole splits."""
+"""Read stored analyses. Only a worker can compute them, since they read whole splits."""
 
 import hashlib
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class AnalysisKey:
-    """`splits` are the ids of those that it is about; none, if it is about the whole project."""
+    """Identifies an analysis. `splits` has split ids, and is empty for one of the whole project."""
 
     project: int
     kind: str
@@ -40,13 +40,14 @@ class AnalysisKey:
 
 
 class AnalysisPending(Exception):
-    """Whoever catches it has the analysis computed, and then asks again."""
+    """The analysis is missing or stale. The caller has it computed, and then asks again."""
 
     def __init__(self, key: AnalysisKey) -> None:
         self.key = key
 
 
 def stored_analysis(key: AnalysisKey, shape: type[Result], even_if_stale: bool = False) -> Result:
+    """Return the result as the dataclass `shape`, or raise `AnalysisPending` or `Refused`."""
     stored = Analysis.objects.filter(
         project=key.project, kind=key.kind, subject=key.subject
     ).first()
@@ -54,19 +55,25 @@ def stored_analysis(key: AnalysisKey, shape: type[Result], even_if_stale: bool =
         raise AnalysisPending(key)
     if stored.figures is None:
         raise Refused(stored.refusal)
-    return msgspec.convert(stored.figures, shape, str_keys=True)
+    try:
+        return msgspec.convert(stored.figures, shape, str_keys=True)
+    except msgspec.ValidationError:
+        if not even_if_stale:
+            raise
+        # An earlier release stored it in another shape, so it has to be computed again.
+        return stored_analysis(key, shape)
 
 
 def input_hash(key: AnalysisKey) -> str:
-    """A digest of whatever could change the figures. The splits' own files never change."""
-    parts: list[object] = [Analysis.LAYOUTS[key.kind]]
+    """Hash everything that could change the result. The splits' own files never change."""
+    parts: list[object] = [Analysis.VERSIONS[key.kind]]
     objective = Objective.objects.filter(project=key.project).values_list("id")[:1]
     match key.kind:
         case Kind.COMPARISON | Kind.LEADERBOARD:
             runs = Run.objects.filter(project=key.project, splits__name="dev")
             runs = runs.filter(splits__in=key.splits) if key.splits else runs
             parts += [*objective, *runs.values_list("id", "name", "figures", "splits__examples")]
-            parts += _state_of_labels(key.project)
+            parts += _label_state(key.project)
         case Kind.LOSSES:
             sheets = Sheet.objects.filter(split=key.splits[0], kind=Sheet.Kind.ERRORS)
             parts += [*objective, *sheets.values_list("sample")]
@@ -84,7 +91,7 @@ def input_hash(key: AnalysisKey) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
-def _state_of_labels(project_id: int) -> list[object]:
+def _label_state(project_id: int) -> list[object]:
     """Verdicts and reviews matter only once there are corrections to apply."""
     project = Project.objects.get(id=project_id)
     if not project.corrections.filter(approved=True, audit=None).exists():

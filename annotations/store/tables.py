@@ -167,13 +167,12 @@ def open_sample(
     return pa.concat_tables(parts)
 
 
-def save_derived(folder: str, table: pa.Table) -> str:
-    """Save a table that an analysis computed from a split's open rows, and return its key.
+def new_derived_key(folder: str) -> str:
+    """Return a key for a table that an analysis computed from a split's open rows.
 
     The clean-up deletes it unless `queries.operations.stored_files` finds the key in an analysis.
     """
-    save(key := new_folder(f"{folder}/{file_names.DERIVED}"), table)
-    return key
+    return new_folder(f"{folder}/{file_names.DERIVED}")
 
 
 def measures_key(folder: str, kind: str) -> str:

@@ -33,7 +33,7 @@ def test_the_matrix_of_many_classes_keeps_the_commonest_pairs():
     labels = np.repeat(np.arange(1000), 5)
     said = np.where(np.arange(5000) % 5 == 0, (labels + 1) % 1000, labels)
     said[labels == 700] = 20
-    found = confusions(labels, said, 1000)
+    found = confusions(labels, said, range(1000))
     assert (found.classes[:2], len(found.classes), found.matrix[0][:2]) == ([700, 20], 20, [0, 5])
     assert [sum(row) + rest for row, rest in zip(found.matrix, found.elsewhere, strict=True)] == [
         5
@@ -76,8 +76,8 @@ def test_one_bad_day_is_a_slice_and_noise_among_days_is_none():
 def test_a_column_gives_the_result_away_only_if_almost_exact_and_beyond_chance():
     values = np.arange(1000.0)
     wrong = values < 100
-    assert leaks.cut_gives_away(np.where(values < 3, np.nan, -values), wrong)
-    assert leaks.cut_gives_away(values, wrong ^ np.isin(values, [7, 500]))
-    assert not leaks.cut_gives_away(values, wrong & (values % 10 > 0))
-    assert not leaks.cut_gives_away(values[:8], values[:8] < 2)
-    assert not leaks.cut_gives_away(values, values < 0)
+    assert leaks.threshold_predicts_errors(np.where(values < 3, np.nan, -values), wrong)
+    assert leaks.threshold_predicts_errors(values, wrong ^ np.isin(values, [7, 500]))
+    assert not leaks.threshold_predicts_errors(values, wrong & (values % 10 > 0))
+    assert not leaks.threshold_predicts_errors(values[:8], values[:8] < 2)
+    assert not leaks.threshold_predicts_errors(values, values < 0)

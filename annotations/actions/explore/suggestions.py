@@ -1,4 +1,4 @@
-"""Accept or dismiss what the machine has suggested."""
+"""Accept or dismiss Explore's suggestions, and create categories with a rule."""
 
 from collections.abc import Sequence
 from itertools import chain, count
@@ -26,10 +26,10 @@ from annotations.wording.sheets.conditions import describe_conditions
 def create_rule_category(
     project: Project, author: User, conditions: Conditions, **fields: Any
 ) -> Category:
-    """It needs no tagging, in this run or any other that has its columns."""
+    """Create a category that needs no tagging, in any run that has the rule's columns."""
     if not 0 < len(conditions) <= 4:
         raise Refused("A rule has one to four conditions.")
-    checked = [_checked(project, **each) for each in conditions]
+    checked = [_validated_condition(project, **each) for each in conditions]
     fields["definition"] = (
         fields.get("definition") or f"By rule: {describe_conditions(checked)}"[:2000]
     )
@@ -40,21 +40,21 @@ def create_rule_category(
 
 
 def accept_slice(project: Project, author: User, conditions: Conditions) -> Category:
-    """Its rule category: the one that it has, restored if archived, or else a new one."""
+    """Return the slice's category, after restoring it if it is archived or else creating it."""
     with writing(project.id):
         existing = list(project.categories.filter(merged_into=None).order_by("archived", "id"))
         for category in existing:
             if category.rule == {"conditions": list(conditions)}:
                 return update_category(category, author, archived=False)
-        wanted = clean_name(describe_conditions(conditions)[:NAME_LENGTH], "category")
-        names = chain([wanted], (f"{wanted[: NAME_LENGTH - 6]} ({n})" for n in count(2)))
+        base_name = clean_name(describe_conditions(conditions)[:NAME_LENGTH], "category")
+        names = chain([base_name], (f"{base_name[: NAME_LENGTH - 6]} ({n})" for n in count(2)))
         taken = {each.name.casefold() for each in existing}
         name = next(each for each in names if each.casefold() not in taken)
         return create_rule_category(project, author, conditions, name=name)
 
 
 def accept_proposal(sheet: Sheet, author: User, name: str, examples: Sequence[str]) -> Category:
-    """Make the category and tick those rows. Reviewed rows then wait for a recheck, as ever."""
+    """Create the category and tag those rows. Other reviewed rows then need a recheck."""
     with writing(sheet.project_id):
         category = create_category(sheet.project, author, name)
         return add_proposal_to(sheet, author, category.id, examples)
@@ -63,7 +63,7 @@ def accept_proposal(sheet: Sheet, author: User, name: str, examples: Sequence[st
 def add_proposal_to(
     sheet: Sheet, author: User, category_id: int, examples: Sequence[str]
 ) -> Category:
-    """Tick those rows for a category that exists."""
+    """Tag those rows with an existing category."""
     with writing(sheet.project_id):
         if category_id not in {each["id"] for each in categories_to_join(sheet)}:
             raise Refused("Choose one of this sheet's categories that people tick, not a rule's.")
@@ -72,16 +72,16 @@ def add_proposal_to(
 
 
 def dismiss_proposal(sheet: Sheet, examples: Sequence[str], dismissed: bool = True) -> None:
-    """It comes back if enough other rows join its group, or with `dismissed` false."""
-    places = {position for position, _ in table_of(sheet).find(examples).values()}
+    """Hide a proposal, or show it again. It also returns if enough other rows join its group."""
+    positions = {position for position, _ in table_of(sheet).find(examples).values()}
     with writing(sheet.project_id):
         sheet.refresh_from_db(fields=["dismissed"])
         before = set(sheet.dismissed)
-        sheet.dismissed = sorted(before | places if dismissed else before - places)
+        sheet.dismissed = sorted(before | positions if dismissed else before - positions)
         sheet.save(update_fields=["dismissed"])
 
 
-def _checked(project: Project, column: str, op: str, value: object) -> dict[str, Any]:
+def _validated_condition(project: Project, column: str, op: str, value: object) -> dict[str, Any]:
     is_number = (
         isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e300
     )
@@ -97,7 +97,7 @@ def _checked(project: Project, column: str, op: str, value: object) -> dict[str,
     )
     devs = [dev for dev in devs_of(project.id).reverse() if source_column(column, dev) is not None]
     if not devs:
-        # The import has taken these out of the inputs.
+        # The import removed such columns from the inputs, so explain why they cannot be used.
         if any(guess_column([column], role) for role in ("id", "prediction", "confidence")):
             raise barred
         raise Refused(f"No run of the project has a column “{column}”.")

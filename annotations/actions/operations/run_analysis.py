@@ -1,56 +1,66 @@
-"""Compute an analysis. Only a worker or a command runs this, as it reads sealed examples."""
+"""Compute an analysis and save it. Only workers and commands do, as it reads sealed examples."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from typing import Any, TypeVar
+from dataclasses import asdict, is_dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
 
+import pyarrow as pa
+
+from annotations.actions.explore.media_measures import save_media_measures
 from annotations.actions.findings.sign_off import complete_diagnosis
 from annotations.actions.locks import writing
-from annotations.actions.operations.analyses import save_analysis
 from annotations.actions.sheets.revisions import log_sheet_change
 from annotations.analyses.compare.comparisons import compare_splits
 from annotations.analyses.compare.data_checks import check_data
 from annotations.analyses.compare.leaderboards import rank_runs
 from annotations.analyses.compare.scoring import losses_of
 from annotations.analyses.diagnose.profiles import profile_run
-from annotations.analyses.explore.explorations import explore
-from annotations.analyses.explore.media_measures import measure_media
-from annotations.analyses.explore.similarity import group_notes, vectors_for
+from annotations.analyses.explore.explorations import can_have_slices, explore
+from annotations.analyses.explore.similarity import group_comments, row_vectors
 from annotations.errors import Refused
-from annotations.models import Sheet, Split
+from annotations.models import Analysis, Sheet, Split
 from annotations.queries.analyses import AnalysisKey, AnalysisPending, Kind, input_hash
+from annotations.store import tables
 
-Answer = TypeVar("Answer")
-OF_SPLITS: dict[str, Callable[..., Any]] = {
-    Kind.COMPARISON: compare_splits,
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+Result = TypeVar("Result")
+SPLIT_ANALYSES: dict[str, Callable[[Split], "DataclassInstance | dict[str, Any]"]] = {
     Kind.LOSSES: losses_of,
     Kind.DATA_CHECKS: check_data,
     Kind.PROFILE: profile_run,
-    Kind.MEASURES: measure_media,
     Kind.EXPLORATION: explore,
-    Kind.ERROR_VECTORS: partial(vectors_for, kind=Sheet.Kind.ERRORS),
-    Kind.CORRECT_VECTORS: partial(vectors_for, kind=Sheet.Kind.CORRECT),
-    Kind.NOTES: group_notes,
+    Kind.NOTES: group_comments,
+}
+SHEET_OF_VECTORS: dict[str, str] = {
+    Kind.ERROR_VECTORS: Sheet.Kind.ERRORS,
+    Kind.CORRECT_VECTORS: Sheet.Kind.CORRECT,
 }
 
 
 def analyse(key: AnalysisKey) -> None:
-    # The basis comes first: the figures may be newer than it says, but never older.
-    basis = input_hash(key)
+    # Hash the inputs first: the result may then be newer than its hash says, but never older.
+    inputs = input_hash(key)
     splits = Split.objects.select_related("run").in_bulk(key.splits)
     if len(splits) < len(key.splits):
         raise Refused("The run has been deleted.")
-    figures, refusal = None, ""
     try:
-        if key.kind == Kind.LEADERBOARD:
-            figures = rank_runs(key.project)
-        else:
-            figures = OF_SPLITS[key.kind](*(splits[each] for each in key.splits))
+        result, refusal = _compute(key, [splits[split_id] for split_id in key.splits]), ""
     except Refused as why:
-        refusal = str(why)
+        result, refusal = None, str(why)
     with writing(key.project):
-        save_analysis(key, basis, figures, refusal)
+        Analysis.objects.update_or_create(
+            project_id=key.project,
+            kind=key.kind,
+            subject=key.subject,
+            defaults={
+                "basis": inputs,
+                "figures": asdict(result) if is_dataclass(result) else result,
+                "refusal": refusal,
+            },
+        )
         if key.kind == Kind.LOSSES:
             sheets = Sheet.objects.filter(split__in=key.splits, kind=Sheet.Kind.ERRORS)
             log_sheet_change(list(sheets), None, {"metric": True})
@@ -60,10 +70,31 @@ def analyse(key: AnalysisKey) -> None:
                 complete_diagnosis(key.splits[0])
 
 
-def compute_inline(read: Callable[[], Answer]) -> Answer:
-    """Compute here and now whatever `read` finds missing."""
+def compute_inline(read: Callable[[], Result]) -> Result:
+    """Call `read`, and compute in this process any analysis that it finds pending."""
     while True:
         try:
             return read()
-        except AnalysisPending as missing:
-            analyse(missing.key)
+        except AnalysisPending as pending:
+            analyse(pending.key)
+
+
+def _compute(key: AnalysisKey, splits: list[Split]) -> "DataclassInstance | dict[str, Any] | None":
+    """Return the result to store, after saving the files that it needs or refers to."""
+    if key.kind == Kind.LEADERBOARD:
+        return rank_runs(key.project)
+    if key.kind == Kind.COMPARISON:
+        return _save_tables(*compare_splits(*splits))
+    [split] = splits
+    if key.kind in SHEET_OF_VECTORS:
+        save_media_measures(split)
+        return _save_tables(*row_vectors(split, SHEET_OF_VECTORS[key.kind]))
+    if key.kind == Kind.MEASURES or (key.kind == Kind.EXPLORATION and can_have_slices(split)):
+        save_media_measures(split)
+    return None if key.kind == Kind.MEASURES else SPLIT_ANALYSES[key.kind](split)
+
+
+def _save_tables(result: Result, by_key: dict[str, pa.Table]) -> Result:
+    for key, table in by_key.items():
+        tables.save(key, table)
+    return result

@@ -1,8 +1,6 @@
-"""Whether a run's dev is like its test, and shares no input with its train."""
+"""Check that a run's dev split has the class mix of test, and shares no input with train."""
 
 from collections import Counter
-from dataclasses import asdict
-from typing import Any
 
 import numpy as np
 import pyarrow.compute as pc
@@ -15,80 +13,79 @@ from annotations.formats.inputs.identity import (
     shared_inputs,
 )
 from annotations.formats.table import INPUT_PREFIX
-from annotations.formats.values.lists import parse_list
 from annotations.importing.columns import guess_column
 from annotations.models import Split
-from annotations.stats.compare.dev_size import mix
+from annotations.results.dev_sets import DataChecks, TrainOverlap
+from annotations.stats.compare.dev_size import ClassMix, mix
 from annotations.task_kinds.pairing import Integers
 from annotations.task_kinds.spellings import class_namer
 
-LISTED_EXAMPLES = 50
+MAX_LISTED_EXAMPLES = 50
 
 
-def check_data(dev: Split) -> dict[str, Any]:
+def check_data(dev: Split) -> DataChecks:
     splits = {split.name: split for split in dev.run.splits.filter(errors_only=False)}
-    whole = not dev.errors_only
-    return {
-        "class_mix": _class_mix(dev, splits["test"]) if whole and "test" in splits else None,
-        "overlap": _overlap(dev, splits["train"]) if whole and "train" in splits else None,
-    }
+    is_whole = not dev.errors_only
+    return DataChecks(
+        class_mix=_class_mix(dev, splits["test"]) if is_whole and "test" in splits else None,
+        overlap=_overlap(dev, splits["train"]) if is_whole and "train" in splits else None,
+    )
 
 
 def class_counts(split: Split) -> Counter[str]:
-    written: Counter[str] = Counter()
+    label_counts: Counter[str] = Counter()
     for _, batch in all_batches(split, ["label"]):
-        written.update(
+        label_counts.update(
             {each["values"]: each["counts"] for each in batch["label"].value_counts().to_pylist()}
         )
     counts: Counter[str] = Counter()
-    for label, count in written.items():
-        counts.update(
-            dict.fromkeys(parse_list(label) if split.task == "multilabel" else [label], count)
-        )
+    for label, count in label_counts.items():
+        counts.update(dict.fromkeys(split.task_kind.classes_in(label), count))
     return counts
 
 
-def _class_mix(dev: Split, test: Split) -> dict[str, Any] | None:
-    if dev.task not in ("classification", "multilabel"):
+def _class_mix(dev: Split, test: Split) -> ClassMix | None:
+    if not dev.task_kind.has_classes:
         return None
-    ours, theirs = class_counts(dev), Counter[str]()
-    name_of = class_namer(list(ours), dev.rule["case"])
+    dev_counts, test_counts = class_counts(dev), Counter[str]()
+    name_of = class_namer(list(dev_counts), dev.task_kind.case)
     for name, count in class_counts(test).items():
-        theirs[name_of(name)] += count
-    names = list(ours | theirs)
-    found = mix(*(np.array([counts[name] for name in names]) for counts in (ours, theirs)))
-    return asdict(found) if found else None
+        test_counts[name_of(name)] += count
+    names = list(dev_counts | test_counts)
+    return mix(
+        *(np.array([counts[name] for name in names]) for counts in (dev_counts, test_counts))
+    )
 
 
-def _overlap(dev: Split, train: Split) -> dict[str, Any] | None:
-    """By the media files; or else by the main text; or else by all the inputs together."""
+def _overlap(dev: Split, train: Split) -> TrainOverlap | None:
+    """Match examples by their media, or else by their main text, or else by all their inputs."""
     inputs = shared_inputs(dev.inputs, train.inputs)
     if all(split.media_column and not split.media_origins for split in (dev, train)):
         columns = [dev.media_column]
-        ours, theirs = (
+        dev_hashes, train_hashes = (
             np.fromiter(map(hash, media_files(each)), np.int64) for each in (dev, train)
         )
     else:
-        named = identifying_text_columns(first_rows(dev, inputs), inputs)
-        columns = named[:1] or [name for name in inputs if not guess_column([name], "id")]
+        texts = identifying_text_columns(first_rows(dev, inputs), inputs)
+        columns = texts[:1] or [name for name in inputs if not guess_column([name], "id")]
         if not columns:
             return None
-        ours, theirs = (_inputs(split, columns) for split in (dev, train))
+        dev_hashes, train_hashes = (_input_hashes(split, columns) for split in (dev, train))
         # Where rows often repeat within dev, a match in train says nothing.
-        if not named and len(np.unique(ours)) < DISTINCT_SHARE * len(ours):
+        if not texts and len(np.unique(dev_hashes)) < DISTINCT_SHARE * len(dev_hashes):
             return None
-    both = np.isin(ours, theirs) & (ours != hash(""))
+    in_train = np.isin(dev_hashes, train_hashes) & (dev_hashes != hash(""))
     listed: list[str] = []
     start = 0
     for part, batch in all_batches(dev, ["example"]):
-        if part != "sealed" and len(listed) < LISTED_EXAMPLES:
-            listed += batch["example"].filter(both[start : start + len(batch)]).to_pylist()
+        if part != "sealed" and len(listed) < MAX_LISTED_EXAMPLES:
+            listed += batch["example"].filter(in_train[start : start + len(batch)]).to_pylist()
         start += len(batch)
-    return {"columns": columns, "count": int(both.sum()), "listed": listed[:LISTED_EXAMPLES]}
+    return TrainOverlap(columns, int(in_train.sum()), listed[:MAX_LISTED_EXAMPLES])
 
 
-def _inputs(split: Split, columns: list[str]) -> Integers:
-    """Without regard to letter case or outer space."""
+def _input_hashes(split: Split, columns: list[str]) -> Integers:
+    """Hash each row's inputs, ignoring letter case and surrounding space."""
     parts = []
     for _, batch in all_batches(split, [INPUT_PREFIX + name for name in columns]):
         cells = [pc.utf8_trim_whitespace(column.fill_null("")) for column in batch.columns]

@@ -1,139 +1,134 @@
-"""The leaderboard: every run on the examples that all share, against the newest run's labels."""
-
-from dataclasses import asdict
-from typing import Any
+"""Rank a project's runs on the examples that they all share, against the newest run's labels."""
 
 import numpy as np
 import pyarrow as pa
 
-from annotations.analyses.compare.scoring import RunScore, apply_fair_corrections, standing
+from annotations.analyses.compare.scoring import apply_fair_corrections, standing
 from annotations.analyses.whole_splits import read_split_predictions
 from annotations.errors import Refused
 from annotations.formats.inputs.identity import fingerprints
 from annotations.models import Run, Split
 from annotations.queries.compare.objectives import current_objective
 from annotations.queries.findings.error_rates import is_overfitted
-from annotations.results.objectives import (
-    ObjectiveSpec,
-)
+from annotations.results.comparisons import EnsembleResult, Leaderboard, LeaderboardRow
+from annotations.results.objectives import ObjectiveSpec
 from annotations.stats import metrics
 from annotations.stats.compare.comparison import paired, verdict_from_interval
-from annotations.stats.compare.ensemble import ensemble
+from annotations.stats.compare.ensemble import best_run, ensemble
 from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Count, proportion
 from annotations.task_kinds.pairing import AlignedRun, Answers, Integers, overlay
-from annotations.task_kinds.rejudging import respelled
+from annotations.task_kinds.scorer import Scorer
+from annotations.wording.compare.objectives import describe_metric
 
-Given = dict[Run, Answers | AlignedRun]
-
-
-def rank_runs(project_id: int) -> dict[str, Any]:
-    aim = current_objective(project_id)
-    devs = Split.objects.filter(run__project=project_id, name="dev").select_related("run")
-    out = {dev.run: "Its file held errors only." for dev in devs.filter(errors_only=True)}
-    whole = list(devs.filter(errors_only=False).order_by("-id"))
-    largest = max((dev.examples or 0 for dev in whole), default=0)
-    for dev in [each for each in whole if (each.examples or 0) < largest / 2]:
-        out[dev.run] = "It has fewer than half as many examples as the largest run."
-        whole.remove(dev)
-    board: dict[str, Any] = {
-        "examples": 0,
-        "decided_on": "dev",
-        "labels": "imported",
-        "labels_of": None,
-        "ensemble": None,
-    }
-    lines = []
-    if whole:
-        newest = whole[0]
-        new = read_split_predictions(newest, aim.columns)
-        rows, older = np.ones(len(new.ids), bool), {}
-        blackbox, overfitted = ~new.open, is_overfitted(newest)
-        for split in whole[1:]:
-            try:
-                old = read_split_predictions(split)
-                laid = overlay(old, new)
-                if (rows & laid.paired).sum() < len(rows) / 2:
-                    raise Refused("it has fewer than half of that run's examples")
-            except Refused as why:
-                out[split.run] = f"It cannot be set beside “{newest.run.name}”: {why}."
-                continue
-            older[split.run], rows = laid, rows & laid.paired
-            blackbox, overfitted = (
-                blackbox & ~old.open[laid.rows],
-                overfitted or is_overfitted(split),
-            )
-        on_blackbox = overfitted and (rows & blackbox).any()
-        rows = rows & blackbox if on_blackbox else rows
-        new, laid_over, labels = apply_fair_corrections(project_id, new, list(older.values()), rows)
-        given: Given = {newest.run: new, **dict(zip(older, laid_over, strict=True))}
-        lines = _lines(aim, new, given, rows)
-        board = {
-            "examples": int(rows.sum()),
-            "decided_on": "blackbox" if on_blackbox else "dev",
-            "labels": labels,
-            "labels_of": newest.run.name,
-            "ensemble": _ensemble(new, given, rows) if older else None,
-        }
-    unscored = [RunScore(None, None, [None] * len(aim.satisfice), [why]) for why in out.values()]
-    return board | {"results": lines + list(map(_line, out, unscored))}
+AnswersByRun = dict[Run, Answers | AlignedRun]
 
 
-def _lines(aim: ObjectiveSpec, new: Answers, given: Given, rows: Flags) -> list[dict[str, Any]]:
-    """Best first, and then those that are out. Equal scores share a rank."""
-    stands = {run: standing(aim, run, new, answers, rows) for run, answers in given.items()}
-    rising = metrics.higher_is_better(aim.optimise)
-    loss = {
-        run: (-each.score.value if rising else each.score.value) if each.score else np.inf
-        for run, each in stands.items()
-    }
-    order = sorted(given, key=lambda run: (bool(stands[run].out), loss[run]))
-    ranked = [run for run in order if not stands[run].out]
-    lines = []
-    for run in order:
-        wrong = given[run].wrong[rows]
-        rate = proportion(Count(int(wrong.sum()), len(wrong)))
-        lines.append(_line(run, stands[run]) | {"error_rate": rate and asdict(rate)})
-        if run not in ranked:
+def rank_runs(project_id: int) -> Leaderboard:
+    objective = current_objective(project_id)
+    metric = describe_metric(objective)
+    devs, excluded = _rankable_splits(project_id)
+    if not devs:
+        results = _excluded_rows(objective, excluded)
+        return Leaderboard(0, "dev", "imported", None, None, results, len(results), metric)
+    newest = devs[0]
+    new = read_split_predictions(newest, objective.columns)
+    shared, older = np.ones(len(new.ids), bool), {}
+    blackbox, overfitted = ~new.open, is_overfitted(newest)
+    for split in devs[1:]:
+        try:
+            old = read_split_predictions(split)
+            aligned = overlay(old, new)
+            if (shared & aligned.paired).sum() < len(shared) / 2:
+                raise Refused("it has fewer than half of that run's examples")
+        except Refused as why:
+            excluded[split.run] = f"It cannot be set beside “{newest.run.name}”: {why}."
             continue
-        lines[-1]["rank"] = 1 + sum(loss[other] < loss[run] for other in ranked)
-        best, this = stands[ranked[0]].replicates, stands[run].replicates
-        if run == ranked[0] or best is None or this is None:
-            continue
-        if aim.is_error_rate:
-            found = paired(given[ranked[0]].wrong[rows], wrong, len(wrong))
-            gap, verdict = found.difference, found.verdict
-        else:
-            gap = metrics.jackknife(this - best)
-            verdict = verdict_from_interval(gap, rising)
-        lines[-1] |= {"gap": gap and asdict(gap), "clearly_behind": verdict == "worse"}
-    return lines
-
-
-def _line(run: Run, stands: RunScore) -> dict[str, Any]:
-    return {
-        "run": run.id,
-        "name": run.name,
-        "rank": None,
-        "score": stands.score and asdict(stands.score),
-        "error_rate": None,
-        "gap": None,
-        "clearly_behind": None,
-        "satisficing": stands.satisficing,
-        "out": stands.out,
-    }
-
-
-def _ensemble(new: Answers, given: Given, rows: Flags) -> dict[str, Any]:
-    hard = rows & np.any([each.wrong for each in given.values()], axis=0)
-
-    def codes(answers: Answers | AlignedRun) -> Integers:
-        texts = answers.predictions.filter(hard).cast(pa.string())
-        return fingerprints(respelled(texts, texts, new.labels, new.task, new.rule)[0])
-
-    # Numbers are hardly ever equal, so they cannot vote.
-    answers = None if new.task == "regression" else np.array([*map(codes, given.values())])
-    found = ensemble(
-        np.array([each.wrong[hard] for each in given.values()]), answers, int(rows.sum())
+        older[split.run] = aligned
+        shared &= aligned.paired
+        blackbox &= ~old.open[aligned.rows]
+        overfitted = overfitted or is_overfitted(split)
+    use_blackbox = overfitted and (shared & blackbox).any()
+    rows = shared & blackbox if use_blackbox else shared
+    new, corrected, labels = apply_fair_corrections(project_id, new, list(older.values()), rows)
+    answers: AnswersByRun = {newest.run: new, **dict(zip(older, corrected, strict=True))}
+    results = _scored_rows(objective, new, answers, rows) + _excluded_rows(objective, excluded)
+    return Leaderboard(
+        examples=int(rows.sum()),
+        decided_on="blackbox" if use_blackbox else "dev",
+        labels=labels,
+        labels_of=newest.run.name,
+        ensemble=_ensemble(new, answers, rows) if older else None,
+        results=results,
+        count=len(results),
+        metric=metric,
     )
-    return asdict(found) | {"best": list(given)[found.best].name}
+
+
+def _rankable_splits(project_id: int) -> tuple[list[Split], dict[Run, str]]:
+    """Return the dev splits that can be ranked, newest first, and why the other runs cannot."""
+    devs = Split.objects.filter(run__project=project_id, name="dev").select_related("run")
+    excluded = {dev.run: "Its file held errors only." for dev in devs.filter(errors_only=True)}
+    complete = list(devs.filter(errors_only=False).order_by("-id"))
+    largest = max((dev.examples or 0 for dev in complete), default=0)
+    for dev in complete:
+        if (dev.examples or 0) < largest / 2:
+            excluded[dev.run] = "It has fewer than half as many examples as the largest run."
+    return [dev for dev in complete if dev.run not in excluded], excluded
+
+
+def _excluded_rows(objective: ObjectiveSpec, excluded: dict[Run, str]) -> list[LeaderboardRow]:
+    no_values: list[float | None] = [None] * len(objective.satisfice)
+    return [
+        LeaderboardRow(run.id, run.name, None, None, None, None, None, no_values, [reason])
+        for run, reason in excluded.items()
+    ]
+
+
+def _scored_rows(
+    objective: ObjectiveSpec, new: Answers, answers: AnswersByRun, rows: Flags
+) -> list[LeaderboardRow]:
+    """The best run is first, and runs that miss a threshold are last. Ties share a rank."""
+    scores = {run: standing(objective, run, new, given, rows) for run, given in answers.items()}
+    higher_is_better = metrics.higher_is_better(objective.optimise)
+    sign = -1 if higher_is_better else 1
+    loss = {run: sign * each.score.value if each.score else np.inf for run, each in scores.items()}
+    order = sorted(answers, key=lambda run: (bool(scores[run].out), loss[run]))
+    leader, ranked = order[0], [run for run in order if not scores[run].out]
+    results = []
+    for run in order:
+        wrong, gap, verdict = answers[run].wrong[rows], None, None
+        best, this = scores[leader].replicates, scores[run].replicates
+        if run in ranked[1:] and best is not None and this is not None:
+            if objective.is_error_rate:
+                against_leader = paired(answers[leader].wrong[rows], wrong, len(wrong))
+                gap, verdict = against_leader.difference, against_leader.verdict
+            else:
+                gap = metrics.jackknife(this - best)
+                verdict = verdict_from_interval(gap, higher_is_better)
+        row = LeaderboardRow(
+            run=run.id,
+            name=run.name,
+            rank=1 + sum(loss[other] < loss[run] for other in ranked) if run in ranked else None,
+            score=scores[run].score,
+            error_rate=proportion(Count(int(wrong.sum()), len(wrong))),
+            gap=gap,
+            clearly_behind=verdict == "worse" if verdict else None,
+            satisficing=scores[run].satisficing,
+            out=scores[run].out,
+        )
+        results.append(row)
+    return results
+
+
+def _ensemble(new: Answers, answers: AnswersByRun, rows: Flags) -> EnsembleResult:
+    any_wrong = rows & np.any([given.wrong for given in answers.values()], axis=0)
+
+    def hashes(given: Answers | AlignedRun) -> Integers:
+        texts = given.predictions.filter(any_wrong).cast(pa.string())
+        return fingerprints(Scorer(new.task_kind, new.labels).normalize(texts))
+
+    votes = np.array([*map(hashes, answers.values())]) if new.task_kind.can_vote else None
+    wrong = np.array([given.wrong[any_wrong] for given in answers.values()])
+    best = list(answers)[best_run(wrong)]
+    return EnsembleResult(**vars(ensemble(wrong, votes, int(rows.sum()))), best=best.name)

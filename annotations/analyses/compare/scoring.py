@@ -1,8 +1,7 @@
 """Score runs by the project's objective, on one set of labels that favours none of them."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +12,8 @@ from annotations.errors import Refused
 from annotations.models import Run, Sheet, Split
 from annotations.queries.compare.objectives import current_objective
 from annotations.queries.labels.corrections import decided_corrections, resolved_labels
+from annotations.results.comparisons import LabelsUsed
+from annotations.results.findings import MetricLosses
 from annotations.results.objectives import ObjectiveSpec
 from annotations.stats import metrics
 from annotations.stats.findings.metric_ceilings import losses
@@ -36,7 +37,7 @@ class RunScore:
 
 def apply_fair_corrections(
     project_id: int, new: Answers, older: Sequence[AlignedRun], rows: Flags
-) -> tuple[Answers, list[AlignedRun], str]:
+) -> tuple[Answers, list[AlignedRun], LabelsUsed]:
     """Apply the approved corrections only if every row on which the runs disagree is settled.
 
     Corrections found among one run's errors would favour it. The last value says which labels
@@ -97,7 +98,7 @@ def standing(
     return RunScore(score, metrics.replicates(aim.optimise, scored) if score else None, values, out)
 
 
-def losses_of(split: Split) -> dict[str, Any]:
+def losses_of(split: Split) -> MetricLosses:
     """What a report needs to give its ceilings in the optimising metric."""
     aim = current_objective(split.run.project_id)
     if split.errors_only:
@@ -111,10 +112,7 @@ def losses_of(split: Split) -> dict[str, Any]:
         score = metrics.score(aim.optimise, scored)
     except Undefined as why:
         raise Refused(str(why)) from None
-    return {
-        "score": asdict(score),
-        "losses": [asdict(each) for each in losses(aim.optimise, scored, sample)],
-    }
+    return MetricLosses(score, losses(aim.optimise, scored, sample))
 
 
 def _scored(

@@ -1,41 +1,25 @@
-"""Measure a split's open pictures or sounds, for rules, slices and likeness."""
-
-from typing import Any
+"""Measure the pictures or sounds of open examples, for rules, slices and similarity."""
 
 import numpy as np
 import pyarrow as pa
 
-from annotations.actions.locks import writing
-from annotations.actions.sheets.revisions import log_sheet_change
 from annotations.formats.media.measures import measure, measure_names
-from annotations.models import Category, Split
+from annotations.models import Split
 from annotations.store import media, tables
 
 
-def measure_media(split: Split) -> dict[str, Any]:
-    """Once for a split. Rules that waited for it then apply."""
-    if split.measured or not split.media_kind:
-        return {}
-    names = measure_names(split.media_kind)
-    for kind in tables.KINDS:
-        rows = tables.sheet_table(split.folder, kind).table
-        places = zip(
-            *(
-                rows[n].to_pylist() if n in rows.column_names else [0] * len(rows)
-                for n in ("media_offset", "media_length")
-            ),
-            strict=True,
-        )
-        files = (media.original(split.folder, *place) if place[1] else b"" for place in places)
-        values = np.array([measure(each, split.media_kind) for each in files]).reshape(
-            -1, len(names)
-        )
-        tables.save(tables.measures_key(split.folder, kind), pa.table(list(values.T), names))
-    split.measured = True
-    with writing(split.run.project_id):
-        Split.objects.filter(id=split.id, folder=split.folder).update(measured=True)
-        if Category.objects.filter(
-            project=split.run.project_id, group="", rule__isnull=False
-        ).exists():
-            log_sheet_change(list(split.sheets.all()), None, {"rules": True})
-    return {}
+def measure_media(split: Split, sheet_kind: str) -> pa.Table:
+    """Return a column for each measure, and a row for each row of the sheet."""
+    names, rows = (
+        measure_names(split.media_kind),
+        tables.sheet_table(split.folder, sheet_kind).table,
+    )
+    offsets, lengths = (
+        rows[name].to_pylist() if name in rows.column_names else [0] * len(rows)
+        for name in ("media_offset", "media_length")
+    )
+    values = [
+        measure(media.original(split.folder, offset, length) if length else b"", split.media_kind)
+        for offset, length in zip(offsets, lengths, strict=True)
+    ]
+    return pa.table(list(np.array(values).reshape(-1, len(names)).T), names)

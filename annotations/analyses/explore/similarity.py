@@ -1,66 +1,67 @@
-"""Find which rows, and which comments, are alike. It is a suggestion, never a tag."""
+"""Find which rows, and which comments, are similar. The results are only suggestions."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from annotations.analyses.explore.media_measures import measure_media
 from annotations.errors import Refused
-from annotations.formats.inputs.features import (
-    Numbers,
-    column_features,
-    plain,
-)
+from annotations.formats.inputs.features import Numbers, column_features, plain
 from annotations.formats.inputs.long_texts import character_counts
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.lists import parse_vectors
 from annotations.models import Comment, Sheet, Split
 from annotations.queries.explore.explorations import sliceable_inputs
+from annotations.results.explorations import CommentGroup, CommentGroups, RowVectors
 from annotations.stats.explore import similarity
+from annotations.stats.metrics import Floats
 from annotations.store import tables
 
-MOST_COMMENTS = 3000
-MOST_ONE_HOT = 20
+MAX_COMMENTS = 3000
+MAX_ONE_HOT = 20
 
 
-def vectors_for(split: Split, kind: str) -> dict[str, Any]:
-    """From the user's embeddings; or else the pictures, the main text, or the other columns."""
+def row_vectors(split: Split, kind: str) -> tuple[RowVectors, dict[str, pa.Table]]:
+    """Return a vector for each row of a sheet, as a result and the table that it refers to.
+
+    They come from the user's embeddings, or else from the pictures (which must have been
+    measured), the main text, or the other columns.
+    """
     sheet = tables.sheet_table(split.folder, kind)
     rows = sheet.table
     cells = {
         name: plain(rows[INPUT_PREFIX + name], name in split.typed_inputs) for name in split.inputs
     }
 
-    def whole_cells(name: str) -> Iterator[pa.Array]:
+    def full_texts(name: str) -> Iterator[pa.Array]:
         for batch in sheet.batches(np.arange(len(rows)), [INPUT_PREFIX + name]):
             yield plain(batch.column(0), name in split.typed_inputs)
 
     inputs = sliceable_inputs(split)
     embeddings = (
-        parse_vectors(pa.concat_arrays(list(whole_cells(name))))
+        parse_vectors(pa.concat_arrays(list(full_texts(name))))
         for name in split.inputs
         if "embed" in name.casefold()
     )
-    numbers = next((found for found in embeddings if found is not None), None)
-    prose = [
+    embedded = next((matrix for matrix in embeddings if matrix is not None), None)
+    text_columns = [
         name
         for name in inputs
         if " " in "".join(cells[name][:50].to_pylist())
         and len(cells[name].unique()) > len(rows) / 2
     ]
-    measure_media(split)
-    if numbers is not None:
-        by, vectors = "direction", similarity.directions(np.nan_to_num(numbers))
-    elif split.media_kind != "image" and (prose or split.task == "text"):
+    by: Literal["direction", "profile"]
+    if embedded is not None:
+        by, vectors = "direction", similarity.unit_vectors(np.nan_to_num(embedded))
+    elif split.media_kind != "image" and (text_columns or split.task_kind.has_free_text):
         main = max(
-            prose, key=lambda name: pc.sum(character_counts(cells[name])).as_py(), default=""
+            text_columns, key=lambda name: pc.sum(character_counts(cells[name])).as_py(), default=""
         )
         texts = [
             text[: similarity.COMPARED_CHARACTERS]
-            for batch in (whole_cells(main) if main else [rows["label"]])
+            for batch in (full_texts(main) if main else [rows["label"]])
             for text in batch.to_pylist()
         ]
         by, vectors = "direction", similarity.text_vectors(texts)
@@ -79,46 +80,37 @@ def vectors_for(split: Split, kind: str) -> dict[str, Any]:
             raise Refused(
                 "This run has no embedding, text, picture or other input to compare rows by."
             )
-        by, vectors = "profile", similarity.profiles(np.column_stack(columns))
+        by, vectors = "profile", similarity.normal_scores(np.column_stack(columns))
     table = pa.table(
         {"vector": pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])}
     )
-    return {"by": by, "vectors": tables.save_derived(split.folder, table)}
+    key = tables.new_derived_key(split.folder)
+    return RowVectors(by, key), {key: table}
 
 
-def _as_numbers(name: str, cells: pa.Array) -> Iterator["np.ndarray[Any, Any]"]:
+def _as_numbers(name: str, cells: pa.Array) -> Iterator[Floats]:
     for feature in column_features(name, cells):
         if isinstance(feature, Numbers):
             yield feature.values
         else:
-            common = np.argsort(-np.bincount(feature.codes))[:MOST_ONE_HOT]
+            common = np.argsort(-np.bincount(feature.codes))[:MAX_ONE_HOT]
             yield from ((feature.codes == code) * 1.0 for code in common)
 
 
-def group_notes(split: Split) -> dict[str, Any]:
-    """Each line of a comment on its own, as people list several things in one."""
+def group_comments(split: Split) -> CommentGroups:
+    """Each line of a comment is grouped on its own, since people list several things in one."""
     comments = Comment.objects.filter(
         row__sheet__split=split, row__sheet__kind=Sheet.Kind.ERRORS, reply_to=""
     )
-    stored = (
-        comments.exclude(text="")
-        .order_by("-id")
-        .values_list("row__position", "text")[:MOST_COMMENTS]
-    )
-    notes = [
-        (at, line.strip()[:300])
-        for at, text in stored
+    newest = comments.exclude(text="").order_by("-id").values_list("row__position", "text")
+    lines = [
+        (position, line.strip()[:300])
+        for position, text in newest[:MAX_COMMENTS]
         for line in text.splitlines()[:5]
         if line.strip()
-    ]
-    notes = notes[:MOST_COMMENTS]
-    return {
-        "groups": [
-            {
-                "name": group.name,
-                "positions": sorted({notes[each][0] for each in group.members}),
-                "comments": list(dict.fromkeys(notes[each][1] for each in group.members))[:5],
-            }
-            for group in similarity.group_comments([text for _, text in notes])
-        ]
-    }
+    ][:MAX_COMMENTS]
+    groups = []
+    for group in similarity.group_comments([text for _, text in lines]):
+        positions, texts = zip(*(lines[index] for index in group.members), strict=True)
+        groups.append(CommentGroup(group.name, sorted({*positions}), [*dict.fromkeys(texts)][:5]))
+    return CommentGroups(groups)

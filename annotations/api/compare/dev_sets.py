@@ -6,14 +6,21 @@ from rest_framework.response import Response
 from annotations import access
 from annotations.actions.projects.projects import grow_eyeball
 from annotations.api.base import View, Waiting
-from annotations.api.compare.comparisons import sentences
-from annotations.api.findings.reports import OverfittingShape
 from annotations.api.projects.projects import ProjectShape
-from annotations.api.shapes import Shape, Text, estimate
+from annotations.api.shapes import Shape, shape_of
 from annotations.api.typed_numbers import TypedNumber
 from annotations.models import Role
 from annotations.queries.compare.dev_sets import describe_dev_set
 from annotations.queries.projects.projects import describe_project
+from annotations.results import dev_sets as results
+from annotations.stats.compare.dev_size import ClassMix
+
+shape_of(ClassMix, "MixShape")
+shape_of(results.TrainOverlap, "LeakShape")
+shape_of(results.RunErrorRates, "SidesShape")
+shape_of(results.SizeCheck, "SizeShape")
+shape_of(results.TestLook, "LookShape", time=serializers.DateTimeField())
+DevSetShape = shape_of(results.DevSetReport, "DevSetShape")
 
 
 class Difference(Shape):
@@ -22,55 +29,6 @@ class Difference(Shape):
 
 class Fraction(Shape):
     fraction = serializers.FloatField()
-
-
-class SidesShape(Shape):
-    run = serializers.IntegerField()
-    name = Text()
-    eyeball = estimate()
-    blackbox = estimate()
-    overfitting = OverfittingShape(allow_null=True)
-
-
-class SizeShape(Shape):
-    examples = serializers.IntegerField()
-    eyeball = serializers.IntegerField(allow_null=True)
-    disagreement = serializers.FloatField()
-    measured_against = Text(allow_null=True, help_text="Null if the disagreement is assumed")
-    detectable = serializers.FloatField(allow_null=True)
-    difference = serializers.FloatField()
-    needed = serializers.IntegerField(help_text="Dev examples, to detect that difference")
-    eyeball_needed = serializers.IntegerField(allow_null=True, help_text="For 100 errors")
-
-
-class MixShape(Shape):
-    differs = serializers.BooleanField()
-    shift = serializers.FloatField()
-    p_value = serializers.FloatField()
-
-
-class LeakShape(Shape):
-    columns = sentences()
-    count = serializers.IntegerField()
-    listed = sentences()
-
-
-class LookShape(Shape):
-    run = Text(allow_null=True)
-    username = Text()
-    time = serializers.DateTimeField()
-
-
-class DevSetShape(Shape):
-    headline = Text()
-    eyeball_fraction = serializers.FloatField(allow_null=True)
-    overfitting = OverfittingShape(allow_null=True)
-    uneven_from_the_start = serializers.BooleanField(help_text="The first run had such a gap")
-    history = SidesShape(many=True)
-    size = SizeShape(allow_null=True)
-    class_mix = MixShape(allow_null=True, help_text="Of dev and test")
-    overlap = LeakShape(allow_null=True, help_text="Dev inputs that are in train too")
-    test_looks = LookShape(many=True)
 
 
 class DevSet(View):

@@ -7,28 +7,26 @@ from annotations import access
 from annotations.actions.compare.objectives import set_objective
 from annotations.actions.projects.runs import set_custom_metrics
 from annotations.api.base import View, Waiting
-from annotations.api.compare.comparisons import PairedShape, labels_used, sentences
-from annotations.api.findings.reports import MetricShape
 from annotations.api.projects.runs import RunShape
-from annotations.api.shapes import Shape, Text, estimate, shape_of
+from annotations.api.shapes import Shape, Text, shape_of
 from annotations.api.typed_numbers import TypedNumber
 from annotations.models import Role
 from annotations.queries.compare.leaderboards import leaderboard
 from annotations.queries.compare.objectives import objective_with_log
 from annotations.queries.projects.runs import describe_run
-from annotations.results.objectives import (
-    BOUNDS,
-    ObjectiveChange,
-    objective_from_json,
-)
+from annotations.results import comparisons as results
+from annotations.results.objectives import BOUNDS, MetricInfo, ObjectiveChange, objective_from_json
 from annotations.stats.metrics import METRICS
-from annotations.wording.compare.objectives import (
-    METRIC_NAMES,
-)
+from annotations.wording.compare.objectives import METRIC_NAMES
+
+shape_of(MetricInfo, "MetricShape")
+shape_of(results.LeaderboardRow, "PlaceShape")
+shape_of(results.EnsembleResult, "EnsembleShape")
+BoardShape = shape_of(results.Leaderboard, "BoardShape")
 
 
 class TermShape(Shape):
-    metric = serializers.ChoiceField(METRICS)
+    metric = serializers.ChoiceField(list(METRICS))
     of = Text(required=False, allow_null=True, max_length=300, help_text="A class or a column")
     weight = TypedNumber(required=False)
 
@@ -57,44 +55,6 @@ class NewFigures(Shape):
     figures = serializers.DictField(
         child=TypedNumber(allow_null=True, min_value=-1e300, max_value=1e300)
     )
-
-
-class PlaceShape(Shape):
-    run = serializers.IntegerField()
-    name = Text()
-    rank = serializers.IntegerField(allow_null=True)
-    score = estimate()
-    error_rate = estimate()
-    gap = estimate()
-    clearly_behind = serializers.BooleanField(allow_null=True)
-    satisficing = serializers.ListField(child=serializers.FloatField(allow_null=True))
-    out = sentences()
-    overfitted = serializers.BooleanField()
-
-
-class EnsembleShape(Shape):
-    answer = sentences()
-    runs = serializers.IntegerField()
-    all_wrong = serializers.IntegerField()
-    any_wrong = serializers.IntegerField()
-    shared = estimate()
-    floor = estimate()
-    best = Text()
-    vote_error = estimate()
-    vote_against_best = PairedShape(allow_null=True)
-
-
-class BoardShape(Shape):
-    headline = Text()
-    basis = Text()
-    metric = MetricShape()
-    examples = serializers.IntegerField()
-    decided_on = serializers.ChoiceField(["dev", "blackbox"])
-    labels = labels_used()
-    labels_of = Text(allow_null=True)
-    count = serializers.IntegerField()
-    results = PlaceShape(many=True)
-    ensemble = EnsembleShape(allow_null=True)
 
 
 class Objective(View):

@@ -6,10 +6,8 @@ from rest_framework.response import Response
 from annotations import access
 from annotations.actions.explore import suggestions
 from annotations.api.base import Paging, View, Waiting
-from annotations.api.compare.comparisons import sentences
-from annotations.api.shapes import Shape, Text, estimate, list_of
+from annotations.api.shapes import Shape, Text, list_of, shape_of
 from annotations.api.sheets.categories import CategoryShape, ConditionShape
-from annotations.api.sheets.rows import ids
 from annotations.errors import Refused
 from annotations.models import Role
 from annotations.queries.explore.explorations import (
@@ -19,51 +17,11 @@ from annotations.queries.explore.explorations import (
 )
 from annotations.queries.projects.runs import dev_of
 from annotations.queries.sheets.categories import describe_category
+from annotations.results import explorations as results
+from annotations.stats.explore import confusions
 
-
-class SliceShape(Shape):
-    conditions = ConditionShape(many=True)
-    name = Text()
-    examples = serializers.IntegerField()
-    errors = serializers.IntegerField()  # type: ignore[assignment]
-    error_rate = estimate()
-    error_rate_elsewhere = estimate()
-    share = estimate()
-    gain = estimate()
-    category = serializers.IntegerField(allow_null=True, help_text="The rule made from it")
-
-
-class SlicesShape(Shape):
-    count = serializers.IntegerField()
-    results = SliceShape(many=True)
-    searched = sentences()
-    left_out = sentences()
-    why_left_out = serializers.DictField(child=Text(), help_text="By column")
-
-
-class PairShape(Shape):
-    label = Text()  # type: ignore[assignment]
-    prediction = Text()
-    errors = serializers.IntegerField()  # type: ignore[assignment]
-    share_of_errors = serializers.FloatField()
-    share_of_label = serializers.FloatField()
-
-
-class ConfusionsShape(Shape):
-    class_count = serializers.IntegerField()
-    pair_count = serializers.IntegerField()
-    pairs = PairShape(many=True, help_text="The commonest 200")
-    classes = sentences()
-    matrix = serializers.ListField(child=ids(), help_text="Labels by predictions, of `classes`")
-    elsewhere = ids(help_text="Each row's errors outside the matrix")
-    share_shown = serializers.FloatField(allow_null=True)
-
-
-class ProposalShape(Shape):
-    name = Text()
-    examples = sentences()
-    positions = ids()
-    comments = sentences()
+shape_of(confusions.ConfusedPair, "PairShape")
+shape_of(results.SliceResult, "SliceShape", conditions=ConditionShape(many=True))
 
 
 class ProposalAnswer(Shape):
@@ -80,24 +38,25 @@ class ProposalQuery(Paging):
 
 
 class Slices(View):
-    @extend_schema(responses={200: SlicesShape, 202: Waiting})
+    @extend_schema(responses={200: shape_of(results.Slices), 202: Waiting})
     def get(self, request: Request, pk: int) -> Response:
         """Conditions under which the model fails far more often in eyeball, best first."""
         return Response(describe_slices(access.get_run(self.user, pk, Role.VIEWER)))
 
 
 class Confusions(View):
-    @extend_schema(responses={200: ConfusionsShape, 202: Waiting})
+    @extend_schema(responses={200: shape_of(confusions.Confusions), 202: Waiting})
     def get(self, request: Request, pk: int) -> Response:
-        found = stored_exploration(dev_of(access.get_run(self.user, pk, Role.VIEWER)))["confusions"]
-        if found is None:
+        exploration = stored_exploration(dev_of(access.get_run(self.user, pk, Role.VIEWER)))
+        if exploration.confusions is None:
             raise Refused("Only a classification run with eyeball errors has confusions.")
-        return Response(found)
+        return Response(exploration.confusions)
 
 
 class Proposals(View):
     @extend_schema(
-        parameters=[ProposalQuery], responses={200: list_of(ProposalShape), 202: Waiting}
+        parameters=[ProposalQuery],
+        responses={200: list_of(shape_of(results.Proposal)), 202: Waiting},
     )
     def get(self, request: Request, pk: int) -> Response:
         """Categories proposed from groups of like comments."""

@@ -8,13 +8,12 @@ from rest_framework.response import Response
 from annotations import access
 from annotations.actions.findings.reports import request_report
 from annotations.api.base import View, Waiting, pending_response
-from annotations.api.shapes import Shape, Text, shape_of
+from annotations.api.shapes import Shape, shape_of
 from annotations.api.sheets.rows import ids
 from annotations.models import Role
 from annotations.queries.findings.reports import stored_report, what_if
 from annotations.queries.operations.jobs import worker_is_alive
 from annotations.results import findings
-from annotations.stats.error_rates import Overfitting
 from annotations.stats.findings.joint_ceilings import FixStep, JointCeiling
 from annotations.stats.findings.ranking import GainRanking
 from annotations.stats.findings.report import CategoryStats
@@ -28,15 +27,8 @@ shape_of(FixStep, "StepShape")
 shape_of(findings.GroupReport, "GroupShape")
 shape_of(findings.MetricCeiling, "MetricCeiling")
 shape_of(findings.MetricReport, "MetricFigures")
-OverfittingShape = shape_of(Overfitting)
 JointShape = shape_of(JointCeiling, "JointShape")
 ReportShape = shape_of(findings.SheetReport, "ReportShape", no_worker=serializers.BooleanField())
-
-
-class MetricShape(Shape):
-    name = Text()
-    is_rate = serializers.BooleanField()
-    higher_is_better = serializers.BooleanField()
 
 
 class Combination(Shape):

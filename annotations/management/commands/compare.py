@@ -1,7 +1,8 @@
 import json
 import sys
 from argparse import ArgumentParser
-from typing import Any
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 from rich.table import Table
@@ -12,11 +13,14 @@ from annotations.management.base import EyeballCommand, add_project_argument, ch
 from annotations.models import Run
 from annotations.wording.numbers import count, points, points_range, share
 
-# Apart from 1 for a failure and 2 for wrong usage, so that a script can tell them apart.
-GATE_CLOSED = 3
-# A file that was cut short must not pass for want of evidence against it.
-LEAST_COVERAGE = 0.9
-PASSING = {"not-worse": ("better", "unclear"), "better": ("better",)}
+if TYPE_CHECKING:
+    from annotations.results.comparisons import Comparison
+
+# The exit code. It is not 1 (a failure) or 2 (wrong usage), so that a script can tell them apart.
+DOES_NOT_PASS = 3
+# A truncated file must not pass just because it has too few examples to look worse.
+MIN_COVERAGE = 0.9
+PASSING_VERDICTS = {"not-worse": ("better", "unclear"), "better": ("better",)}
 
 
 class Command(EyeballCommand):
@@ -26,9 +30,9 @@ class Command(EyeballCommand):
         add_project_argument(parser)
         parser.add_argument(
             "--require",
-            choices=list(PASSING),
+            choices=list(PASSING_VERDICTS),
             default="not-worse",
-            help=f"Exit with {GATE_CLOSED} unless the new run is this, and meets the thresholds",
+            help=f"Exit with {DOES_NOT_PASS} unless the new run is this, and meets the thresholds",
         )
         parser.add_argument(
             "--same-dev", action="store_true", help="Files of errors only cover the same dev set"
@@ -40,30 +44,28 @@ class Command(EyeballCommand):
         from annotations.queries.compare.comparisons import compare
 
         new = chosen_run(options["project"], options["new"])
-        base = _base_for(new, options["base"])
-        found = compute_inline(lambda: compare(base, new, default_account(), options["same_dev"]))
+        base = _base_run(new, options["base"])
+        user, same_dev = default_account(), options["same_dev"]
+        comparison = compute_inline(lambda: compare(base, new, user, same_dev))
         if options["json"]:
-            self.stdout.write(json.dumps(found, indent=2))
+            self.stdout.write(json.dumps(asdict(comparison), indent=2))
         else:
-            _print(found)
-        reasons = found["other"]["out"]
-        if found["verdict"] not in PASSING[options["require"]]:
-            worse = found["verdict"] == "worse"
-            reasons = [
-                f"It is {'worse' if worse else 'not clearly better'} than “{base.name}”.",
-                *reasons,
-            ]
-        compared, expected = found["examples"] or 0, found["base"]["examples"] or 0
-        if compared < LEAST_COVERAGE * expected:
+            _print(comparison)
+        reasons = list(comparison.other.out)
+        if comparison.verdict not in PASSING_VERDICTS[options["require"]]:
+            relation = "worse" if comparison.verdict == "worse" else "not clearly better"
+            reasons.insert(0, f"It is {relation} than “{base.name}”.")
+        compared, expected = comparison.examples or 0, comparison.base.examples or 0
+        if compared < MIN_COVERAGE * expected:
             reasons.append(
                 f"It covers only {compared:,} of the {expected:,} examples of “{base.name}”."
             )
         if reasons:
             self.stderr.write(f"“{new.name}” does not pass. {' '.join(reasons)}")
-            sys.exit(GATE_CLOSED)
+            sys.exit(DOES_NOT_PASS)
 
 
-def _base_for(new: Run, name: str | None) -> Run:
+def _base_run(new: Run, name: str | None) -> Run:
     from annotations.queries.compare.comparisons import previous_run
 
     base = new.project.runs.filter(name=name).first() if name else previous_run(new)
@@ -73,27 +75,25 @@ def _base_for(new: Run, name: str | None) -> Run:
     return base
 
 
-def _print(found: dict[str, Any]) -> None:
+def _print(comparison: "Comparison") -> None:
     console = Console(markup=False, emoji=False, highlight=False)
-    console.print(found["headline"], style="bold")
-    console.print(*found["basis"], end="\n\n")
+    console.print(comparison.headline, style="bold")
+    console.print(*comparison.basis, end="\n\n")
     table = Table(
         "", "Fixed", "Broken", "Wrong in both", "Change in error, points", box=None, pad_edge=False
     )
-    for name, part in (("Dev", found), ("Blackbox", found["blackbox"])):
+    for name, part in (("Dev", comparison), ("Blackbox", comparison.blackbox)):
         if part:
-            counts = (count(part[each]) for each in ("fixed", "broken", "both_wrong"))
-            table.add_row(
-                name, *counts, f"{points(part['difference'])}  {points_range(part['difference'])}"
-            )
+            change = f"{points(part.difference)}  {points_range(part.difference)}"
+            table.add_row(name, *map(count, (part.fixed, part.broken, part.both_wrong)), change)
     console.print(table)
-    if found["categories"] and found["categories"]["results"]:
+    if (gains := comparison.categories) and gains.results:
         table = Table("Category", "Promised, points", "Gained", "Fixed", box=None, pad_edge=False)
-        for line in [*found["categories"]["results"], found["categories"]["all"]]:
-            fixed = f"{line['fixed']} of {line['rows']}  {share(line['share_fixed'])}"
-            name = line.get("name", "All sampled errors")
-            table.add_row(name, points(line.get("promised")), points(line["gained"]), fixed)
-        state = " So far: that sample is not fully checked." * found["categories"]["provisional"]
-        console.print("", table, f"These are rows that the team has seen.{state}", sep="\n")
-    if found["on_labels"]:
-        console.print("\nCould wrong labels reverse the ranking?", found["on_labels"])
+        rows = [(gain.name, gain.promised, gain) for gain in gains.results]
+        for name, promised, errors in [*rows, ("All sampled errors", None, gains.all)]:
+            fixed = f"{errors.fixed} of {errors.rows}  {share(errors.share_fixed)}"
+            table.add_row(name, points(promised), points(errors.gained), fixed)
+        caveat = " So far: that sample is not fully checked." if gains.provisional else ""
+        console.print("", table, f"These are rows that the team has seen.{caveat}", sep="\n")
+    if comparison.on_labels:
+        console.print("\nCould wrong labels reverse the ranking?", comparison.on_labels)

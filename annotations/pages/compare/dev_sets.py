@@ -1,3 +1,4 @@
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -8,21 +9,31 @@ from annotations.actions.projects import projects
 from annotations.formats.values.typed_numbers import parse_number, parse_percent
 from annotations.models import Role
 from annotations.pages.base import project_page, user_of
-from annotations.queries.compare.dev_sets import describe_dev_set, history_chart
+from annotations.pages.forms import Number, cleaned
+from annotations.queries.compare.dev_sets import describe_dev_set
+from annotations.wording.compare.dev_sets import history_chart
+
+
+class DifferenceForm(forms.Form):
+    points = Number(parse_number, "The difference", default=1.0)
+
+
+class EyeballForm(forms.Form):
+    percent = Number(parse_percent, "The eyeball part")
 
 
 @require_GET
 def dev_set(request: HttpRequest, pk: int) -> HttpResponse:
     run = access.get_run(user_of(request), pk, Role.VIEWER)
-    wanted = parse_number(request.GET.get("points") or "1", "The difference")
-    found = describe_dev_set(run, wanted / 100)
+    wanted = cleaned(DifferenceForm(request.GET))["points"]
+    report = describe_dev_set(run, wanted / 100)
     return project_page(
         request,
         "compare/dev_set.html",
         run.project,
         run,
-        found=found,
-        chart=history_chart(found["history"]),
+        report=report,
+        chart=history_chart(report.history),
         wanted=wanted,
         splits=list(run.splits.values_list("name", flat=True)),
     )
@@ -31,7 +42,7 @@ def dev_set(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def grow_eyeball(request: HttpRequest, pk: int) -> HttpResponse:
     run = access.get_run(user_of(request), pk, Role.OWNER)
-    fraction = parse_percent(request.POST.get("percent", ""), "The eyeball part")
+    fraction = cleaned(EyeballForm(request.POST))["percent"]
     projects.grow_eyeball(run.project, user_of(request), fraction)
     messages.success(
         request,

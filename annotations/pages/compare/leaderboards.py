@@ -23,13 +23,13 @@ from annotations.wording.compare.objectives import (
 def leaderboard(request: HttpRequest, pk: int) -> HttpResponse:
     project = access.get_project(user_of(request), pk, Role.VIEWER)
     board, objective = leaderboards.leaderboard(project), objective_with_log(project.id)
-    for line in board["results"]:
-        line["limits"] = list(map(format_value, objective.satisfice, line["satisficing"]))
+    rows = [(row, map(format_value, objective.satisfice, row.satisficing)) for row in board.results]
     return project_page(
         request,
         "compare/leaderboard.html",
         project,
         board=board,
+        rows=rows,
         objective=objective,
         objective_text=describe_objective(objective),
         limits=[(term_name(limit), describe_threshold(limit)) for limit in objective.satisfice],

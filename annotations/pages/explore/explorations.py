@@ -1,6 +1,4 @@
-from typing import Any
-from urllib.parse import urlencode
-
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -11,13 +9,13 @@ from annotations import access
 from annotations.actions.explore import suggestions
 from annotations.errors import Refused
 from annotations.models import Role, Sheet
-from annotations.pages.base import project_page, user_of, whole_number
+from annotations.pages.base import project_page, user_of
+from annotations.pages.forms import Flag, Number, Text, TextList, cleaned
 from annotations.queries.explore.explorations import (
-    LeftOut,
+    can_compare_rows,
     categories_to_join,
     category_proposals,
     describe_slices,
-    has_likeness,
     stored_exploration,
 )
 from annotations.queries.explore.suggested_orders import suspect_label_scores
@@ -26,10 +24,22 @@ from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.opinions import owes_opinions
 from annotations.queries.sheets.selection import RowFilter, select
 from annotations.queries.sheets.sheets import describe_rows, example_preview
-from annotations.stats.explore.slices import FEWEST_ROWS
+from annotations.results.explorations import LeftOut
+from annotations.stats.explore.slices import MIN_SLICE_ROWS
+from annotations.wording.explore.confusions import matrix_rows
 
-SHADES = 5
 SUSPECTS_SHOWN = 6
+
+
+class SuggestionForm(forms.Form):
+    """The page's small forms share one address. The fields that are sent say which it was."""
+
+    slice = Text(if_sent=True)
+    example = TextList()
+    name = Text()
+    category = Number(if_sent=True)
+    dismiss = Flag()
+    restore = Flag()
 
 
 @require_GET
@@ -37,20 +47,17 @@ def explore(request: HttpRequest, pk: int) -> HttpResponse:
     user = user_of(request)
     run = access.get_run(user, pk, Role.VIEWER)
     dev = dev_of(run)
-    sheet, confusions = (
-        dev.sheets.get(kind=Sheet.Kind.ERRORS),
-        stored_exploration(dev)["confusions"],
-    )
+    sheet, confusions = dev.sheets.get(kind=Sheet.Kind.ERRORS), stored_exploration(dev).confusions
     suspects = None
     if suspect_label_scores(sheet) is not None:
-        first = select(sheet, user, RowFilter(scope="all", ordering="suspect", judged=False))
+        positions = select(sheet, user, RowFilter(scope="all", ordering="suspect", judged=False))
         rows = describe_rows(
-            sheet, user, first[:SUSPECTS_SHOWN].tolist(), reverse("api:media", args=[sheet.id])
+            sheet, user, positions[:SUSPECTS_SHOWN].tolist(), reverse("api:media", args=[sheet.id])
         )
         suspects = [example_preview(row) for row in rows]
     slices = describe_slices(run)
     left_out: dict[str, list[str]] = {}
-    for name, why in slices["why_left_out"].items():
+    for name, why in slices.why_left_out.items():
         left_out.setdefault(why, []).append(name)
     giveaways = left_out.pop(LeftOut.GIVES_AWAY, [])
     withheld = owes_opinions(run.project_id, user)
@@ -64,10 +71,10 @@ def explore(request: HttpRequest, pk: int) -> HttpResponse:
         in_findings={each["id"] for each in sheet_categories(sheet)},
         giveaways=giveaways,
         left_out=list(left_out.items()),
-        too_few=not slices["results"] and dev.open_examples < 2 * FEWEST_ROWS,
-        has_likeness=has_likeness(dev),
+        too_few=not slices.results and dev.open_examples < 2 * MIN_SLICE_ROWS,
+        can_compare_rows=can_compare_rows(dev),
         confusions=confusions,
-        matrix=confusions and _matrix(confusions),
+        matrix=confusions and matrix_rows(confusions),
         proposals=None if withheld else category_proposals(sheet, user),
         dismissed=None if withheld else category_proposals(sheet, user, dismissed=True),
         categories=categories_to_join(sheet),
@@ -77,18 +84,17 @@ def explore(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def answer(request: HttpRequest, pk: int) -> HttpResponse:
-    """Make a rule of a slice, or say what becomes of a group of comments."""
-    user, form = user_of(request), request.POST
+    """Turn a slice into a rule category, or accept, dismiss or restore a proposed category."""
+    user = user_of(request)
     sheet = access.get_sheet(user, pk, Role.ANNOTATOR)
-    if "slice" in form:
-        found = [
-            each
-            for each in describe_slices(sheet.split.run)["results"]
-            if each["name"] == form["slice"]
-        ]
-        if not found:
+    form = cleaned(SuggestionForm(request.POST))
+    examples = form["example"]
+    if form["slice"] is not None:
+        slices = describe_slices(sheet.split.run).results
+        chosen = next((each for each in slices if each.name == form["slice"]), None)
+        if chosen is None:
             raise Refused("The slices have changed. Look at them again.")
-        name = suggestions.accept_slice(sheet.project, user, found[0]["conditions"]).name
+        name = suggestions.accept_slice(sheet.project, user, chosen.as_rule()).name
         where = (
             ", for the project's other runs. This run is signed off, so it appears here only once "
             "the sheet is reopened."
@@ -96,41 +102,14 @@ def answer(request: HttpRequest, pk: int) -> HttpResponse:
             else ", in this run and later ones. Press E in the sheet to rename it."
         )
         messages.success(request, f"“{name}” is a category now{where}")
-    elif "dismiss" in form or "restore" in form:
-        suggestions.dismiss_proposal(sheet, form.getlist("example"), "dismiss" in form)
-    elif "category" in form:
-        examples = form.getlist("example")
-        joined = suggestions.add_proposal_to(sheet, user, whole_number(form["category"]), examples)
-        messages.success(request, f"The {len(examples)} rows are ticked for “{joined.name}”.")
+    elif form["dismiss"] or form["restore"]:
+        suggestions.dismiss_proposal(sheet, examples, form["dismiss"])
+    elif form["category"] is not None:
+        name = suggestions.add_proposal_to(sheet, user, form["category"], examples).name
+        messages.success(request, f"The {len(examples)} rows are ticked for “{name}”.")
     else:
-        made = suggestions.accept_proposal(
-            sheet, user, form.get("name", ""), form.getlist("example")
-        )
+        name = suggestions.accept_proposal(sheet, user, form["name"], examples).name
         messages.success(
-            request,
-            f"“{made.name}” is a category now. Recheck the reviewed rows for it in the sheet.",
+            request, f"“{name}” is a category now. Recheck the reviewed rows for it in the sheet."
         )
     return redirect("explore", sheet.split.run_id)
-
-
-def _matrix(found: dict[str, Any]) -> list[dict[str, Any]]:
-    """Shaded by errors alone, so that the diagonal does not drown them."""
-    most = found["pairs"][0]["errors"] if found["pairs"] else 1
-    return [
-        {
-            "label": label,
-            "elsewhere": elsewhere,
-            "cells": [
-                {
-                    "count": count,
-                    "prediction": said,
-                    "shade": None if said == label else -(-SHADES * count // most),
-                    "query": urlencode({"scope": "all", "label": label, "prediction": said}),
-                }
-                for said, count in zip(found["classes"], row, strict=True)
-            ],
-        }
-        for label, row, elsewhere in zip(
-            found["classes"], found["matrix"], found["elsewhere"], strict=True
-        )
-    ]

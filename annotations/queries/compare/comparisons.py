@@ -1,14 +1,12 @@
-"""Two runs side by side: a worker's counts, joined with what the team has tagged since."""
+"""A comparison of two runs: a worker's stored counts, joined with the team's current tags."""
 
-from dataclasses import asdict
+from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from annotations.errors import Refused
 from annotations.models import Run, Sheet, Split, User
-from annotations.queries.compare.objectives import current_objective
 from annotations.queries.compare.other_run import stored_comparison
 from annotations.queries.findings import error_rates
 from annotations.queries.findings.reports import read_sample
@@ -16,135 +14,119 @@ from annotations.queries.projects import runs
 from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.opinions import owes_opinions
 from annotations.queries.sheets.rules import rule_answers
-from annotations.stats.compare.comparison import delivery, reversal
-from annotations.stats.findings.report import Sample
+from annotations.results.comparisons import (
+    CategoryGain,
+    CategoryGains,
+    Comparison,
+    LabelRisk,
+    RunErrors,
+)
+from annotations.stats.compare.comparison import fixed_errors, reversal
 from annotations.stats.findings.shares import Flags
-from annotations.stats.intervals import Estimate, product, proportion
+from annotations.stats.intervals import Count, Estimate, product, proportion
 from annotations.store.tables import read_derived
-from annotations.wording.compare.comparisons import in_words
-from annotations.wording.compare.objectives import (
-    describe_metric,
-)
-
-SAME_DEV = (
-    "A file of errors only does not say which examples its model got right. If both runs cover "
-    "the same dev set, say so with the same-dev option."
-)
+from annotations.wording.compare.comparisons import with_sentences
 
 
 def previous_run(run: Run) -> Run | None:
-    """The one to compare with by default: that before it, or for the first run, the next."""
+    """The run to compare with by default: the one before it, or for the first run, the next."""
     dev, devs = runs.dev_of(run), runs.devs_of(run.project_id)
     other = devs.filter(id__lt=dev.id).last() or devs.filter(id__gt=dev.id).first()
     return other.run if other else None
 
 
 def needs_same_dev(*compared: Run) -> bool:
+    """Whether the user must confirm that the runs cover the same dev set."""
     return any(runs.dev_of(run).errors_only for run in compared)
 
 
-def compare(base_run: Run, other_run: Run, reader: User, same_dev: bool) -> dict[str, Any]:
+def compare(base_run: Run, other_run: Run, reader: User, same_dev: bool) -> Comparison:
     if needs_same_dev(base_run, other_run) and not same_dev:
-        raise Refused(SAME_DEV)
-    base, other = runs.dev_of(base_run), runs.dev_of(other_run)
-    stored = stored_comparison(base, other)
-    sides = [_Side(split, stored["runs"][str(split.id)]) for split in (base, other)]
-    figures: dict[str, Any] = stored["from"][str(base.id)]
-    decisive = figures["metric"] or (
-        figures["blackbox"] if stored["decided_on"] == "blackbox" else figures
-    )
-    figures |= {
-        "base": sides[0].described(),
-        "other": sides[1].described(),
-        "newer": "other" if other.id > base.id else "base",
-        "metric": figures["metric"]
-        and figures["metric"] | asdict(describe_metric(current_objective(base_run.project_id))),
-        "verdict": decisive["verdict"],
-        "decided_on": stored["decided_on"],
-        "labels": stored["labels"],
-        "changes": stored["changes"],
-        "categories": None,
-        "reversal": None,
-    }
+        raise Refused(
+            "A file of errors only does not say which examples its model got right. If both runs "
+            "cover the same dev set, say so with the same-dev option."
+        )
+    splits = runs.dev_of(base_run), runs.dev_of(other_run)
+    stored = stored_comparison(*splits)
+    comparison = replace(stored.by_base[splits[0].id], changes=stored.changes)
+    # What the team has tagged would bias a second opinion.
     if not owes_opinions(base_run.project_id, reader):
-        lead = figures["fixed"] - figures["broken"]
-        figures["categories"] = _categories(*sides)
-        if lead and stored["labels"] != "corrected":
-            figures["reversal"] = _reversal(sides[0] if lead > 0 else sides[1], abs(lead))
-    return figures | in_words(figures)
+        base, other = (_ErrorSheet(split, stored.runs[split.id]) for split in splits)
+        gains, risk = _category_gains(base, other), None
+        lead = comparison.fixed - comparison.broken
+        if lead and comparison.labels != "corrected":
+            risk = _label_risk(base if lead > 0 else other, abs(lead))
+        comparison = replace(comparison, categories=gains, reversal=risk)
+    return with_sentences(comparison)
 
 
-class _Side:
-    """One of the runs, with the sample of its sheet."""
+class _ErrorSheet:
+    """One run's sheet of dev errors, with the other run's answer to each row."""
 
-    def __init__(self, split: Split, stored: dict[str, Any]) -> None:
+    def __init__(self, split: Split, stored: RunErrors) -> None:
         self.split, self.stored = split, stored
         self.sheet = split.sheets.get(kind=Sheet.Kind.ERRORS)
 
-    def described(self) -> dict[str, Any]:
-        own = {"id": self.split.run_id, "name": self.split.run.name, "sheet": self.sheet.id}
-        own["examples"] = self.split.examples
-        return own | {name: self.stored[name] for name in ("error_rate", "score", "out")}
-
     @cached_property
-    def error(self) -> Estimate | None:
+    def error_rate(self) -> Estimate | None:
         rate = error_rates.rate_for_ceilings(self.split)
         return rate.estimate if rate else None
 
     def flags(self, column: str, every_row: bool = False) -> tuple[Flags, Flags]:
-        """For each sample row: whether the column holds, and whether the row was compared."""
-        values = read_derived(self.stored["rows"])[column]
+        """For each sample row: whether the column is true, and whether the row was compared."""
+        values = read_derived(self.stored.rows)[column]
         values = values if every_row else values[: self.sheet.sample]
         return np.asarray(values.fill_null(False), bool), np.asarray(values.is_valid(), bool)
 
-    def ceiling(self, sample: Sample, column: int) -> dict[str, float] | None:
-        found = product(self.error, proportion(sample.tags.count(column)))
-        return asdict(found) if found else None
+    def ceiling(self, tagged: Count) -> Estimate | None:
+        return product(self.error_rate, proportion(tagged))
 
 
-def _categories(base: _Side, other: _Side) -> dict[str, Any]:
+def _category_gains(base: _ErrorSheet, other: _ErrorSheet) -> CategoryGains:
     categories = [each for each in sheet_categories(base.sheet) if not each["group"]]
-    ids = [each["id"] for each in categories]
-    # A rule whose columns the other run lacks has no ceiling there, and must hold up no other.
-    absent = {each["id"] for each in categories if each.get("rule")} - rule_answers(
-        other.sheet
-    ).keys()
-    later = [each for each in ids if each not in absent]
-    before, after = read_sample(base.sheet, ids), read_sample(other.sheet, later)
-    tags, (fixed, compared) = before.tags, base.flags("other_right")
-    rules, (all_fixed, all_compared) = (
-        rule_answers(base.sheet),
-        base.flags("other_right", every_row=True),
-    )
-    lines = []
-    for at, category in enumerate(categories):
-        if by_rule := at in tags.everywhere:
-            found = delivery(rules[category["id"]] == 1, all_compared, all_fixed, base.error)
+    # A rule whose columns the other run lacks has no ceiling there, and must not block the others.
+    other_rules = rule_answers(other.sheet)
+    other_ids = [
+        each["id"] for each in categories if not each.get("rule") or each["id"] in other_rules
+    ]
+    tags = read_sample(base.sheet, [each["id"] for each in categories]).tags
+    other_tags, rules = read_sample(other.sheet, other_ids).tags, rule_answers(base.sheet)
+    is_fixed, compared = base.flags("other_right")
+    all_fixed, all_compared = base.flags("other_right", every_row=True)
+    gains = []
+    for column, category in enumerate(categories):
+        if by_rule := column in tags.rule_matches:
+            rows = (rules[category["id"]] == 1, all_compared, all_fixed)
         else:
-            found = delivery(tags.ticked[:, at], tags.checked[:, at] & compared, fixed, base.error)
-        left, remains = None, False
-        if category["id"] in later:
-            there = later.index(category["id"])
-            if after.tags.complete or there in after.tags.everywhere:
-                left, remains = other.ceiling(after, there), after.tags.count(there).hits > 0
-        if tags.count(at).hits or remains:
-            lines.append(
-                {name: category[name] for name in ("id", "name", "colour")}
-                | asdict(found)
-                | {"by_rule": by_rule, "promised": base.ceiling(before, at), "left": left}
+            rows = (tags.ticked[:, column], tags.checked[:, column] & compared, is_fixed)
+        remaining = Count(0, 0)
+        if category["id"] in other_ids:
+            other_column = other_ids.index(category["id"])
+            if other_tags.complete or other_column in other_tags.rule_matches:
+                remaining = other_tags.count(other_column)
+        if tags.count(column).hits or remaining.hits:
+            gain = CategoryGain(
+                **vars(fixed_errors(*rows, base.error_rate)),
+                id=category["id"],
+                name=category["name"],
+                colour=category["colour"],
+                by_rule=by_rule,
+                promised=base.ceiling(tags.count(column)),
+                left=other.ceiling(remaining) if remaining.total else None,
             )
-    only_rules = bool(lines) and all(line["by_rule"] for line in lines)
-    return {
-        "provisional": not (tags.complete or only_rules),
-        "results": sorted(lines, key=lambda line: -(line["promised"] or {"value": 0})["value"]),
-        "all": asdict(delivery(compared, compared, fixed, base.error)),
-    }
+            gains.append(gain)
+    only_rules = bool(gains) and all(gain.by_rule for gain in gains)
+    return CategoryGains(
+        provisional=not (tags.complete or only_rules),
+        results=sorted(gains, key=lambda gain: -gain.promised.value if gain.promised else 0),
+        all=fixed_errors(compared, compared, is_fixed, base.error_rate),
+    )
 
 
-def _reversal(loser: _Side, lead: int) -> dict[str, Any]:
+def _label_risk(loser: _ErrorSheet, lead: int) -> LabelRisk:
     verdicts = read_sample(loser.sheet, []).verdicts
     disagree, _ = loser.flags("disagree")
-    # People review the striking rows first, so a part of the sample is no random one.
+    # People review the striking rows first, so a partly reviewed sample is not a random one.
     counted = disagree & verdicts.reviewed.all()
-    found = reversal(lead, loser.stored["disagreements"], verdicts.wrong[counted])
-    return asdict(found) | {"loser": loser.split.run.name, "sheet": loser.sheet.id}
+    risk = reversal(lead, loser.stored.disagreements, verdicts.wrong[counted])
+    return LabelRisk(**vars(risk), loser=loser.split.run.name, sheet=loser.sheet.id)

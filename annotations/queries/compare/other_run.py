@@ -1,4 +1,4 @@
-"""Another run's answers beside the rows of a sheet, as a comparison of the two has stored them."""
+"""Another run's answers to the rows of a sheet, read from the stored comparison of the two."""
 
 from typing import Any
 
@@ -8,10 +8,11 @@ from annotations.errors import Refused
 from annotations.models import Sheet, Split
 from annotations.queries.analyses import AnalysisKey, Kind, stored_analysis
 from annotations.queries.projects.runs import devs_of
+from annotations.results.comparisons import StoredComparison
 from annotations.store.tables import read_derived
 
 
-def stored_comparison(one: Split, other: Split, fresh: bool = True) -> dict[str, Any]:
+def stored_comparison(one: Split, other: Split, fresh: bool = True) -> StoredComparison:
     if one.run.project_id != other.run.project_id:
         raise Refused("Only runs of one project can be compared.")
     if one == other:
@@ -22,21 +23,19 @@ def stored_comparison(one: Split, other: Split, fresh: bool = True) -> dict[str,
                 f"The file of “{split.run.name}” held only some of its errors, so an example that "
                 "it lacks may be right or wrong. Import all of its predictions to compare it."
             )
-    wanted = AnalysisKey(one.run.project_id, Kind.COMPARISON, sorted([one.id, other.id]))
-    return stored_analysis(wanted, dict[str, Any], even_if_stale=not fresh)
+    key = AnalysisKey(one.run.project_id, Kind.COMPARISON, sorted([one.id, other.id]))
+    return stored_analysis(key, StoredComparison, even_if_stale=not fresh)
 
 
 def beside(sheet: Sheet, run_id: int | None, fresh: bool = False) -> pa.Table:
-    """By position: that run's `prediction`, `other_right` and `disagree`; null if not compared.
+    """That run's `prediction`, `other_right` and `disagree` by position, or null if not compared.
 
-    Unless it must be `fresh`, any stored comparison does, so that tagging never waits for one.
+    Unless `fresh` is set, a stale comparison will do, so that tagging never waits for a worker.
     """
     other = devs_of(sheet.project_id).filter(run=run_id or 0).first()
     if other is None or (sheet.kind, sheet.split.name) != (Sheet.Kind.ERRORS, "dev"):
         raise Refused("`against` takes another run of the project, on a sheet of dev errors.")
-    return read_derived(
-        stored_comparison(sheet.split, other, fresh)["runs"][str(sheet.split_id)]["rows"]
-    )
+    return read_derived(stored_comparison(sheet.split, other, fresh).runs[sheet.split_id].rows)
 
 
 def with_other_predictions(

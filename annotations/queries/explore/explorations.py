@@ -1,8 +1,6 @@
-"""What the machine suggests: slices, confusions and groups of comments."""
+"""Read Explore's suggestions: slices, confusions and categories proposed from comments."""
 
-from dataclasses import asdict
-from enum import StrEnum
-from typing import Any
+from collections import Counter
 
 import pyarrow.compute as pc
 
@@ -18,39 +16,38 @@ from annotations.queries.projects import runs
 from annotations.queries.sheets.categories import CategoryInfo, sheet_categories
 from annotations.queries.sheets.marks import all_marks, table_of
 from annotations.queries.sheets.opinions import check_owes_no_opinions
-from annotations.stats.findings.controls import gain
+from annotations.results.explorations import (
+    CommentGroups,
+    Exploration,
+    Proposal,
+    SliceResult,
+    Slices,
+)
+from annotations.stats.explore.slices import Slice
+from annotations.stats.findings.controls import likely_gain
 from annotations.stats.intervals import Count, proportion
 from annotations.store.tables import sheet_table
 from annotations.task_kinds.score_columns import SCORE_COLUMN
 from annotations.wording.sheets.conditions import describe_conditions
 
-ROWS_TO_JUDGE_COLUMNS_BY = 500
-ALREADY_TAGGED = 0.8
-
-
-class LeftOut(StrEnum):
-    """Why a column is not searched. A rule can use any but the barred ones."""
-
-    BARRED = "an id or the model's own output"
-    GIVES_AWAY = "one condition on it tells right from wrong almost exactly"
-    RESIDUAL = "the difference between prediction and label"
-    SCORE = "looks like the model's confidence or a score of its answer"
-    NO_VALUES = "a list, a code for each row, or the same everywhere"
+COLUMN_SAMPLE_ROWS = 500
+# A group of comments counts as tagged, or as dismissed, once this share of its rows is.
+HANDLED_SHARE = 0.8
 
 
 def sliceable_inputs(split: Split) -> list[str]:
-    """Never the prediction, its scores or whether it was right, under whatever name."""
-    errors = sheet_table(split.folder, Sheet.Kind.ERRORS).table[:ROWS_TO_JUDGE_COLUMNS_BY]
+    """The inputs that a slice may use: not ids, and not the model's output under any name."""
+    errors = sheet_table(split.folder, Sheet.Kind.ERRORS).table[:COLUMN_SAMPLE_ROWS]
     classes = set(errors["prediction"].to_pylist())
     scores = {
         name
         for name in split.inputs
         if (match := SCORE_COLUMN.fullmatch(name))
-        and (match[1] in classes or split.task == "multilabel")
+        and (match[1] in classes or split.task_kind.has_class_thresholds)
     }
     hidden = {
         split.media_column,
-        split.rule["stated"],
+        split.task_kind.stated,
         *scores,
         *model_output_columns(split.run.project_id),
     }
@@ -73,83 +70,69 @@ def sliceable_inputs(split: Split) -> list[str]:
     ]
 
 
-def has_likeness(split: Split) -> bool:
-    """Whether there is anything to compare its rows by."""
+def can_compare_rows(split: Split) -> bool:
+    """Whether the split has any input by which rows can be similar."""
     embedded = any("embed" in name.casefold() for name in split.inputs)
-    return bool(split.media_kind or split.task == "text" or embedded or sliceable_inputs(split))
-
-
-def stored_exploration(dev: Split) -> dict[str, Any]:
-    return stored_analysis(
-        AnalysisKey(dev.run.project_id, Kind.EXPLORATION, [dev.id]), dict[str, Any]
+    return bool(
+        split.media_kind or split.task_kind.has_free_text or embedded or sliceable_inputs(split)
     )
 
 
-def describe_slices(run: Run) -> dict[str, Any]:
+def stored_exploration(dev: Split) -> Exploration:
+    return stored_analysis(AnalysisKey(dev.run.project_id, Kind.EXPLORATION, [dev.id]), Exploration)
+
+
+def describe_slices(run: Run) -> Slices:
     dev = runs.dev_of(run)
-    found, error = stored_exploration(dev), error_rates.rate_for_ceilings(dev)
+    exploration, error_rate = stored_exploration(dev), error_rates.rate_for_ceilings(dev)
     rules = Category.objects.filter(
         project=run.project_id, group="", archived=False, rule__isnull=False
-    )
-    made = {
-        describe_conditions(rule["conditions"]): of
-        for of, rule in rules.values_list("id", "rule")
-        if rule
-    }
+    ).values_list("id", "rule")
+    category_ids = {describe_conditions(rule["conditions"]): pk for pk, rule in rules if rule}
 
-    def described(conditions: list[dict[str, Any]], examples: int, errors: int) -> dict[str, Any]:
-        among_errors = Count(errors, dev.open_errors)
-        among_correct = Count(examples - errors, dev.open_examples - dev.open_errors)
-        rates = {
-            "error_rate": proportion(Count(errors, examples)),
-            "error_rate_elsewhere": proportion(
-                Count(dev.open_errors - errors, dev.open_examples - examples)
-            ),
-            "share": proportion(among_errors),
-            "gain": gain(error, among_errors, among_correct, seed=0),
-        }
-        name = describe_conditions(conditions)
-        counts = {"conditions": conditions, "name": name, "examples": examples, "errors": errors}
-        return (
-            counts
-            | {key: each and asdict(each) for key, each in rates.items()}
-            | {"category": made.get(name)}
+    def describe(slice_: Slice) -> SliceResult:
+        examples, errors = slice_.examples, slice_.errors
+        of_errors = Count(errors, dev.open_errors)
+        of_correct = Count(examples - errors, dev.open_examples - dev.open_errors)
+        elsewhere = Count(dev.open_errors - errors, dev.open_examples - examples)
+        name = describe_conditions(slice_.as_rule())
+        return SliceResult(
+            **vars(slice_),
+            name=name,
+            error_rate=proportion(Count(errors, examples)),
+            error_rate_elsewhere=proportion(elsewhere),
+            share=proportion(of_errors),
+            gain=likely_gain(error_rate, of_errors, of_correct, seed=0),
+            category=category_ids.get(name),
         )
 
-    results = [described(**each) for each in found["slices"]]
-    return {
-        "count": len(results),
-        "results": results,
-        "searched": found["searched"],
-        "left_out": [name for name, _ in found["left_out"]],
-        "why_left_out": dict(found["left_out"]),
-    }
+    results, reasons = list(map(describe, exploration.slices)), dict(exploration.left_out)
+    return Slices(len(results), results, exploration.searched, list(reasons), reasons)
 
 
 def categories_to_join(sheet: Sheet) -> list[CategoryInfo]:
-    """Those that a group of comments can be added to."""
+    """The categories that a group of comments can be added to."""
     return [each for each in sheet_categories(sheet) if not each["rule"]]
 
 
-def category_proposals(sheet: Sheet, reader: User, dismissed: bool = False) -> list[dict[str, Any]]:
-    """Groups of like comments that no category has yet: the open ones, or the dismissed ones."""
+def category_proposals(sheet: Sheet, reader: User, dismissed: bool = False) -> list[Proposal]:
+    """Groups of similar comments that have no category yet: the open or the dismissed ones."""
     check_owes_no_opinions(sheet.project_id, reader)
     if sheet.kind != Sheet.Kind.ERRORS or not sheet.rows.filter(comments__isnull=False).exists():
         return []
-    groups = stored_analysis(
-        AnalysisKey(sheet.project_id, Kind.NOTES, [sheet.split_id]), dict[str, Any]
-    )["groups"]
-    marks = all_marks(sheet, reader, max((each["positions"][-1] + 1 for each in groups), default=0))
+    key = AnalysisKey(sheet.project_id, Kind.NOTES, [sheet.split_id])
+    groups = stored_analysis(key, CommentGroups).groups
+    marks = all_marks(sheet, reader, max((group.positions[-1] + 1 for group in groups), default=0))
     proposals = []
     for group in groups:
-        places = group["positions"]
-        tags = [
-            of for at in places if at in marks for of in marks[at].tags if of not in marks[at].ruled
-        ]
-        tagged = max(map(tags.count, set(tags)), default=0) >= ALREADY_TAGGED * len(places)
-        is_dismissed = sum(at in sheet.dismissed for at in places) >= ALREADY_TAGGED * len(places)
-        if len(places) > 1 and not tagged and is_dismissed == dismissed:
-            name = group["name"][:NAME_LENGTH].rstrip(".!? ")
-            examples = table_of(sheet).take(places, ["example"])["example"].to_pylist()
-            proposals.append(group | {"name": name[:1].upper() + name[1:], "examples": examples})
+        positions, enough = group.positions, HANDLED_SHARE * len(group.positions)
+        rows = [marks[position] for position in positions if position in marks]
+        tags = Counter(tag for row in rows for tag in row.tags if tag not in row.ruled)
+        is_tagged = max(tags.values(), default=0) >= enough
+        is_dismissed = sum(position in sheet.dismissed for position in positions) >= enough
+        if len(positions) > 1 and not is_tagged and is_dismissed == dismissed:
+            name = group.name[:NAME_LENGTH].rstrip(".!? ")
+            name = name[:1].upper() + name[1:]
+            examples = table_of(sheet).take(positions, ["example"])["example"].to_pylist()
+            proposals.append(Proposal(name, positions, group.comments, examples))
     return proposals

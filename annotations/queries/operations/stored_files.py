@@ -59,7 +59,7 @@ def _of_splits(rows: Callable[[str], Any]) -> Iterator[StoredFolder]:
 
 
 def _tables_of_analyses(rows: Callable[[str], Any]) -> Iterator[str]:
-    """Each kind of analysis that calls `tables.save_derived` must be listed here."""
+    """Each kind of analysis that calls `tables.new_derived_key` must be listed here."""
     computed = rows("Analysis").filter(figures__isnull=False)
     comparisons = computed.filter(kind=Analysis.Kind.COMPARISON)
     for runs in comparisons.values_list("figures__runs", flat=True):

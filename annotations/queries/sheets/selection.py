@@ -119,10 +119,10 @@ def _matches_analyses(sheet: Sheet, filters: RowFilter) -> Flags:
         right = beside(sheet, filters.against)["other_right"]
         selected &= np.asarray(pc.equal(right, filters.other_right).fill_null(False))
     if filters.slice is not None:
-        slices = stored_exploration(sheet.split)["slices"] if sheet.split.name == "dev" else []
+        slices = stored_exploration(sheet.split).slices if sheet.split.name == "dev" else []
         if not 0 < filters.slice <= len(slices):
             raise Refused(f"This run has no slice {filters.slice}.")
-        selected &= rows_matching(slices[filters.slice - 1]["conditions"], sheet.split, sheet.kind)
+        selected &= rows_matching(slices[filters.slice - 1].as_rule(), sheet.split, sheet.kind)
     return selected
 
 

@@ -1,7 +1,8 @@
-"""Two runs on the same examples."""
+"""Paired statistics for two runs that were scored on the same examples."""
 
 import math
 from dataclasses import dataclass
+from typing import Annotated, Literal
 
 import numpy as np
 
@@ -9,24 +10,31 @@ from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Count, Estimate, Z, product, proportion
 
 SIGNIFICANCE = 0.05
+ComparisonVerdict = Annotated[Literal["better", "worse", "unclear"], "Of the other run"]
 
 
 @dataclass(frozen=True)
-class Paired:
-    """From the base run to the other. `difference` is the other's error minus the base's."""
+class Outcomes:
+    """How many errors the other run fixes, adds, and shares with the base run."""
 
-    examples: int | None
     fixed: int
     broken: int
     both_wrong: int
-    difference: Estimate | None
-    p_value: float
-    verdict: str
 
 
 @dataclass(frozen=True)
-class Delivery:
-    """Of the base's sampled errors in a category, those that the other run gets right."""
+class Paired(Outcomes):
+    """`difference` is the other run's error rate minus the base run's."""
+
+    examples: int | None
+    difference: Estimate | None
+    p_value: float
+    verdict: ComparisonVerdict
+
+
+@dataclass(frozen=True)
+class FixedErrors:
+    """Of `rows` errors of the base run, how many the other run gets right."""
 
     rows: int
     fixed: int
@@ -36,26 +44,29 @@ class Delivery:
 
 @dataclass(frozen=True)
 class Reversal:
-    """`needed` wrong labels could close the lead; `expected` is how many there may be."""
+    """`needed` wrong labels could close the lead, and `expected` estimates how many there are."""
 
     needed: int
     disagreements: int
     checked: int
     wrong: int
     expected: Estimate | None
-    answer: str
+    answer: Literal["yes", "maybe", "no", "unknown"]
 
 
 def paired(base_wrong: Flags, other_wrong: Flags, examples: int | None) -> Paired:
-    """Examples that the arrays lack are right in both. The difference is real when McNemar's p is
-    under 0.05 and its interval excludes zero."""
+    """Compare two runs' errors. Examples that the arrays leave out count as right in both.
+
+    The difference is significant when McNemar's p is under 0.05 and its interval excludes zero.
+    """
     fixed, broken = int((base_wrong & ~other_wrong).sum()), int((~base_wrong & other_wrong).sum())
+    both_wrong = int((base_wrong & other_wrong).sum())
     change = paired_difference(fixed, broken, examples) if examples else None
     p_value = mcnemar(fixed, broken)
-    real = p_value < SIGNIFICANCE and not (change and change.low <= 0 <= change.high)
-    verdict = "unclear" if not real else "better" if fixed > broken else "worse"
-    both = int((base_wrong & other_wrong).sum())
-    return Paired(examples, fixed, broken, both, change, p_value, verdict)
+    verdict: ComparisonVerdict = "unclear"
+    if p_value < SIGNIFICANCE and not (change and change.low <= 0 <= change.high):
+        verdict = "better" if fixed > broken else "worse"
+    return Paired(fixed, broken, both_wrong, examples, change, p_value, verdict)
 
 
 def paired_difference(fixed: int, broken: int, examples: int) -> Estimate:
@@ -69,39 +80,41 @@ def paired_difference(fixed: int, broken: int, examples: int) -> Estimate:
 
 
 def mcnemar(fixed: int, broken: int) -> float:
-    """The exact two-sided p: twice the chance of so few heads in as many fair tosses."""
+    """The p-value of McNemar's exact two-sided test, which is a binomial test with p = 0.5."""
     from scipy.special import bdtr
 
     return min(1.0, 2 * float(bdtr(min(fixed, broken), fixed + broken, 0.5)))
 
 
-def verdict_from_interval(change: Estimate, higher_is_better: bool) -> str:
+def verdict_from_interval(change: Estimate, higher_is_better: bool) -> ComparisonVerdict:
     if change.low <= 0 <= change.high:
         return "unclear"
     return "better" if (change.value > 0) == higher_is_better else "worse"
 
 
-def delivery(ticked: Flags, counted: Flags, fixed: Flags, error: Estimate | None) -> Delivery:
-    """`gained` is e × the share of the counted rows that are both ticked and fixed."""
-    rows, mended = int((ticked & counted).sum()), int((ticked & counted & fixed).sum())
-    gained = product(error, proportion(Count(mended, int(counted.sum()))))
-    return Delivery(rows, mended, proportion(Count(mended, rows)), gained)
+def fixed_errors(
+    tagged: Flags, counted: Flags, is_fixed: Flags, error_rate: Estimate | None
+) -> FixedErrors:
+    """`gained` is the error rate × the share of counted rows that are both tagged and fixed."""
+    rows, fixed = int((tagged & counted).sum()), int((tagged & counted & is_fixed).sum())
+    gained = product(error_rate, proportion(Count(fixed, int(counted.sum()))))
+    return FixedErrors(rows, fixed, proportion(Count(fixed, rows)), gained)
 
 
 def reversal(lead: int, disagreements: int, wrong_label: Flags) -> Reversal:
-    """Only the loser's errors on which the runs disagree matter, and each wrong label among them
-    can close the lead by two. `wrong_label` has an entry for each one that was reviewed."""
+    """Estimate whether wrong labels could account for one run's lead in errors.
+
+    Only the loser's errors on which the runs disagree matter, and each wrong label among them
+    can close the lead by two. `wrong_label` has an entry for each one that was reviewed.
+    """
     needed = math.ceil(lead / 2)
-    count = Count(int(np.sum(wrong_label)), len(wrong_label))
-    share = proportion(count)
-    expected = None
-    if share:
-        unseen = max(disagreements - count.total, 0)
-        expected = Estimate(
-            *(count.hits + unseen * x for x in (share.value, share.low, share.high))
-        )
-    if expected is None:
-        answer = "unknown"
-    else:
-        answer = "yes" if expected.value >= needed else "maybe" if expected.high >= needed else "no"
-    return Reversal(needed, disagreements, count.total, count.hits, expected, answer)
+    wrong, checked = int(np.sum(wrong_label)), len(wrong_label)
+    share = proportion(Count(wrong, checked))
+    if share is None:
+        return Reversal(needed, disagreements, checked, wrong, None, "unknown")
+    unchecked = max(disagreements - checked, 0)
+    expected = Estimate(*(wrong + unchecked * x for x in (share.value, share.low, share.high)))
+    answer: Literal["yes", "maybe", "no"] = (
+        "yes" if expected.value >= needed else "maybe" if expected.high >= needed else "no"
+    )
+    return Reversal(needed, disagreements, checked, wrong, expected, answer)

@@ -1,7 +1,8 @@
-"""Whether dev is large enough, and whether it is like another split."""
+"""Whether dev is large enough (a power analysis), and has the class mix of another split."""
 
 import math
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,10 +11,10 @@ from annotations.stats.intervals import Z
 
 # The normal quantile for a power of 80%.
 Z_POWER = 0.8416212335729143
-WANTED_ERRORS = 100
-FEWEST_EXPECTED = 5
+TARGET_EYEBALL_ERRORS = 100
+MIN_EXPECTED_COUNT = 5
 MIX_SIGNIFICANCE = 0.01
-SMALLEST_SHIFT = 0.02
+MIN_SHIFT = 0.02
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,8 @@ class DevSize:
     disagreement: float
     detectable: float | None
     difference: float
-    needed: int | None
-    eyeball_needed: int | None
+    needed: Annotated[int, "Dev examples, to detect that difference"]
+    eyeball_needed: Annotated[int | None, "For 100 errors"]
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class ClassMix:
 
 
 def dev_size(errors: int, examples: int, disagreement: float | None, difference: float) -> DevSize:
-    """A paired test at 5% finds a difference of 2.8 × √(disagreement/n) four times in five.
+    """A paired test at 5% detects a difference of 2.8 × √(disagreement/n) with 80% power.
 
     Unless it is measured, the disagreement is that of two runs which err independently, 2e(1−e).
     It is never less than the difference itself.
@@ -51,14 +52,14 @@ def dev_size(errors: int, examples: int, disagreement: float | None, difference:
         detectable=detectable if detectable <= 1 else None,
         difference=difference,
         needed=math.ceil(factor * max(share, difference) / difference**2),
-        eyeball_needed=math.ceil(WANTED_ERRORS * examples / errors) if errors else None,
+        eyeball_needed=math.ceil(TARGET_EYEBALL_ERRORS * examples / errors) if errors else None,
     )
 
 
 def mix(one: NDArray[np.int64], other: NDArray[np.int64]) -> ClassMix | None:
-    """From each split's count of each class: Pearson's χ², with the rare classes pooled.
+    """Compare two splits' class counts with Pearson's χ² test, after pooling the rare classes.
 
-    It differs at p < 0.01 and a shift of two points. None with under two classes to test.
+    They differ at p < 0.01 and a shift of two points. None if fewer than two classes remain.
     """
     from scipy.special import chdtrc
 
@@ -66,7 +67,7 @@ def mix(one: NDArray[np.int64], other: NDArray[np.int64]) -> ClassMix | None:
     sizes = counts.sum(axis=1, keepdims=True)
     if not sizes.all():
         return None
-    rare = counts.sum(axis=0) * sizes.min() / sizes.sum() < FEWEST_EXPECTED
+    rare = counts.sum(axis=0) * sizes.min() / sizes.sum() < MIN_EXPECTED_COUNT
     counts = np.column_stack([counts[:, ~rare], counts[:, rare].sum(axis=1)])
     counts = counts[:, counts.any(axis=0)]
     if counts.shape[1] < 2:
@@ -74,4 +75,4 @@ def mix(one: NDArray[np.int64], other: NDArray[np.int64]) -> ClassMix | None:
     expected = sizes * counts.sum(axis=0) / sizes.sum()
     p_value = float(chdtrc(counts.shape[1] - 1, ((counts - expected) ** 2 / expected).sum()))
     shift = float(np.abs(np.diff(counts / sizes, axis=0)).sum() / 2)
-    return ClassMix(shift, p_value, p_value < MIX_SIGNIFICANCE and shift >= SMALLEST_SHIFT)
+    return ClassMix(shift, p_value, p_value < MIX_SIGNIFICANCE and shift >= MIN_SHIFT)

@@ -1,4 +1,4 @@
-"""Whether several runs together would do better than the best one."""
+"""Whether an ensemble of several runs would do better than the best one."""
 
 from dataclasses import dataclass
 
@@ -22,28 +22,30 @@ class Ensemble:
     any_wrong: int
     shared: Estimate | None
     floor: Estimate | None
-    best: int
     vote_error: Estimate | None
     vote_against_best: Paired | None
 
 
 def ensemble(wrong: Flags, answers: NDArray[np.int64] | None, examples: int) -> Ensemble:
-    """Runs by examples, newest run first; examples that all get right may be left out."""
-    everyone, anyone = int(wrong.all(axis=0).sum()), int(wrong.any(axis=0).sum())
-    best = int(wrong.sum(axis=1).argmin())
+    """The arrays have a row per run, newest first. Examples that all get right may be omitted."""
+    all_wrong, any_wrong = int(wrong.all(axis=0).sum()), int(wrong.any(axis=0).sum())
     vote_error = against_best = None
     if answers is not None and len(wrong) >= MIN_VOTERS and _can_vote(answers):
         voted = majority_vote_errors(wrong, answers)
         vote_error = proportion(Count(int(voted.sum()), examples))
-        against_best = paired(wrong[best], voted, examples)
-    shared, floor = proportion(Count(everyone, anyone)), proportion(Count(everyone, examples))
-    return Ensemble(len(wrong), everyone, anyone, shared, floor, best, vote_error, against_best)
+        against_best = paired(wrong[best_run(wrong)], voted, examples)
+    shared, floor = proportion(Count(all_wrong, any_wrong)), proportion(Count(all_wrong, examples))
+    return Ensemble(len(wrong), all_wrong, any_wrong, shared, floor, vote_error, against_best)
+
+
+def best_run(wrong: Flags) -> int:
+    return int(wrong.sum(axis=1).argmin())
 
 
 def majority_vote_errors(wrong: Flags, answers: NDArray[np.generic]) -> Flags:
-    """From voters by examples. The commonest answer wins, and a tie goes to the earliest voter."""
-    support = np.array([(answers == given).sum(axis=0, dtype=np.int16) for given in answers])
-    return np.asarray(np.take_along_axis(wrong, support.argmax(axis=0)[None], axis=0)[0])
+    """Flag the examples on which the most common answer is wrong. A tie goes to the first row."""
+    votes = np.array([(answers == given).sum(axis=0, dtype=np.int16) for given in answers])
+    return np.asarray(np.take_along_axis(wrong, votes.argmax(axis=0)[None], axis=0)[0])
 
 
 def _can_vote(answers: NDArray[np.int64]) -> bool:

@@ -1,19 +1,21 @@
-"""Which classes are taken for which."""
+"""The confusion matrix, and a score for labels that are likely to be wrong."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
 from annotations.stats.metrics import Floats, Indices
 
-LISTED_PAIRS = 200
-MATRIX_CLASSES = 20
+MAX_PAIRS = 200
+MAX_MATRIX_CLASSES = 20
 
 
 @dataclass(frozen=True)
-class Pair:
-    label: int
-    prediction: int
+class ConfusedPair:
+    label: str
+    prediction: str
     errors: int
     share_of_errors: float
     share_of_label: float
@@ -21,45 +23,49 @@ class Pair:
 
 @dataclass(frozen=True)
 class Confusions:
-    """`matrix` has a row and a column for each of the `classes` in the commonest pairs, so that it
-    stays readable however many there are. `elsewhere` is each row's errors outside it."""
+    """The matrix has only the classes of the most common pairs, so that it stays readable."""
 
     pair_count: int
-    pairs: list[Pair]
-    classes: list[int]
-    matrix: list[list[int]]
-    elsewhere: list[int]
+    pairs: Annotated[list[ConfusedPair], "The commonest 200"]
+    classes: list[str]
+    matrix: Annotated[list[list[int]], "Labels by predictions, of `classes`"]
+    elsewhere: Annotated[list[int], "Each row's errors outside the matrix"]
     share_shown: float | None
+    class_count: int
 
 
-def confusions(labels: Indices, predictions: Indices, class_count: int) -> Confusions:
+def confusions(labels: Indices, predictions: Indices, names: Sequence[str]) -> Confusions:
+    """`labels` and `predictions` are indices into the class `names`."""
+    class_count = len(names)
     cells, counts = np.unique(labels * class_count + predictions, return_counts=True)
     order = np.argsort(-counts, kind="stable")
-    (true, said), counts = np.divmod(cells[order], class_count), counts[order]
-    wrong, examples = true != said, np.bincount(labels, minlength=class_count)
-    total = int(counts[wrong].sum())
-    top = np.column_stack([true, said, counts])[wrong][:LISTED_PAIRS].tolist()
-    pairs = [Pair(a, b, count, count / total, count / int(examples[a])) for a, b, count in top]
-
-    chosen: dict[int, None] = {}
-    for pair in pairs:
-        if len(grown := chosen | dict.fromkeys([pair.label, pair.prediction])) <= MATRIX_CLASSES:
+    (true, predicted), counts = np.divmod(cells[order], class_count), counts[order]
+    wrong, examples = true != predicted, np.bincount(labels, minlength=class_count)
+    errors = int(counts[wrong].sum())
+    pairs, chosen = [], dict[int, None]()
+    for a, b, count in np.column_stack([true, predicted, counts])[wrong][:MAX_PAIRS].tolist():
+        share_of_label = count / int(examples[a])
+        pairs.append(ConfusedPair(names[a], names[b], count, count / errors, share_of_label))
+        if len(grown := chosen | dict.fromkeys([a, b])) <= MAX_MATRIX_CLASSES:
             chosen = grown
-    classes = list(range(class_count)) if class_count <= MATRIX_CLASSES else list(chosen)
-    place = np.full(class_count, -1)
-    place[classes] = np.arange(len(classes))
-    shown = (place[true] >= 0) & (place[said] >= 0)
+    classes = list(range(class_count) if class_count <= MAX_MATRIX_CLASSES else chosen)
+    row_of = np.full(class_count, -1)
+    row_of[classes] = np.arange(len(classes))
+    shown = (row_of[true] >= 0) & (row_of[predicted] >= 0)
     matrix = np.zeros((len(classes), len(classes)), np.int64)
-    matrix[place[true[shown]], place[said[shown]]] = counts[shown]
-    elsewhere = examples[classes] - matrix.sum(axis=1)
-    share = int(counts[shown & wrong].sum()) / total if total else None
-    return Confusions(int(wrong.sum()), pairs, classes, matrix.tolist(), elsewhere.tolist(), share)
+    matrix[row_of[true[shown]], row_of[predicted[shown]]] = counts[shown]
+    return Confusions(
+        pair_count=int(wrong.sum()),
+        pairs=pairs,
+        classes=[names[index] for index in classes],
+        matrix=matrix.tolist(),
+        elsewhere=(examples[classes] - matrix.sum(axis=1)).tolist(),
+        share_shown=int(counts[shown & wrong].sum()) / errors if errors else None,
+        class_count=class_count,
+    )
 
 
-def suspicion(confidences: Floats, scores: Floats | None, label_columns: Indices) -> Floats:
-    """How strongly the model rejects each error's label: by how much its best score beats the
-    label's (column −1: it has none), or without scores for each class, by its confidence."""
-    if scores is None:
-        return confidences
-    own = np.take_along_axis(scores, label_columns[:, None], axis=1)[:, 0]
-    return np.asarray(np.fmax.reduce(scores, axis=1) - np.where(label_columns < 0, 0, own))
+def label_margins(scores: Floats, label_columns: Indices) -> Floats:
+    """Each row's best class score minus its label's, which is 0 if its column is −1."""
+    label_scores = np.take_along_axis(scores, label_columns[:, None], axis=1)[:, 0]
+    return np.asarray(np.fmax.reduce(scores, axis=1) - np.where(label_columns < 0, 0, label_scores))

@@ -1,4 +1,4 @@
-"""How alike rows are: to those already in a category, and among comments to one another."""
+"""How similar rows are to those tagged with a category, and comments to one another."""
 
 import re
 from collections import Counter
@@ -14,12 +14,12 @@ from annotations.stats.metrics import Floats, Indices
 Vectors = NDArray[np.float32]
 COMPARED_CHARACTERS = 2000
 DIMENSIONS = 256
-# How many rows' worth of belief that a category is as varied as all the rows are.
+# The weight, in rows, of the prior that a category is distributed like all the rows.
 PRIOR_ROWS = 2
 # A log likelihood ratio that one of a dozen measures seldom reaches by chance.
-LEAST_EVIDENCE = 4
-GROUP_DISTANCE = 0.8
-FEWEST_IN_A_GROUP = 2
+MIN_EVIDENCE = 4
+MAX_GROUP_DISTANCE = 0.8
+MIN_GROUP_SIZE = 2
 # From a negation to the end of its clause.
 NEGATED = re.compile(
     r"\b(?:not(?! only| just)|no|non|never|neither|without|cannot|\w+n['’]t|isnt)\b-?"
@@ -29,21 +29,21 @@ NEGATED = re.compile(
 
 @dataclass(frozen=True)
 class Group:
-    """`members` are places among the comments, and `name` is the most typical of them."""
+    """`members` are indices of comments, and `name` is the most typical of them."""
 
     name: str
     members: list[int]
 
 
 def text_vectors(texts: Sequence[str]) -> Vectors:
-    """TF-IDF of words and of their parts, which also works where words have no spaces."""
+    """TF-IDF of character n-grams, which also works for languages without spaces."""
     matrix = _tf_idf([" ".join(_words(text[:COMPARED_CHARACTERS])) for text in texts])
     used = matrix[:, np.union1d(matrix.indices, [0])]
-    return directions(used if used.shape[1] > DIMENSIONS else used.toarray())
+    return unit_vectors(used if used.shape[1] > DIMENSIONS else used.toarray())
 
 
-def directions(matrix: Any) -> Vectors:
-    """At most 256 numbers a row, centred and of length one, so that a dot product is a cosine."""
+def unit_vectors(matrix: Any) -> Vectors:
+    """Reduce rows to 256 dimensions, centred and normalised, so that a dot product is a cosine."""
     from sklearn.decomposition import TruncatedSVD
 
     if matrix.shape[1] > DIMENSIONS:
@@ -54,8 +54,8 @@ def directions(matrix: Any) -> Vectors:
     return np.asarray(centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-12))
 
 
-def profiles(measures: Floats) -> Vectors:
-    """Each measure as a normal score of its rank, so that no unit or outlier counts for more."""
+def normal_scores(measures: Floats) -> Vectors:
+    """Replace each value by the normal score of its rank, so that no unit or outlier dominates."""
     from scipy.special import ndtri
     from scipy.stats import rankdata
 
@@ -66,47 +66,50 @@ def profiles(measures: Floats) -> Vectors:
     )
 
 
-def by_direction(vectors: Vectors, seeds: Indices) -> Vectors:
-    """The cosine to the seeds' mean."""
-    return np.asarray(vectors @ vectors[seeds].mean(axis=0))
+def cosine_to_mean(vectors: Vectors, tagged: Indices) -> Vectors:
+    """Score each row by its cosine to the mean of the tagged rows."""
+    return np.asarray(vectors @ vectors[tagged].mean(axis=0))
 
 
-def by_profile(vectors: Vectors, seeds: Indices) -> Vectors:
-    """How much likelier a row is among the seeds than among all, with a normal for each measure.
+def likelihood_ratios(vectors: Vectors, tagged: Indices) -> Vectors:
+    """Score how much likelier each row is among the tagged rows than among all (naive Bayes).
 
-    Only the measures that set the seeds apart count, or the rest would drown them.
+    Only the measures that set the tagged rows apart count, since the rest only add noise.
     """
-    known = vectors[seeds]
-    weight = len(seeds) / (len(seeds) + PRIOR_ROWS)
-    mean, variance = weight * known.mean(axis=0), weight * known.var(axis=0) + 1 - weight
+    tagged_rows = vectors[tagged]
+    weight = len(tagged) / (len(tagged) + PRIOR_ROWS)
+    mean, variance = (
+        weight * tagged_rows.mean(axis=0),
+        weight * tagged_rows.var(axis=0) + 1 - weight,
+    )
     ratios = (vectors**2 - (vectors - mean) ** 2 / variance - np.log(variance)) / 2
-    evidence = ratios[seeds].sum(axis=0)
-    telling = evidence >= min(LEAST_EVIDENCE, evidence.max())
-    return np.asarray(ratios[:, telling].sum(axis=1))
+    evidence = ratios[tagged].sum(axis=0)
+    informative = evidence >= min(MIN_EVIDENCE, evidence.max())
+    return np.asarray(ratios[:, informative].sum(axis=1))
 
 
 def group_comments(texts: Sequence[str]) -> list[Group]:
-    """Average linkage on the cosine distance of their TF-IDF, largest group first."""
+    """Cluster by average linkage on the cosine distance of TF-IDF. The largest group is first."""
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform
     from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-    if len(texts) < FEWEST_IN_A_GROUP:
+    if len(texts) < MIN_GROUP_SIZE:
         return []
-    # Comments are too few for their commonest words to be told by counting.
-    telling = (
+    # There are too few comments for IDF to discount common words, so drop stop words.
+    informative = (
         [w for w in words if w.lower() not in ENGLISH_STOP_WORDS] or words
-        for words in map(_signed_words, texts)
+        for words in map(_words_with_negation, texts)
     )
-    vectors = _tf_idf([" ".join(words) for words in telling])
-    alike = (vectors @ vectors.T).toarray()
-    tree = linkage(squareform(np.maximum(1 - alike, 0), checks=False), "average")
-    which = fcluster(tree, GROUP_DISTANCE, "distance")
+    vectors = _tf_idf([" ".join(words) for words in informative])
+    similarities = (vectors @ vectors.T).toarray()
+    tree = linkage(squareform(np.maximum(1 - similarities, 0), checks=False), "average")
+    clusters = fcluster(tree, MAX_GROUP_DISTANCE, "distance")
     groups = []
-    for group, size in Counter(which.tolist()).most_common():
-        if size >= FEWEST_IN_A_GROUP:
-            members = np.flatnonzero(which == group)
-            typical = members[alike[np.ix_(members, members)].sum(axis=1).argmax()]
+    for group, size in Counter(clusters.tolist()).most_common():
+        if size >= MIN_GROUP_SIZE:
+            members = np.flatnonzero(clusters == group)
+            typical = members[similarities[np.ix_(members, members)].sum(axis=1).argmax()]
             groups.append(Group(texts[typical], members.tolist()))
     return groups
 
@@ -115,10 +118,10 @@ def _words(text: str) -> list[str]:
     return re.findall(r"\w+", text.casefold())
 
 
-def _signed_words(text: str) -> list[str]:
+def _words_with_negation(text: str) -> list[str]:
     """Negated words are in capitals, so "not blurry" is like "isn't blurry" and unlike "blurry"."""
-    signed = NEGATED.sub(lambda found: found[1].upper() or found[0], text.casefold())
-    return re.findall(r"\w+", signed)
+    marked = NEGATED.sub(lambda match: match[1].upper() or match[0], text.casefold())
+    return re.findall(r"\w+", marked)
 
 
 def _tf_idf(texts: Sequence[str]) -> Any:

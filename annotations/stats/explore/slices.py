@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,19 +13,21 @@ from annotations.stats.findings.shares import Flags
 from annotations.stats.metrics import Floats, Indices
 
 QUANTILES = (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 0.98)
-FALSE_ALARMS = 0.04
-FEWEST_ROWS = 10
-SMALLEST_LIFT = 1.5
-SMALLEST_OVERALL_LIFT = 1.1
-NARROWER = 0.75
-MOST_VALUES = 1000
+FALSE_ALARM_RATE = 0.04
+MIN_SLICE_ROWS = 10
+# How many times the error rate of the remaining rows, and of all rows, a slice must have.
+MIN_LIFT = 1.5
+MIN_OVERALL_LIFT = 1.1
+# A pair may keep at most this share of the rows of each of its conditions.
+MAX_PAIR_SHARE = 0.75
+MAX_VALUES = 1000
 PAIRED_VALUES = 20
 PAIRED_COLUMNS = 30
 CANDIDATES = 100
 ROUNDS = 3
-MOST_SLICES = 12
+MAX_SLICES = 12
 DAY = 86_400
-FEWEST_STEPS = 6
+MIN_DATE_STEPS = 6
 Counts = NDArray[np.float64]
 
 
@@ -39,7 +42,10 @@ class Condition:
 
 @dataclass(frozen=True)
 class Column:
-    """Each row's bin, and for each condition the bins that meet it. Those `to_pair` come first."""
+    """Each row's bin, and for each condition the bins that meet it.
+
+    Only the first `to_pair` conditions are also tried in pairs.
+    """
 
     bins: NDArray[np.int16]
     conditions: list[Condition]
@@ -56,19 +62,23 @@ class Slice:
     examples: int
     errors: int
 
+    def as_rule(self) -> list[dict[str, Any]]:
+        """The conditions as a category's rule stores them."""
+        return [asdict(condition) for condition in self.conditions]
 
-# Each is the place of a column, and of one of its conditions.
+
+# For each condition of a slice: the index of its column, and its index in that column.
 Parts = tuple[tuple[int, int], ...]
 
 
 def numeric_column(name: str, values: Floats) -> Column | None:
-    """Cut at round numbers near its quantiles."""
+    """Put thresholds at round numbers near the column's quantiles."""
     known = values[~np.isnan(values)]
     cuts = known[:0]
     if len(known) and known.min() < known.max():
-        marks = np.quantile(known, QUANTILES, method="lower")
-        spread = marks[-1] - marks[0] or np.ptp(known)
-        cuts = np.unique(marks.round(2 - math.floor(math.log10(spread))))
+        quantiles = np.quantile(known, QUANTILES, method="lower")
+        spread = quantiles[-1] - quantiles[0] or np.ptp(known)
+        cuts = np.unique(quantiles.round(2 - math.floor(math.log10(spread))))
         cuts = cuts[cuts > known.min()]
     paired = [(op, at + 1) for op in "<≥" for at in range(len(cuts))]
     return _ordered_column(name, values, cuts, [None, *cuts.tolist()], paired)
@@ -81,26 +91,26 @@ def date_column(name: str, seconds: Floats) -> Column | None:
     step = next(
         each
         for each in (DAY, 3600, 60)
-        if each == 60 or len(np.unique(known // each)) >= FEWEST_STEPS or not (known % each).any()
+        if each == 60 or len(np.unique(known // each)) >= MIN_DATE_STEPS or not (known % each).any()
     )
     known = known // step * step
     starts, counts = np.unique(known, return_counts=True)
     # One bad day is a slice too.
-    alone = np.flatnonzero(counts >= FEWEST_ROWS).tolist() if step == DAY else []
-    if len(starts) > MOST_VALUES:
-        shares = np.linspace(0, 1, MOST_VALUES, endpoint=False)
-        starts, alone = np.unique(np.quantile(known, shares, method="lower")), []
-    marks = np.searchsorted(starts, np.quantile(known, QUANTILES, method="lower"), "right") - 1
-    coarse = sorted(set(marks.tolist()) - {0})
+    single_days = np.flatnonzero(counts >= MIN_SLICE_ROWS).tolist() if step == DAY else []
+    if len(starts) > MAX_VALUES:
+        shares = np.linspace(0, 1, MAX_VALUES, endpoint=False)
+        starts, single_days = np.unique(np.quantile(known, shares, method="lower")), []
+    quantiles = np.searchsorted(starts, np.quantile(known, QUANTILES, method="lower"), "right") - 1
+    coarse = sorted(set(quantiles.tolist()) - {0})
     fine = sorted(set(range(1, len(starts))) - set(coarse))
-    written = np.datetime_as_string(starts.astype("datetime64[s]"), "D" if step == DAY else "m")
+    texts = np.datetime_as_string(starts.astype("datetime64[s]"), "D" if step == DAY else "m")
     return _ordered_column(
         name,
         seconds,
         starts[1:],
-        [each.replace("T", " ") for each in written.tolist()],
+        [each.replace("T", " ") for each in texts.tolist()],
         [(op, at) for op in "<≥" for at in coarse],
-        [(op, at) for op in "<≥" for at in fine] + [("=", at) for at in alone],
+        [(op, at) for op in "<≥" for at in fine] + [("=", at) for at in single_days],
     )
 
 
@@ -116,7 +126,7 @@ def _ordered_column(
     Empty cells have the last bin, which is on neither side of a cut."""
     empty, last = np.isnan(values), len(cuts) + 1
     bins = np.where(empty, last, np.searchsorted(cuts, values, "right"))
-    if FEWEST_ROWS <= empty.sum() < len(values):
+    if MIN_SLICE_ROWS <= empty.sum() < len(values):
         paired = [*paired, ("=", last)] + [("≠", last)] * bool(empty.mean() >= 0.1)
     if not (every := [*paired, *unpaired]):
         return None
@@ -128,10 +138,10 @@ def _ordered_column(
 
 
 def value_column(name: str, codes: Indices, levels: Sequence[str]) -> Column | None:
-    """Equal to each common value, or unequal to one that has a tenth of the rows."""
+    """Try = for each common value, and ≠ for each that has a tenth of the rows."""
     counts = np.bincount(codes, minlength=len(levels))
     common = [
-        at for at in np.argsort(-counts, kind="stable")[:MOST_VALUES] if counts[at] >= FEWEST_ROWS
+        at for at in np.argsort(-counts, kind="stable")[:MAX_VALUES] if counts[at] >= MIN_SLICE_ROWS
     ]
     if not common or len(levels) < 2:
         return None
@@ -149,52 +159,58 @@ def value_column(name: str, codes: Indices, levels: Sequence[str]) -> Column | N
 
 
 def find_slices(columns: Sequence[Column], wrong: Flags) -> list[Slice]:
-    """Best first. Each passes Fisher's exact test, corrected for every condition or pair that could
-    have been tried (Bonferroni), so that noise yields any slice in under 4% of runs.
+    """Return the slices, best first. Each passes Fisher's exact test, corrected for every condition
+    or pair that could be tried (Bonferroni), so that noise yields any slice in under 4% of runs.
 
-    A pair must also beat each of its halves, and a slice must hold among the rows that better
-    ones leave. That drops near-duplicates, and slices that only stand in for another.
+    A pair must also beat each of its two conditions, and a slice must hold among the rows outside
+    better slices. That drops near-duplicates, and slices that are only a proxy for another.
     """
     if not columns or wrong.all() or not wrong.any():
         return []
     paired = sum(each.to_pair for each in columns) or 1
     singles = sum(len(each.conditions) for each in columns)
-    limits = {1: FALSE_ALARMS / 2 / singles, 2: FALSE_ALARMS / paired**2}
-    found: dict[tuple[object, ...], Slice] = {}
-    left = np.ones(len(wrong), bool)
+    limits = {1: FALSE_ALARM_RATE / 2 / singles, 2: FALSE_ALARM_RATE / paired**2}
+    slices: dict[tuple[object, ...], Slice] = {}
+    remaining = np.ones(len(wrong), bool)
     # A weaker cause may show only once the rows of stronger ones are set aside.
     for _ in range(ROUNDS):
-        before = len(found)
-        rest = [replace(each, bins=each.bins[left]) for each in columns]
-        # By the evidence that a slice has beyond what its search would find in noise.
+        before = len(slices)
+        rest = [replace(each, bins=each.bins[remaining]) for each in columns]
+        # Rank by the evidence beyond what a search of that size would find in noise.
         ranked = sorted(
-            _candidates(rest, wrong[left]),
+            _candidates(rest, wrong[remaining]),
             key=lambda each: -each[0] - math.log(limits[len(each[1])]),
         )
         for _, parts in ranked[:CANDIDATES]:
-            conditions = [columns[of].conditions[at] for of, at in parts]
+            conditions = [columns[column].conditions[index] for column, index in parts]
             # Another cut of the same column in the same direction is nothing new.
             kind = tuple(each if each.op == "=" else (each.column, each.op) for each in conditions)
-            halves = [columns[of].rows(at) for of, at in parts]
+            halves = [columns[column].rows(index) for column, index in parts]
             rows = np.logical_and.reduce(halves)
-            if kind in found or not _stands_out(rows, left, wrong, limits[len(parts)]):
+            if kind in slices or not _fails_more_often(rows, remaining, wrong, limits[len(parts)]):
                 continue
-            if len(parts) == 1 or all(_narrows(rows, half, left, wrong, paired) for half in halves):
-                found[kind] = Slice(conditions, int(rows.sum()), int((rows & wrong).sum()))
-                left &= ~rows
-        if len(found) == before:
+            if len(parts) == 1 or all(
+                _adds_to_condition(rows, half, remaining, wrong, paired) for half in halves
+            ):
+                slices[kind] = Slice(conditions, int(rows.sum()), int((rows & wrong).sum()))
+                remaining &= ~rows
+        if len(slices) == before:
             break
-    hard = SMALLEST_OVERALL_LIFT * wrong.mean()
-    return [each for each in found.values() if each.errors > hard * each.examples][:MOST_SLICES]
+    min_error_rate = MIN_OVERALL_LIFT * wrong.mean()
+    return [each for each in slices.values() if each.errors > min_error_rate * each.examples][
+        :MAX_SLICES
+    ]
 
 
-def _narrows(rows: Flags, half: Flags, left: Flags, wrong: Flags, tests: int) -> bool:
+def _adds_to_condition(
+    rows: Flags, half: Flags, remaining: Flags, wrong: Flags, tests: int
+) -> bool:
     """Whether a pair says more than one of its conditions: it leaves out a good part of that
     one's rows, which fail less often than its own, and no more often than the others."""
     return (
-        int(np.count_nonzero(rows)) <= NARROWER * int(np.count_nonzero(half))
-        and _stands_out(rows, half & left, wrong, FALSE_ALARMS / tests)
-        and not _stands_out(half, left & ~rows, wrong, FALSE_ALARMS / tests)
+        int(np.count_nonzero(rows)) <= MAX_PAIR_SHARE * int(np.count_nonzero(half))
+        and _fails_more_often(rows, half & remaining, wrong, FALSE_ALARM_RATE / tests)
+        and not _fails_more_often(half, remaining & ~rows, wrong, FALSE_ALARM_RATE / tests)
     )
 
 
@@ -205,20 +221,20 @@ def _candidates(columns: Sequence[Column], wrong: Flags) -> Iterator[tuple[float
     def evidence(rows: Counts, failed: Counts) -> Counts:
         return _log_likelihood_ratio(rows, failed, len(wrong), len(errors))
 
-    for place, column in enumerate(columns):
+    for column_index, column in enumerate(columns):
         width = column.members.shape[1]
         rows, failed = (
             np.bincount(bins, minlength=width) * 1.0 for bins in (column.bins, column.bins[errors])
         )
         scores = evidence(column.members @ rows, column.members @ failed)
         strength.append(scores.max())
-        for at in np.argsort(-scores)[:MOST_SLICES]:
+        for at in np.argsort(-scores)[:MAX_SLICES]:
             if scores[at]:
-                yield float(scores[at]), ((place, int(at)),)
+                yield float(scores[at]), ((column_index, int(at)),)
         if column.conditions[0].op == "<":
             sides = column.members[: column.to_pair]
             both = sides[:, None] & sides[None]
-            yield from _best(evidence(both @ rows, both @ failed), place, place)
+            yield from _best_pair(evidence(both @ rows, both @ failed), column_index, column_index)
 
     for places in combinations(sorted(np.argsort(strength)[-PAIRED_COLUMNS:].tolist()), 2):
         one, other = (columns[at] for at in places)
@@ -229,10 +245,10 @@ def _candidates(columns: Sequence[Column], wrong: Flags) -> Iterator[tuple[float
             first @ np.bincount(each, minlength=math.prod(shape)).reshape(shape) @ second.T
             for each in (cells, cells[errors])
         )
-        yield from _best(evidence(rows, failed), *places)
+        yield from _best_pair(evidence(rows, failed), *places)
 
 
-def _best(scores: Counts, one: int, other: int) -> Iterator[tuple[float, Parts]]:
+def _best_pair(scores: Counts, one: int, other: int) -> Iterator[tuple[float, Parts]]:
     if not scores.size:
         return
     first, second = np.unravel_index(scores.argmax(), scores.shape)
@@ -241,18 +257,19 @@ def _best(scores: Counts, one: int, other: int) -> Iterator[tuple[float, Parts]]
 
 
 def _log_likelihood_ratio(rows: Counts, failed: Counts, examples: int, errors: int) -> Counts:
-    """Of two error rates, inside and outside, against one; 0 unless the inside is far higher."""
+    """Test separate error rates inside and outside against one. 0 unless inside is far higher."""
 
-    def fit(hits: Counts | int, total: Counts | int) -> Counts:
+    def log_likelihood(hits: Counts | int, total: Counts | int) -> Counts:
         parts = np.array([hits, total - hits], float)
         return np.asarray((parts * np.log(np.maximum(parts, 1) / np.maximum(total, 1))).sum(axis=0))
 
-    ratio = fit(failed, rows) + fit(errors - failed, examples - rows) - fit(errors, examples)
-    far_higher = failed * (examples - rows) > SMALLEST_LIFT * (errors - failed) * rows
-    return np.where(far_higher & (rows >= FEWEST_ROWS), ratio, 0)
+    outside = log_likelihood(errors - failed, examples - rows)
+    ratio = log_likelihood(failed, rows) + outside - log_likelihood(errors, examples)
+    far_higher = failed * (examples - rows) > MIN_LIFT * (errors - failed) * rows
+    return np.where(far_higher & (rows >= MIN_SLICE_ROWS), ratio, 0)
 
 
-def _stands_out(rows: Flags, among: Flags, wrong: Flags, limit: float) -> bool:
+def _fails_more_often(rows: Flags, among: Flags, wrong: Flags, limit: float) -> bool:
     """Whether these rows fail far more often than the rest of those `among`, at p below `limit`."""
     from scipy.special import gammaln
 
@@ -260,14 +277,12 @@ def _stands_out(rows: Flags, among: Flags, wrong: Flags, limit: float) -> bool:
     size, failed, total, errors = (
         int(np.count_nonzero(each)) for each in (inside, inside & wrong, among, among & wrong)
     )
-    if failed * (total - size) <= SMALLEST_LIFT * (errors - failed) * size:
+    if failed * (total - size) <= MIN_LIFT * (errors - failed) * size:
         return False
 
-    def ways(n: int, k: Indices | int) -> Floats:
+    def log_choose(n: int, k: Indices | int) -> Floats:
         return np.asarray(gammaln(n + 1) - gammaln(k + 1) - gammaln(n - k + 1))
 
     tail = np.arange(failed, min(size, errors) + 1)
-    return bool(
-        np.exp(ways(errors, tail) + ways(total - errors, size - tail) - ways(total, size)).sum()
-        < limit
-    )
+    log_tables = log_choose(errors, tail) + log_choose(total - errors, size - tail)
+    return bool(np.exp(log_tables - log_choose(total, size)).sum() < limit)

@@ -1,18 +1,27 @@
-"""A comparison in plain sentences. The page, REST and the terminal all give these."""
+"""The sentences of a comparison. The page, REST and the terminal all show these."""
 
-from typing import Any
+from dataclasses import astuple, replace
 
-from annotations.wording.numbers import chance, count, measure, measure_range, points_range, signed
+from annotations.results.comparisons import ChangedExamples, Comparison
+from annotations.stats.compare.comparison import Paired
+from annotations.wording.numbers import (
+    chance,
+    count,
+    measure,
+    measure_range,
+    plural,
+    points_range,
+    signed,
+)
 
-Figures = dict[str, Any]
-CHANGES = {
+CHANGE_NAMES = {
     "added": "added",
     "dropped": "dropped",
     "relabelled": "relabelled",
     "other_input": "with a changed input",
     "replaced": "with an id that named another example before",
 }
-LABELS = {
+LABELS_NOTES = {
     "imported": "",
     "corrected": " The team's corrections are applied, as every disagreement has been judged.",
     "withheld": " The team's corrections are left out until every row on which the runs disagree "
@@ -20,69 +29,78 @@ LABELS = {
 }
 
 
-def in_words(found: Figures) -> dict[str, Any]:
-    return {"headline": _headline(found), "basis": _basis(found), "on_labels": _on_labels(found)}
+def with_sentences(comparison: Comparison) -> Comparison:
+    on_blackbox = comparison.decided_on == "blackbox"
+    deciding = comparison.blackbox if on_blackbox and comparison.blackbox else comparison
+    return replace(
+        comparison,
+        headline=_headline(comparison, deciding),
+        basis=_basis(comparison, deciding),
+        on_labels=_label_risk(comparison),
+    )
 
 
-def _headline(found: Figures) -> str:
-    base, other, metric = found["base"], found["other"], found["metric"]
-    if not found["fixed"] and not found["broken"] and found["verdict"] == "unclear":
-        return f"“{other['name']}” and “{base['name']}” are wrong on the same examples"
+def _headline(comparison: Comparison, deciding: Paired) -> str:
+    base, other, metric = comparison.base, comparison.other, comparison.metric
+    if not comparison.fixed and not comparison.broken and comparison.verdict == "unclear":
+        return f"“{other.name}” and “{base.name}” are wrong on the same examples"
     claim = {
         "better": "“{}” is really better than “{}”",
         "worse": "“{}” is really worse than “{}”",
         "unclear": "The difference between “{}” and “{}” could be chance",
-    }[found["verdict"]].format(other["name"], base["name"])
-    where = " on blackbox" if found["decided_on"] == "blackbox" else ""
+    }[comparison.verdict].format(other.name, base.name)
+    where = " on blackbox" if comparison.decided_on == "blackbox" else ""
     if metric:
-        before, after = (measure(each["score"], metric["is_rate"]) for each in (base, other))
-        return f"{claim}: {metric['name']}{where} goes from {before} to {after}"
-    counts = found["blackbox"] if where else found
-    return f"{claim}:{where} it fixes {count(counts['fixed'])} and breaks {count(counts['broken'])}"
+        before, after = (measure(run.score, metric.is_rate) for run in (base, other))
+        return f"{claim}: {metric.name}{where} goes from {before} to {after}"
+    return f"{claim}:{where} it fixes {count(deciding.fixed)} and breaks {count(deciding.broken)}"
 
 
-def _basis(found: Figures) -> list[str]:
-    on_blackbox = found["decided_on"] == "blackbox"
-    part, metric = found["blackbox"] if on_blackbox else found, found["metric"]
-    lines = ["Blackbox alone decides, as a run looks overfitted to eyeball."] * on_blackbox
-    error, p_value = part["difference"], chance(part["p_value"])
-    if error:
-        moves = f"error changes by {signed(error)} points ({points_range(error)}; {p_value})"
-        if metric:
-            by, is_rate = metric["difference"], metric["is_rate"]
+def _basis(comparison: Comparison, deciding: Paired) -> list[str]:
+    lines = []
+    if comparison.decided_on == "blackbox":
+        lines.append("Blackbox alone decides, as a run looks overfitted to eyeball.")
+    p_value = chance(deciding.p_value)
+    if error := deciding.difference:
+        change = f"error changes by {signed(error)} points ({points_range(error)}; {p_value})"
+        if metric := comparison.metric:
+            by, is_rate = metric.difference, metric.is_rate
             amount = f"{signed(by, is_rate)}{' points' * is_rate} ({measure_range(by, is_rate)})"
-            moves = f"{metric['name']} changes by {amount}, and {moves}"
-        lines.append(f"On {count(part['examples'])} {found['decided_on']} examples, {moves}.")
+            change = f"{metric.name} changes by {amount}, and {change}"
+        lines.append(f"On {count(deciding.examples)} {comparison.decided_on} examples, {change}.")
     else:
         lines.append(f"McNemar's test gives {p_value}. The dev size is not known.")
-    newer = found[found["newer"]]["name"]
-    lines.append(f"Both are scored on the labels of “{newer}”.{LABELS[found['labels']]}")
-    changes = [
-        f"{count(found['changes'][name]['count'])} {words}"
-        for name, words in CHANGES.items()
-        if found["changes"][name]["count"]
-    ]
+    newer = (comparison.base if comparison.newer == "base" else comparison.other).name
+    lines.append(f"Both are scored on the labels of “{newer}”.{LABELS_NOTES[comparison.labels]}")
+    changes = [f"{count(change.count)} {name}" for name, change in named_changes(comparison)]
     if changes:
         lines.append(f"Examples in “{newer}”: {', '.join(changes)}.")
     return lines
 
 
-def _on_labels(found: Figures) -> str | None:
-    risk = found["reversal"]
-    if found["labels"] == "corrected":
+def named_changes(comparison: Comparison) -> list[tuple[str, ChangedExamples]]:
+    """The kinds of change to the dev set that occurred, each with its name."""
+    changes = [(name, comparison.changes[kind]) for kind, name in CHANGE_NAMES.items()]
+    return [(name, change) for name, change in changes if change.count]
+
+
+def _label_risk(comparison: Comparison) -> str | None:
+    """Answer "Could wrong labels reverse the ranking?"."""
+    risk = comparison.reversal
+    if comparison.labels == "corrected":
         return "No: every label on which the runs disagree has been checked."
     if risk is None:
-        return None if found["fixed"] != found["broken"] else "The runs make equally many errors."
+        is_tie = comparison.fixed == comparison.broken
+        return "The runs make equally many errors." if is_tie else None
     needed = (
-        f"Closing the lead in errors would take {count(risk['needed'])} wrong "
-        f"label{'' if risk['needed'] == 1 else 's'} among the {count(risk['disagreements'])} "
-        f"errors of “{risk['loser']}” on which the runs disagree."
+        f"Closing the lead in errors would take {plural(risk.needed, 'wrong label')} among the "
+        f"{count(risk.disagreements)} errors of “{risk.loser}” on which the runs disagree."
     )
-    if risk["answer"] == "unknown":
+    if risk.expected is None:
         return f"Not known yet. {needed} Review its whole sample to estimate how many there are."
-    expected = {part: count(round(value)) for part, value in risk["expected"].items()}
+    value, low, high = (count(round(number)) for number in astuple(risk.expected))
     answer = {"yes": "Yes.", "maybe": "Probably not, but it cannot be ruled out.", "no": "No."}
     return (
-        f"{answer[risk['answer']]} {needed} Its sample has {risk['wrong']} in {risk['checked']}, "
-        f"which suggests {expected['value']} ({expected['low']} to {expected['high']})."
+        f"{answer[risk.answer]} {needed} Its sample has {risk.wrong} in {risk.checked}, "
+        f"which suggests {value} ({low} to {high})."
     )

@@ -3,20 +3,10 @@
 from collections.abc import Sequence
 
 from annotations.results.objectives import Constraint, MetricInfo, ObjectiveSpec
-from annotations.stats.metrics import Term, higher_is_better, is_rate
+from annotations.stats.metrics import METRICS, Term, higher_is_better, is_rate
 from annotations.wording.numbers import MISSING, amount, listed
 
-METRIC_NAMES = {
-    "error_rate": "error rate",
-    "macro_f1": "macro F1",
-    "weighted_f1": "weighted F1",
-    "precision": "precision of “{}”",
-    "recall": "recall of “{}”",
-    "weighted_error": "error weighted by “{}”",
-    "mae": "MAE",
-    "rmse": "RMSE",
-    "figure": "{}",
-}
+METRIC_NAMES = {name: metric.title for name, metric in METRICS.items()} | {"figure": "{}"}
 
 
 def term_name(term: Term | Constraint) -> str:
