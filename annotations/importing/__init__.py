@@ -1,1 +1,1 @@
-"""A table and the import options in, predictions or a question out."""
+"""Turn a table and the import options into predictions, or refuse with a question."""

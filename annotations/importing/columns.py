@@ -1,4 +1,4 @@
-"""What each column of a file is taken for."""
+"""Decide the role of each column: from the options, or else by guessing."""
 
 import re
 from dataclasses import dataclass
@@ -8,9 +8,10 @@ from annotations.formats.media.files import media_kind, url_origin
 from annotations.formats.table import Table
 from annotations.formats.values.yes_no import NO, YES
 from annotations.importing.old_spreadsheet import tick_columns
-from annotations.importing.options import ImportOptions, part_named
+from annotations.importing.options import ImportOptions, canonical_part
 
-# Per role, groups of names from surest to least sure. Two columns in one group is a question.
+# For each role, groups of names from most to least likely. Two matches within one group are
+# ambiguous.
 KNOWN_NAMES = {
     "id": [
         "id",
@@ -44,7 +45,7 @@ MAX_TICKED_ROWS = 20_000
 
 @dataclass(frozen=True)
 class Columns:
-    """`id` is None when examples go by row number. `media` is also an input, or the id."""
+    """`id` is None if examples are identified by row number. `media` is also an input or the id."""
 
     id: str | None
     label: str | None
@@ -61,83 +62,89 @@ class Columns:
 def recognise_columns(table: Table, options: ImportOptions) -> Columns:
     roles = ("id", "label", "prediction", "confidence", "correct", "comments")
     given = {
-        r: named_column(table, r, name) for r in roles if (name := getattr(options, r)) is not None
+        role: named_column(table, role, name)
+        for role in roles
+        if (name := getattr(options, role)) is not None
     }
-    free = [name for name in table.names if name not in given.values()]
-    found = {role: given.get(role) or guess_column(free, role) for role in (*roles, "split")}
-    if found["prediction"] is None and _plain(found["confidence"] or "").startswith("prob"):
-        found["prediction"], found["confidence"] = found["confidence"], None
-    elif found["confidence"] is None and "." in (nested := found["prediction"] or ""):
-        found["confidence"] = next(
-            (n for n in free if n == f"{nested.rpartition('.')[0]}.confidence"), None
+    unassigned = [name for name in table.names if name not in given.values()]
+    chosen = {role: given.get(role) or guess_column(unassigned, role) for role in (*roles, "split")}
+    if chosen["prediction"] is None and _normalize(chosen["confidence"] or "").startswith("prob"):
+        chosen["prediction"], chosen["confidence"] = chosen["confidence"], None
+    elif chosen["confidence"] is None and "." in (nested := chosen["prediction"] or ""):
+        chosen["confidence"] = next(
+            (n for n in unassigned if n == f"{nested.rpartition('.')[0]}.confidence"), None
         )
-    if found["label"] and found["label"] == found["prediction"]:
-        raise Refused(f"The column “{found['label']}” cannot be both the label and the prediction.")
+    if chosen["label"] and chosen["label"] == chosen["prediction"]:
+        raise Refused(
+            f"The column “{chosen['label']}” cannot be both the label and the prediction."
+        )
     head = table.head(ROWS_SEARCHED_FOR_MEDIA)
     if (
-        found["label"]
+        chosen["label"]
         and "correct" not in given
-        and not all(v.strip().lower() in {*YES, *NO} for v in head.get(found["correct"] or "", []))
+        and not all(v.strip().lower() in {*YES, *NO} for v in head.get(chosen["correct"] or "", []))
     ):
-        found["correct"] = None
-    found["split"] = found["split"] or _split_column(
-        table, head, [n for n in free if n not in found.values()]
+        chosen["correct"] = None
+    chosen["split"] = chosen["split"] or _split_column(
+        table, head, [n for n in unassigned if n not in chosen.values()]
     )
-    media, kind = _media_column(table, head, skipped={found["label"], found["prediction"]})
+    media, kind = _media_column(table, head, skipped={chosen["label"], chosen["prediction"]})
     tags = _tag_columns(
-        table, options, [name for name in free if name not in found.values()], found
+        table, options, [name for name in unassigned if name not in chosen.values()], chosen
     )
-    found["id"] = found["id"] or (None if table.embedded else media)
-    found["comments"] = found["comments"] if tags or "comments" in given else None
-    return Columns(**found, media=media, media_kind=kind, tags=tags)
+    chosen["id"] = chosen["id"] or (None if table.embedded else media)
+    chosen["comments"] = chosen["comments"] if tags or "comments" in given else None
+    return Columns(**chosen, media=media, media_kind=kind, tags=tags)
 
 
 def missing_column(table: Table, role: str) -> Refused:
     other = ", or a column of yes and no with the correct option" if role == "label" else ""
     return Refused(
-        f"No {role} column was found. Name it with the {role} option{other}. {_list(table)}"
+        f"No {role} column was found. Name it with the {role} option{other}. {_list_columns(table)}"
     )
 
 
-def _split_column(table: Table, head: dict[str, list[str]], free: list[str]) -> str | None:
-    """Under any name, since pooling test rows into dev would show them and change its error."""
-    for name in free:
-        if head[name] and all(map(part_named, head[name])):
-            parts = {part_named(each) for each in table.column(name).unique().to_pylist()}
+def _split_column(table: Table, head: dict[str, list[str]], unassigned: list[str]) -> str | None:
+    """Find it by its values, because test rows mistaken for dev would be shown and counted."""
+    for name in unassigned:
+        if head[name] and all(map(canonical_part, head[name])):
+            parts = {canonical_part(value) for value in table.column(name).unique().to_pylist()}
             if len(parts - {None}) > 1:
                 return name
     return None
 
 
 def _tag_columns(
-    table: Table, options: ImportOptions, free: list[str], found: dict[str, str | None]
+    table: Table, options: ImportOptions, unassigned: list[str], chosen: dict[str, str | None]
 ) -> list[str]:
     if options.tags == "none":
         return []
     if options.tags:
         names = [options.tags] if options.tags in table.names else options.tags.split(",")
         return [named_column(table, "tags", name.strip()) for name in names]
-    # Nobody ticked more rows than this by hand.
+    # Nobody tags more rows than this by hand.
     small = table.rows <= MAX_TICKED_ROWS
-    return tick_columns(table, free, has_comments=bool(found["comments"])) if small else []
+    return tick_columns(table, unassigned, has_comments=bool(chosen["comments"])) if small else []
 
 
-def _plain(name: str) -> str:
+def _normalize(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", re.sub(r" \(\d+\)$", "", name).casefold()).strip("_")
 
 
 def named_column(table: Table, role: str, name: str) -> str:
-    alike = [column for column in table.names if _plain(column) == _plain(name)]
+    matches = [column for column in table.names if _normalize(column) == _normalize(name)]
     if name in table.names:
         return name
-    if len(alike) == 1:
-        return alike[0]
-    raise Refused(f"The {role} option names “{name}”, which is not a column. {_list(table)}")
+    if len(matches) == 1:
+        return matches[0]
+    raise Refused(
+        f"The {role} option names “{name}”, which is not a column. {_list_columns(table)}"
+    )
 
 
 def guess_column(names: list[str], role: str) -> str | None:
     for group in KNOWN_NAMES[role]:
-        matches = [name for name in names if _plain(name) in group.split()]
+        matches = [name for name in names if _normalize(name) in group.split()]
         if len(matches) > 1 and role not in ("comments", "model"):
             raise Refused(
                 f"Both “{matches[0]}” and “{matches[1]}” could be the {role}. "
@@ -158,11 +165,12 @@ def _media_column(
 def media_column_among(
     names: list[str], head: dict[str, list[str]]
 ) -> tuple[str | None, str | None]:
-    """The column that mostly holds paths of images or sounds, and which. Of several, not an id."""
-    for name in sorted(names, key=lambda name: _plain(name) == "id"):
-        pictured = bool(re.search("image|img|photo|picture", name, re.IGNORECASE))
+    """Return the column that mostly holds image or audio paths, and which. Ids come last."""
+    for name in sorted(names, key=lambda name: _normalize(name) == "id"):
+        named_like_image = bool(re.search("image|img|photo|picture", name, re.IGNORECASE))
         kinds = [
-            media_kind(each) or (pictured and url_origin(each) and "image") for each in head[name]
+            media_kind(value) or (named_like_image and url_origin(value) and "image")
+            for value in head[name]
         ]
         for kind in ("image", "audio"):
             if kinds.count(kind) > len(kinds) / 2:
@@ -170,7 +178,7 @@ def media_column_among(
     return None, None
 
 
-def _list(table: Table) -> str:
+def _list_columns(table: Table) -> str:
     more = ", …" if len(table.names) > NAMES_IN_A_MESSAGE else "."
     names = ", ".join(name[:60] for name in table.names[:NAMES_IN_A_MESSAGE])
     return f"The columns are: {names}{more}" if names.isprintable() else "The file is not text."

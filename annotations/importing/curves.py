@@ -1,4 +1,4 @@
-"""A table of training sizes and the errors measured at each."""
+"""Read a learning curve: a table of training sizes and the error rates measured at each."""
 
 import re
 from typing import Any
@@ -21,12 +21,13 @@ NAMES = {
 
 
 def read_curve(table: Table, run: str) -> list[dict[str, Any]]:
-    """Where the table names several models, only the run's rows."""
-    plain = {re.sub(r"[\s_-]+", "_", name).casefold(): name for name in table.names}
-    found = {
-        role: next((plain[n] for n in names if n in plain), None) for role, names in NAMES.items()
+    """If the table names several models, only the rows of this run are read."""
+    normalized = {re.sub(r"[\s_-]+", "_", name).casefold(): name for name in table.names}
+    columns = {
+        role: next((normalized[n] for n in names if n in normalized), None)
+        for role, names in NAMES.items()
     }
-    if not (found["size"] and found["dev_error"]) or table.rows > MAX_POINTS:
+    if not (columns["size"] and columns["dev_error"]) or table.rows > MAX_POINTS:
         raise Refused(
             f"A learning curve has up to {MAX_POINTS:,} rows, with the columns train_size, "
             "dev_error and, if you have it, train_error. This one has: "
@@ -34,29 +35,29 @@ def read_curve(table: Table, run: str) -> list[dict[str, Any]]:
         )
     rows = np.ones(table.rows, bool)
     models = (
-        [each.strip() for each in table.column(found["model"]).to_pylist()]
-        if found["model"]
+        [name.strip() for name in table.column(columns["model"]).to_pylist()]
+        if columns["model"]
         else []
     )
     if len(set(models)) > 1:
-        rows = np.array([each.casefold() == run.casefold() for each in models])
+        rows = np.array([name.casefold() == run.casefold() for name in models])
         if not rows.any():
             raise Refused(
                 f"The table has the models {', '.join(sorted(set(models))[:20])}, and none is "
                 f"named “{run}” like this run. Keep only its rows."
             )
-    sizes = table.column(found["size"]).to_pylist()
+    sizes = table.column(columns["size"]).to_pylist()
     errors = {
         role: numbers_in(table, name, rows)
         for role in ("dev_error", "train_error")
-        if (name := found[role])
+        if (name := columns[role])
     }
     points = []
     for row in np.flatnonzero(rows).tolist():
         if (size := read_whole_number(sizes[row])) is None or size > MAX_SIZE:
             raise Refused(f"The size “{sizes[row]}” on {table.place(row)} is not a whole number.")
-        given = {
+        rates = {
             role: float(values[row]) for role, values in errors.items() if not np.isnan(values[row])
         }
-        points.append({"size": size} | given)
+        points.append({"size": size} | rates)
     return points

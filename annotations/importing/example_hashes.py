@@ -1,6 +1,6 @@
-"""Hashes of what each example is, so that it can be found again in another file.
+"""Hash each example's id, label, inputs and media, so that it can be found in another file.
 
-They are stored, so a change to how they are made needs a new file name in `store.layout`.
+The hashes are stored, so any change to them needs a new `SEALED_HASHES` in `store.file_names`.
 """
 
 import hashlib
@@ -8,8 +8,9 @@ import json
 import string
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -19,10 +20,13 @@ from numpy.typing import NDArray
 
 from annotations.formats.inputs.identity import may_be_model_output
 from annotations.formats.table import INPUT_PREFIX
+from annotations.formats.values.numbers import as_array
+from annotations.stats import splitting
 from annotations.task_kinds.base import Flags
 
 Hashes = NDArray[np.uint64]
 
+# The hash of an empty cell or a missing file. Every other hash is odd.
 EMPTY = np.uint64(0)
 # Longer whole numbers are ids, which a float would round into each other.
 NUMBER = r"^\s*[+-]?(\d{1,15}(\.\d*)?|\.\d+)([eE][+-]?\d{1,2})?\s*$"
@@ -31,7 +35,9 @@ NUMBER_OR_TIME = r"^[\d\s:./+TZeE-]*$"
 MAX_ROUNDED = 2**16
 MIN_TEXT_BYTES = 16
 SAMPLE_ROWS = 2000
-# Beside the hash of the whole row, only the most varied columns are kept, to bound memory.
+# Limits how many ids exist as Python strings at once.
+IDS_PER_CHUNK = 200_000
+# To limit memory, only the most varied columns get hashes of their own.
 MIN_COLUMNS, MAX_COLUMNS, MAX_CELLS = 3, 32, 2**24
 _ASCII_LOWER = bytes.maketrans(string.ascii_uppercase.encode(), string.ascii_lowercase.encode())
 _ASCII_SPACES = string.whitespace.encode()
@@ -40,7 +46,10 @@ _ARRAYS = ("exact_ids", "ids", "labels", "media", "all_inputs")
 
 @dataclass(frozen=True)
 class ExampleHashes:
-    """Each array has an entry for each example. `texts` names the columns of free text."""
+    """Each array has one entry per example. `texts` names the columns of free text.
+
+    `exact_ids` hashes the ids as written. `ids` and the other cells go through `hash_cells`.
+    """
 
     exact_ids: Hashes
     ids: Hashes
@@ -54,7 +63,11 @@ class ExampleHashes:
     def __len__(self) -> int:
         return len(self.ids)
 
-    def only(self, rows: Flags) -> "ExampleHashes":
+    @cached_property
+    def column_variety(self) -> dict[str, float]:
+        return {name: variety(hashes) for name, hashes in self.columns.items()}
+
+    def select(self, rows: Flags) -> "ExampleHashes":
         if rows.all():
             return self
         columns = {name: hashes[rows] for name, hashes in self.columns.items()}
@@ -83,34 +96,39 @@ def hash_examples(
     media_column: str,
     media: Hashes,
 ) -> ExampleHashes:
-    """The batches are in the form that is stored, and `media` has `hash_file` of each row's."""
+    """Hash batches of rows in their stored form. `media` has each row's `hash_file`."""
     arrays: dict[str, list[Hashes]] = defaultdict(list)
     columns: dict[str, list[Hashes]] = {name: [] for name in inputs}
     text_votes: Counter[str] = Counter()
     features = {name for name in inputs if name != media_column and not may_be_model_output(name)}
-    limit = min(MAX_COLUMNS, max(MIN_COLUMNS, MAX_CELLS // max(1, len(media))))
-    done = 0
+    max_columns = min(MAX_COLUMNS, max(MIN_COLUMNS, MAX_CELLS // max(1, len(media))))
+    rows_seen = 0
     for batch in batches:
-        ids = _whole(batch["example"])
+        ids = as_array(batch["example"])
         arrays["exact_ids"].append(_hash_bytes(ids.cast(pa.binary()).to_numpy(False)))
         arrays["ids"].append(hash_cells(ids))
-        arrays["labels"].append(hash_cells(_whole(batch["label"])))
+        arrays["labels"].append(hash_cells(as_array(batch["label"])))
         arrays["all_inputs"].append(row := np.zeros(len(batch), np.uint64))
         for name in inputs:
-            cells = _whole(batch[INPUT_PREFIX + name])
+            cells = as_array(batch[INPUT_PREFIX + name])
             hashes = hash_cells(cells)
             if name in features:
-                row += combinable(name, hashes)
+                row += mix_with_column(name, hashes)
             if name in columns:
                 columns[name].append(hashes)
                 text_votes[name] += _text_votes(cells[:100]) if name != media_column else 0
-        done += len(batch)
-        if len(columns) > limit and done >= min(SAMPLE_ROWS, len(media)):
+        rows_seen += len(batch)
+        if len(columns) > max_columns and rows_seen >= min(SAMPLE_ROWS, len(media)):
             ranks = {
-                name: (name == media_column, text_votes[name] > 0, name in features, _count(parts))
+                name: (
+                    name == media_column,
+                    text_votes[name] > 0,
+                    name in features,
+                    _n_unique(parts),
+                )
                 for name, parts in columns.items()
             }
-            kept = set(sorted(columns, key=ranks.__getitem__, reverse=True)[:limit])
+            kept = set(sorted(columns, key=ranks.__getitem__, reverse=True)[:max_columns])
             columns = {name: parts for name, parts in columns.items() if name in kept}
     return ExampleHashes(
         media=media,
@@ -121,19 +139,41 @@ def hash_examples(
     )
 
 
+def id_draws(ids: pa.Array | pa.ChunkedArray, salt: str) -> NDArray[np.float64]:
+    """Hash each id to a number in [0, 1), which decides whether it is eyeball or blackbox."""
+    return np.concatenate([np.zeros(0), *(splitting.draws(chunk, salt) for chunk in _chunks(ids))])
+
+
+def ids_and_labels_digest(ids: pa.Array, labels: pa.Array) -> str:
+    """Two splits have the same digest if they have the same ids and labels, in any order."""
+    total = sum(map(splitting.content_digest, _chunks(ids), _chunks(labels)))
+    return f"{total % 2**64:016x}"
+
+
+def _chunks(texts: pa.Array | pa.ChunkedArray) -> Iterator[NDArray[np.object_]]:
+    for start in range(0, len(texts), IDS_PER_CHUNK):
+        yield np.asarray(texts[start : start + IDS_PER_CHUNK].cast(pa.string()), object)
+
+
+def variety(values: Hashes) -> float:
+    """Return the share of distinct values among those that are not empty."""
+    filled = values[values != EMPTY]
+    return len(pd.unique(filled)) / max(1, len(filled))
+
+
 def hash_file(content: bytes) -> int:
     return int.from_bytes(hashlib.sha256(content).digest()[:8]) | 1 if content else 0
 
 
 def hash_cells(cells: pa.Array) -> Hashes:
-    """The same whatever a text's case, spacing and Unicode form, or how a number is written."""
+    """Hash cells regardless of letter case, spacing, Unicode form and number format."""
     encoded = cells.fill_null("").dictionary_encode()
     values = encoded.dictionary
     hashes = np.zeros(len(values), np.uint64)
     numeric = np.asarray(pc.match_substring_regex(values, NUMBER))
     numbers = pc.utf8_trim_whitespace(values.filter(numeric)).cast(pa.float64()).to_numpy()
     hashes[numeric] = hash_numbers(numbers)
-    hashes[~numeric] = _hash_bytes(_plain_texts(values.filter(~numeric)))
+    hashes[~numeric] = _hash_bytes(_normalized_texts(values.filter(~numeric)))
     return hashes.take(np.asarray(encoded.indices))
 
 
@@ -144,24 +184,26 @@ def hash_numbers(numbers: NDArray[np.float64]) -> Hashes:
     return pd.util.hash_array(numbers) | np.uint64(1)
 
 
-def combinable(column: str, hashes: Hashes) -> Hashes:
-    """A form to add up over columns, in which a value counts differently in each column."""
+def mix_with_column(column: str, hashes: Hashes) -> Hashes:
+    """Mix the column's name into its hashes, so that several columns can be added up."""
     mixed = pd.util.hash_array(hashes ^ np.uint64(hash_file(column.casefold().encode())))
     return np.where(hashes == EMPTY, EMPTY, mixed)
 
 
-def _plain_texts(texts: pa.Array) -> NDArray[np.object_]:
-    """In lower case and without spaces. ASCII is done in one piece, which is much faster."""
+def _normalized_texts(texts: pa.Array) -> NDArray[np.object_]:
+    """Lower the case and remove white space. ASCII is done in one call, which is much faster."""
     # No UTF-8 text holds the byte FF.
-    whole = pc.binary_join(
+    joined = pc.binary_join(
         pa.ListArray.from_arrays([0, len(texts)], texts.cast(pa.binary())), b"\xff"
     )
-    parts = whole[0].as_py().translate(_ASCII_LOWER, _ASCII_SPACES).split(b"\xff")
-    plain = np.array(parts[: len(texts)], object)
-    other = ~np.asarray(pc.string_is_ascii(texts))
-    for at, text in zip(np.flatnonzero(other), texts.filter(other).to_pylist(), strict=True):
-        plain[at] = "".join(unicodedata.normalize("NFKC", text).casefold().split()).encode()
-    return plain
+    parts = joined[0].as_py().translate(_ASCII_LOWER, _ASCII_SPACES).split(b"\xff")
+    normalized = np.array(parts[: len(texts)], object)
+    non_ascii = ~np.asarray(pc.string_is_ascii(texts))
+    for index, text in zip(
+        np.flatnonzero(non_ascii), texts.filter(non_ascii).to_pylist(), strict=True
+    ):
+        normalized[index] = "".join(unicodedata.normalize("NFKC", text).casefold().split()).encode()
+    return normalized
 
 
 def _hash_bytes(values: NDArray[np.object_]) -> Hashes:
@@ -170,16 +212,12 @@ def _hash_bytes(values: NDArray[np.object_]) -> Hashes:
 
 
 def _text_votes(cells: pa.Array) -> int:
-    """The cells that look like free text, less the other filled ones."""
+    """Count the cells that look like free text, minus the other non-empty cells."""
     cells = cells.fill_null("")
     sizes = np.asarray(pc.binary_length(cells))
     text = (sizes >= MIN_TEXT_BYTES) & ~np.asarray(pc.match_substring_regex(cells, NUMBER_OR_TIME))
     return int(2 * text.sum() - (sizes > 0).sum())
 
 
-def _count(parts: list[Hashes]) -> int:
+def _n_unique(parts: list[Hashes]) -> int:
     return len(pd.unique(np.concatenate(parts)))
-
-
-def _whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
-    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column

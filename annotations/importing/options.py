@@ -1,9 +1,12 @@
-"""Import options. The command, the upload page and REST all build their fields from this list."""
+"""The import options. The command, the upload page and REST all build their fields from here."""
 
+# ruff: noqa: RUF009 (`_option` returns a dataclass field)
+
+import hashlib
 import re
 from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import IO, Any
 
 from annotations.errors import Refused
 from annotations.formats.values.typed_numbers import read_number, read_whole_number
@@ -19,11 +22,11 @@ PART_SPELLINGS = {part: part for part in PARTS} | {
     "testing": "test",
 }
 COLUMN_OPTIONS = ("id", "label", "prediction", "confidence", "correct", "model", "comments")
-# What the next run of a project is read with too. The rest are about one file.
-LASTING_OPTIONS = (*COLUMN_OPTIONS[:-1], "task", "tolerance", "threshold", "positive", "case")
+# These are reused by the project's next import. The other options describe one file only.
+REMEMBERED_OPTIONS = (*COLUMN_OPTIONS[:-1], "task", "tolerance", "threshold", "positive", "case")
 
 
-def part_named(spelling: str) -> str | None:
+def canonical_part(spelling: str) -> str | None:
     return PART_SPELLINGS.get(re.sub("[ -]", "_", spelling.strip().lower()))
 
 
@@ -70,7 +73,7 @@ def _tolerance(text: str) -> str:
 
 
 def _thresholds(text: str) -> dict[str, float]:
-    """The one for every other label is under the empty name."""
+    """The default threshold, for labels that are not listed, is under the empty name."""
     # In cat=0,3 the comma may be a decimal one, or may start the next item.
     if "=" in text and re.search(r"(^|[=,])\s*[+-]?\d+,\d+\s*(,|$)", text):
         raise ValueError("a list with decimal points, such as cat=0.3,dog=0.6")
@@ -81,78 +84,59 @@ def _thresholds(text: str) -> dict[str, float]:
     }
 
 
-def _figures(text: str) -> dict[str, float]:
+def _custom_metrics(text: str) -> dict[str, float]:
     example = "names and numbers, such as latency_ms=80,size_mb=12.5"
-    # A comma before a name parts two figures; any other belongs to a number.
+    # A comma before a name separates two metrics. Any other comma is part of a number.
     parts = [part.partition("=") for part in re.split(r"[;\n]|,(?=[^,]*=)", text) if part.strip()]
     if any(not name.strip() for name, _, _ in parts):
         raise ValueError(example)
     return {name.strip(): _number(value, example) for name, _, value in parts}
 
 
-def _about(description: str, parse: Callable[[str], object] = str) -> dict[str, Any]:
-    return {"description": description, "parse": parse}
+def _option(description: str, parse: Callable[[str], object] = str) -> Any:
+    """`parse` raises a ValueError that says what was expected."""
+    return field(default=None, metadata={"description": description, "parse": parse})
 
 
 @dataclass(frozen=True)
 class ImportOptions:
-    id: str | None = field(default=None, metadata=_about("Column of example ids"))
-    label: str | None = field(default=None, metadata=_about("Column of true labels"))
-    prediction: str | None = field(default=None, metadata=_about("Column of predictions"))
-    confidence: str | None = field(default=None, metadata=_about("Column of confidences"))
-    correct: str | None = field(default=None, metadata=_about("Column that says if a row is right"))
-    model: str | None = field(default=None, metadata=_about("Column that names each row's model"))
-    sheet: str | None = field(default=None, metadata=_about("Sheet of a workbook"))
-    split: str | None = field(
-        default=None,
-        metadata=_about("What the file holds: train, train_dev, dev or test", _one_of(*SPLITS)),
+    id: str | None = _option("Column of example ids")
+    label: str | None = _option("Column of true labels")
+    prediction: str | None = _option("Column of predictions")
+    confidence: str | None = _option("Column of confidences")
+    correct: str | None = _option("Column that says if a row is right")
+    model: str | None = _option("Column that names each row's model")
+    sheet: str | None = _option("Sheet of a workbook")
+    split: str | None = _option(
+        "What the file holds: train, train_dev, dev or test", _one_of(*SPLITS)
     )
-    task: str | None = field(
-        default=None, metadata=_about(f"One of {', '.join(TASK_KINDS)}", _one_of(*TASK_KINDS))
+    task: str | None = _option(f"One of {', '.join(TASK_KINDS)}", _one_of(*TASK_KINDS))
+    tolerance: str | None = _option(
+        "For regression: how far off is right, or a percentage", _tolerance
     )
-    tolerance: str | None = field(
-        default=None,
-        metadata=_about("For regression: how far off is right, or a percentage", _tolerance),
+    threshold: dict[str, float] | None = _option(
+        "For scores: 0.5, or for each label as cat=0.3,dog=0.6", _thresholds
     )
-    threshold: dict[str, float] | None = field(
-        default=None,
-        metadata=_about("For scores: 0.5, or for each label as cat=0.3,dog=0.6", _thresholds),
+    positive: str | None = _option("The class that a high score means")
+    tags: str | None = _option("Columns of an old spreadsheet's tags, or none")
+    comments: str | None = _option("Column of its comments")
+    sampled: str | None = _option(
+        "How its rows were chosen: random or picked", _one_of("random", "picked")
     )
-    positive: str | None = field(default=None, metadata=_about("The class that a high score means"))
-    tags: str | None = field(
-        default=None, metadata=_about("Columns of an old spreadsheet's tags, or none")
+    case: str | None = _option(
+        "Letter case in class names: keep or ignore", _one_of("keep", "ignore")
     )
-    comments: str | None = field(default=None, metadata=_about("Column of its comments"))
-    sampled: str | None = field(
-        default=None,
-        metadata=_about("How its rows were chosen: random or picked", _one_of("random", "picked")),
+    eyeball: float | None = _option(
+        "Part of dev that people may look at: a fraction, or all", _fraction_or_all
     )
-    case: str | None = field(
-        default=None,
-        metadata=_about("Letter case in class names: keep or ignore", _one_of("keep", "ignore")),
+    unseal: str | None = _option(
+        "Open the file's examples that the project has sealed: blackbox, test or all",
+        _one_of("blackbox", "test", "all"),
     )
-    eyeball: float | None = field(
-        default=None,
-        metadata=_about(
-            "Part of dev that people may look at: a fraction, or all", _fraction_or_all
-        ),
-    )
-    unseal: str | None = field(
-        default=None,
-        metadata=_about(
-            "Open the file's examples that the project has sealed: blackbox, test or all",
-            _one_of("blackbox", "test", "all"),
-        ),
-    )
-    dev_size: int | None = field(
-        default=None, metadata=_about("For a file of errors only: examples in dev", _size)
-    )
-    error_rate: float | None = field(
-        default=None, metadata=_about("For a sample of errors only: dev error rate", _fraction)
-    )
-    figures: dict[str, float] | None = field(
-        default=None,
-        metadata=_about("Numbers that come with the run: latency_ms=80,size_mb=12", _figures),
+    dev_size: int | None = _option("For a file of errors only: examples in dev", _size)
+    error_rate: float | None = _option("For a sample of errors only: dev error rate", _fraction)
+    figures: dict[str, float] | None = _option(
+        "Numbers that come with the run: latency_ms=80,size_mb=12", _custom_metrics
     )
 
 
@@ -162,7 +146,7 @@ DESCRIPTIONS = {
 
 
 def parse_options(given: Mapping[str, Any]) -> ImportOptions:
-    """Read the options among `given`; empty ones are left at their defaults."""
+    """Parse the options in `given`, ignoring other keys and empty values."""
     parsed = {}
     for option in fields(ImportOptions):
         text = given.get(option.name)
@@ -180,22 +164,34 @@ def given_options(options: ImportOptions) -> dict[str, Any]:
     return {name: value for name, value in vars(options).items() if value is not None}
 
 
-def lasting_choices(options: ImportOptions) -> dict[str, Any]:
+def remembered_options(options: ImportOptions) -> dict[str, Any]:
     return {
-        name: value for name in LASTING_OPTIONS if (value := getattr(options, name)) is not None
+        name: value for name in REMEMBERED_OPTIONS if (value := getattr(options, name)) is not None
     }
 
 
-def reusable_choices(
+def reusable_options(
     options: ImportOptions, earlier: Mapping[str, Any], columns: Container[str]
 ) -> dict[str, Any]:
-    """The earlier choices that fit this file, and that the user has not overruled."""
-    about_errors = ("correct", "tolerance", "threshold", "positive")
-    other_task = options.task not in (None, earlier.get("task", options.task))
+    """Return the earlier options that fit this file, and that the user has not overridden."""
+    scoring_options = ("correct", "tolerance", "threshold", "positive")
+    task_changed = options.task not in (None, earlier.get("task", options.task))
     return {
         name: value
         for name, value in earlier.items()
         if getattr(options, name) is None
         and (name not in COLUMN_OPTIONS or value in columns)
-        and not (other_task and name in about_errors)
+        and not (task_changed and name in scoring_options)
     }
+
+
+def import_fingerprint(file: IO[bytes], options: ImportOptions, media_identity: object) -> str:
+    """Hash a file with its options, to recognise an import that is repeated.
+
+    `media_identity` is anything that tells sets of media apart without reading them.
+    """
+    digest = hashlib.sha256()
+    while chunk := file.read(2**24):
+        digest.update(chunk)
+    digest.update(repr((sorted(given_options(options).items()), media_identity)).encode())
+    return digest.hexdigest()

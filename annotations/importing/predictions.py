@@ -1,4 +1,4 @@
-"""A file's rows as examples: each with an id, a split, and whether the model got it wrong."""
+"""Turn one model's table into examples, each with an id, a split and whether it is an error."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,20 +8,22 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annotations.errors import Refused
+from annotations.formats.media.files import url_origin
 from annotations.formats.table import INPUT_PREFIX, Table
 from annotations.formats.values.numbers import parse_confidences
 from annotations.importing.columns import Columns, recognise_columns
 from annotations.importing.old_spreadsheet import totals_rows
-from annotations.importing.options import PARTS, SPLITS, ImportOptions, part_named
+from annotations.importing.options import PARTS, SPLITS, ImportOptions, canonical_part
 from annotations.importing.scoring import score_file
 from annotations.task_kinds.base import Flags, TaskKind
 
 MAX_ID_LENGTH = 500
+MAX_MEDIA_ORIGINS = 20
 
 
 @dataclass(frozen=True)
 class Predictions:
-    """Arrays have an entry per row of the file. `splits` and `stated` flag labelled rows only."""
+    """Every array has one entry for each row of the table."""
 
     table: Table
     columns: Columns
@@ -34,11 +36,13 @@ class Predictions:
     wrong: Flags
     merged_spellings: dict[str, str]
     confidences: pa.Array
+    # The labelled rows of each split.
     splits: dict[str, Flags]
-    stated: dict[str, Flags]
+    # The dev rows that the file itself puts in eyeball or in blackbox.
+    stated_sides: dict[str, Flags]
     unlabelled: int
     # A column named like a confidence that holds something else.
-    odd_confidence: str | None
+    non_numeric_confidence: str | None
 
     @property
     def inputs(self) -> list[str]:
@@ -56,18 +60,27 @@ class Predictions:
         return [name for name in self.table.names if name not in used or name == roles.media]
 
     def batches(self) -> Iterator[tuple[slice, pa.RecordBatch]]:
-        """The rows in the form that is stored, with their place in the arrays."""
+        """Yield the rows in their stored form, each batch with its slice of the arrays."""
         start = 0
         for size, inputs in self.table.batches(self.inputs):
             rows = slice(start, start + size)
-            ours = {
+            standard = {
                 "example": self.ids[rows],
                 "label": self.labels[rows].dictionary_decode(),
                 "prediction": self.predicted[rows].dictionary_decode(),
                 "confidence": self.confidences[rows],
             }
-            yield rows, pa.record_batch(ours | {INPUT_PREFIX + n: v for n, v in inputs.items()})
+            yield rows, pa.record_batch(standard | {INPUT_PREFIX + n: v for n, v in inputs.items()})
             start += size
+
+    def media_origins(self, rows: Flags) -> list[str]:
+        """List the web hosts that these rows' media URLs point to."""
+        if self.columns.media is None:
+            return []
+        paths = self.table.column(self.columns.media).filter(rows)
+        starts = pc.extract_regex(paths, r"(?i)^\s*(?P<start>https?://[^/]*/)").drop_null()
+        origins = {url_origin(start) for start in starts.field("start").unique().to_pylist()}
+        return sorted(filter(None, origins))[:MAX_MEDIA_ORIGINS]
 
 
 def read_predictions(table: Table, options: ImportOptions) -> Predictions:
@@ -85,7 +98,10 @@ def read_predictions(table: Table, options: ImportOptions) -> Predictions:
             "option to none."
         )
 
-    confidences, odd_confidence = parsed.confidences or pa.nulls(table.rows, pa.float64()), None
+    confidences, non_numeric_confidence = (
+        parsed.confidences or pa.nulls(table.rows, pa.float64()),
+        None,
+    )
     if columns.confidence:
         texts = pc.if_else(labelled, table.column(columns.confidence), None)
         numbers, unreadable = parse_confidences(texts)
@@ -95,9 +111,9 @@ def read_predictions(table: Table, options: ImportOptions) -> Predictions:
             place = table.place(unreadable)
             raise Refused(f"The confidence “{texts[unreadable]}” on {place} is not a number.")
         else:
-            odd_confidence, columns = columns.confidence, replace(columns, confidence=None)
+            non_numeric_confidence, columns = columns.confidence, replace(columns, confidence=None)
 
-    parts = _stated_parts(table, columns.split, options.split, labelled)
+    parts = _rows_by_part(table, columns.split, options.split, labelled)
     if parts is None:
         columns, parts = replace(columns, split=None), {options.split or "dev": labelled}
     stated: dict[str, Flags] = {
@@ -108,7 +124,7 @@ def read_predictions(table: Table, options: ImportOptions) -> Predictions:
     return Predictions(
         table=table,
         columns=columns,
-        ids=_ids(table, columns.id, parts),
+        ids=_read_ids(table, columns.id, parts),
         task_kind=task_kind,
         explanation=parsed.explanation,
         labels=parsed.labels,
@@ -117,14 +133,14 @@ def read_predictions(table: Table, options: ImportOptions) -> Predictions:
         merged_spellings=parsed.merged_spellings,
         confidences=confidences,
         splits=parts,
-        stated=stated,
+        stated_sides=stated,
         unlabelled=int((rows & ~labelled).sum()),
-        odd_confidence=odd_confidence,
+        non_numeric_confidence=non_numeric_confidence,
     )
 
 
 def _example_rows(table: Table, columns: Columns) -> Flags:
-    """Not a totals row, nor the header again, as in files joined end to end."""
+    """Leave out totals rows, and repeated headers as in concatenated files."""
     rows = (
         ~totals_rows(table)
         if columns.tags or table.stated.has_totals_rows
@@ -136,17 +152,17 @@ def _example_rows(table: Table, columns: Columns) -> Flags:
     return rows
 
 
-def _stated_parts(
+def _rows_by_part(
     table: Table, column: str | None, option: str | None, labelled: Flags
 ) -> dict[str, Flags] | None:
-    """Rows by the part that the file gives them; None when the split option speaks for all."""
+    """Group rows by the split column. Return None if the split option applies to all rows."""
     if column is None:
         return None
-    written = table.column(column)
+    cells = table.column(column)
     parts: dict[str, Flags] = {}
-    for spelling in written.filter(labelled).unique().to_pylist():
-        rows = np.asarray(pc.equal(written, spelling)) & labelled
-        part = part_named(spelling)
+    for spelling in cells.filter(labelled).unique().to_pylist():
+        rows = np.asarray(pc.equal(cells, spelling)) & labelled
+        part = canonical_part(spelling)
         if part is None and option:
             return None
         if part is None:
@@ -166,7 +182,7 @@ def _stated_parts(
     return None
 
 
-def _ids(table: Table, column: str | None, splits: dict[str, Flags]) -> pa.Array:
+def _read_ids(table: Table, column: str | None, splits: dict[str, Flags]) -> pa.Array:
     if column is None:
         return pa.array(np.arange(1, table.rows + 1)).cast(pa.string())
     ids = pc.replace_substring(table.column(column), "\0", "\ufffd")
@@ -181,8 +197,8 @@ def _ids(table: Table, column: str | None, splits: dict[str, Flags]) -> pa.Array
         if len(present.unique()) < len(present):
             counts = present.value_counts()
             repeated = counts.field("values").filter(pc.greater(counts.field("counts"), 1))[0]
-            twins = np.flatnonzero(np.asarray(pc.equal(ids, repeated)) & rows)[:2]
-            places = " and ".join(table.place(int(row)) for row in twins)
+            duplicates = np.flatnonzero(np.asarray(pc.equal(ids, repeated)) & rows)[:2]
+            places = " and ".join(table.place(int(row)) for row in duplicates)
             raise Refused(
                 f"The id “{repeated}” is on {places} (column “{column}”). Give each example its "
                 "own id, or name another column with the id option."

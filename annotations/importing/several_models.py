@@ -1,4 +1,4 @@
-"""One file with the predictions of several models: a column for each, or a row for each."""
+"""Split a file that holds several models' predictions, in a column or a row for each model."""
 
 import re
 from dataclasses import dataclass, replace
@@ -13,56 +13,62 @@ from annotations.importing.options import ImportOptions
 from annotations.task_kinds.score_columns import are_scores
 
 MAX_MODELS = 50
-PER_MODEL = re.compile(r"(?:y_pred|prediction|pred)[_. -](.+)|(.+)[_. -](?:prediction|pred)", re.I)
+MODEL_COLUMN = re.compile(
+    r"(?:y_pred|prediction|pred)[_. -](.+)|(.+)[_. -](?:prediction|pred)", re.I
+)
 NOT_A_MODEL = re.compile(r"prob|score|conf|logit|^(label|class|name|id|idx|index|text|time)$", re.I)
 
 
 @dataclass(frozen=True)
-class Model:
-    """`name` is None for the only model of its file."""
+class ModelTable:
+    """`name` is None if the file has only one model."""
 
     name: str | None
     table: Table
     options: ImportOptions
 
 
-def models_in(table: Table, options: ImportOptions) -> list[Model]:
+def split_by_model(table: Table, options: ImportOptions) -> list[ModelTable]:
     models = _by_column(table, options) or _by_row(table, options)
-    return models or [Model(None, table, options)]
+    return models or [ModelTable(None, table, options)]
 
 
-def _by_column(table: Table, options: ImportOptions) -> list[Model]:
+def _by_column(table: Table, options: ImportOptions) -> list[ModelTable]:
     if options.prediction and "," in options.prediction and options.prediction not in table.names:
         columns = [
             named_column(table, "prediction", name.strip())
             for name in options.prediction.split(",")
         ]
-        found = dict(zip(columns, columns, strict=True))
+        model_columns = dict(zip(columns, columns, strict=True))
     elif options.prediction or guess_column(table.names, "prediction"):
         return []
     else:
-        matches = filter(None, map(PER_MODEL.fullmatch, table.names))
-        found = {
+        matches = filter(None, map(MODEL_COLUMN.fullmatch, table.names))
+        model_columns = {
             name: match[0]
             for match in matches
             if not NOT_A_MODEL.search(name := match[1] or match[2])
         }
         label = options.label or guess_column(table.names, "label")
-        labels = table.column(named_column(table, "label", label)) if label and found else None
+        labels = (
+            table.column(named_column(table, "label", label)) if label and model_columns else None
+        )
         # Columns such as pred_cat may hold each class's probability.
         if labels is None or (
             not options.tolerance
-            and any(are_scores(table.column(each), labels) for each in found.values())
+            and any(are_scores(table.column(column), labels) for column in model_columns.values())
         ):
             return []
-    _check_count(len(found))
+    _check_count(len(model_columns))
     return [
-        Model(name if len(found) > 1 else None, table, replace(options, prediction=column))
-        for name, column in found.items()
+        ModelTable(
+            name if len(model_columns) > 1 else None, table, replace(options, prediction=column)
+        )
+        for name, column in model_columns.items()
     ]
 
 
-def _by_row(table: Table, options: ImportOptions) -> list[Model]:
+def _by_row(table: Table, options: ImportOptions) -> list[ModelTable]:
     column = (
         named_column(table, "model", options.model)
         if options.model
@@ -76,19 +82,21 @@ def _by_row(table: Table, options: ImportOptions) -> list[Model]:
         return []
     _check_count(len(names))
     rows = {name: np.asarray(pc.equal(values, name)) for name in names}
-    if not options.model and not _repeat_the_examples(table, column, options, list(rows.values())):
+    if not options.model and not _examples_repeat(table, column, options, list(rows.values())):
         return []
     if (unnamed := np.asarray(pc.equal(values, ""))).any():
         raise Refused(
             f"The model on {table.place(int(unnamed.argmax()))} (column “{column}”) is empty."
         )
-    return [Model(name, table.part(kept, without=column), options) for name, kept in rows.items()]
+    return [
+        ModelTable(name, table.part(kept, without=column), options) for name, kept in rows.items()
+    ]
 
 
-def _repeat_the_examples(
+def _examples_repeat(
     table: Table, column: str, options: ImportOptions, models: list[np.ndarray]
 ) -> bool:
-    """A column named “model” may as well hold the model of a car."""
+    """Whether the models share their examples. A “model” column could also describe cars."""
     given = options.id and named_column(table, "id", options.id)
     if (ids := given or guess_column(table.names, "id")) and not ids.startswith("Unnamed"):
         return len(table.column(ids).unique()) < table.rows

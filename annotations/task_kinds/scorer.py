@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 import pyarrow as pa
 
 from annotations.errors import Refused
-from annotations.formats.values.numbers import Texts, whole
+from annotations.formats.values.numbers import Texts, as_array
 from annotations.formats.values.storable import storable
 from annotations.task_kinds.base import TaskKind
 from annotations.task_kinds.spellings import class_namer
@@ -65,13 +65,15 @@ class Scorer:
 
     def normalize(self, texts: Sequence[str] | Texts) -> pa.Array:
         """Rewrite labels or predictions so that those which mean the same are equal."""
-        array = whole(texts) if isinstance(texts, Texts) else pa.array(texts, pa.string())
+        array = as_array(texts) if isinstance(texts, Texts) else pa.array(texts, pa.string())
         return self.kind.normalize(array, self._class_name)
 
     def align(self, other: Texts, own: Texts) -> tuple[pa.Array, pa.Array]:
         """Make another file's column comparable with one of this split's own."""
         # The import has already normalized the split's own class names.
-        return self.normalize(other), whole(own) if self.kind.has_classes else self.normalize(own)
+        return self.normalize(other), as_array(own) if self.kind.has_classes else self.normalize(
+            own
+        )
 
     def is_same_label(self, one: str, other: str) -> bool:
         first, second = self.normalize([one, other]).to_pylist()

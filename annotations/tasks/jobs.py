@@ -9,8 +9,7 @@ from celery import Task
 from django.db import InterfaceError, OperationalError, close_old_connections, connection
 
 from annotations.actions.findings.reports import compute_reports
-from annotations.actions.imports.import_file import import_upload
-from annotations.actions.imports.previews import preview_upload
+from annotations.actions.imports.import_file import import_upload, preview_upload
 from annotations.actions.imports.run_media import import_media_upload
 from annotations.actions.labels.audit_copy import copy_audit_sample
 from annotations.actions.labels.rescoring import rescore

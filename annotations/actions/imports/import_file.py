@@ -1,38 +1,37 @@
-"""Import a predictions file: an uploaded one in a worker, or a local one from the command line."""
+"""Import a predictions file: an upload in a worker, or a local file from the command line.
+
+Both take the same steps:
+
+1. `read_table` turns the file into a table, with a layout or a reader.
+2. `read_models` finds the columns' roles, and scores each model's rows.
+3. `stage` decides which rows are sealed, checks the splits, and writes their files.
+4. `attach` saves the splits in the database, in one transaction for all models.
+"""
 
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
 
 from annotations import access
-from annotations.actions.imports.finding_project import (
-    project_of_run,
-    project_sharing_examples,
-    read_for_any,
-    sealed_elsewhere,
-)
-from annotations.actions.imports.reading import (
-    OpenFile,
-    ReadModel,
-    open_file,
-    read_models,
-)
+from annotations.actions.imports.split_files import Progress
 from annotations.actions.imports.splits import SealChanged, attach, check_seal_unchanged, stage
-from annotations.actions.imports.uploads import fingerprint_of, run_for
+from annotations.actions.imports.uploads import get_or_create_run
 from annotations.actions.locks import writing
 from annotations.actions.operations.jobs import finish_job, record_progress
 from annotations.actions.projects.names import clean_name, unused_name
 from annotations.actions.projects.projects import save_project
+from annotations.analyses.imports import project_choice
+from annotations.analyses.imports.previews import preview_file
 from annotations.errors import Refused
-from annotations.importing.options import ImportOptions
+from annotations.formats.layouts.registry import read_table
+from annotations.importing.model_predictions import ModelPredictions, read_models
+from annotations.importing.options import ImportOptions, import_fingerprint
 from annotations.models import Job, Project, Role, Run, User
 from annotations.queries.projects.projects import project_named
 from annotations.queries.projects.runs import run_imported_from
 from annotations.store import files
-
-Progress = Callable[[float], None]
 
 
 @dataclass(frozen=True)
@@ -40,54 +39,39 @@ class Imported:
     runs: list[Run]
     new_project: bool = False
     repeated: bool = False
-    # How many examples a new project shows that each of the user's other projects has sealed.
-    sealed_elsewhere: list[tuple[Project, int]] = field(default_factory=list)
+    # How many of a new project's open examples each of the user's other projects has sealed.
+    sealed_elsewhere: dict[Project, int] = field(default_factory=dict)
+
+
+def preview_upload(job: Job) -> None:
+    options = ImportOptions(**job.arguments["options"])
+    with files.on_disk(f"{job.arguments['folder']}/file") as path:
+        preview = preview_file(job.project, path, options, job.arguments.get("name"))
+    with writing(job.project_id):
+        Job.objects.filter(id=job.id).update(result=asdict(preview))
 
 
 def import_upload(job: Job) -> None:
-    """Safe to run twice: only the attempt that still holds the job adds anything."""
-    folder, name = job.arguments["folder"], job.arguments["name"]
-    options = ImportOptions(**job.arguments["options"])
-
-    def take_runs(project: Project) -> list[Run]:
-        promised = project.runs.filter(jobs=job).first()
-        if promised is None or not finish_job(job):
-            raise Refused("The run was deleted, or another worker took over its import.")
-        if models[0].name is None:
-            return [promised]
-        # The upload was answered with this run's id, so it becomes the first model's if it can.
-        names = _model_run_names(project, name, models)
-        if not promised.splits.exists() and not project.runs.filter(name=names[0]).exists():
-            project.runs.filter(id=promised.id).update(name=names[0])
-        runs = [project.runs.get_or_create(name=each)[0] for each in names]
-        Job.objects.filter(id=job.id).update(run=runs[0])
-        project.runs.filter(id=promised.id, splits=None).exclude(id=runs[0].id).delete()
-        return runs
-
+    """This is safe to run twice: only the attempt that still holds the job saves anything."""
+    folder, options = job.arguments["folder"], ImportOptions(**job.arguments["options"])
     if not files.exists(f"{folder}/file"):
         raise Refused("The uploaded file is no longer here. Import it again.")
-    with ExitStack() as stack:
+    with ExitStack() as stack, files.scratch() as scratch:
         path = stack.enter_context(files.on_disk(f"{folder}/file"))
         has_media = files.exists(f"{folder}/media")
         media = stack.enter_context(files.on_disk(f"{folder}/media")) if has_media else None
-        file = stack.enter_context(open_file(path, options, job.arguments["fingerprint"]))
-        models = read_models(file.table, options, job.project, media)
-        _add(
-            _owner_of(job),
-            file,
+        table = read_table(path, scratch, options.sheet)
+        models = read_models(table, options, job.project.import_choices, media)
+        _store_models(
+            _job_owner(job),
             models,
-            partial(Project.objects.get, id=job.project_id),
-            take_runs,
+            job.arguments["fingerprint"],
             media,
-            partial(record_progress, job),
+            get_project=partial(Project.objects.get, id=job.project_id),
+            create_runs=partial(_create_job_runs, job, models),
+            progress=partial(record_progress, job),
         )
     files.delete_folder(folder)
-
-
-def _owner_of(job: Job) -> User:
-    """A job that version 0.1.0 queued names nobody, and is put down to the first owner."""
-    owners = job.project.memberships.filter(role=Role.OWNER).order_by("id")
-    return User.objects.get(id=job.arguments.get("owner") or owners[0].user_id)
 
 
 def import_path(
@@ -100,116 +84,114 @@ def import_path(
     media: Path | None = None,
     progress: Progress = lambda done: None,
 ) -> Imported:
-    """Without `media`, files that the predictions name are looked for beside them."""
-    if not path.is_file():
-        raise Refused(f"There is no file at {path}.")
-    if media and not media.exists():
-        raise Refused(f"There is no folder or zip at {media}.")
+    """Without `media`, media files are looked for in the folder of the predictions file."""
+    fingerprint = _local_fingerprint(path, options, media)
     run_name = clean_name(run_name, "run") if run_name else None
     project_name = clean_name(project_name, "project") if project_name else None
-    with path.open("rb") as content:
-        identity = media and (media.stat().st_size if media.is_file() else str(media.resolve()))
-        fingerprint = fingerprint_of(iter(partial(content.read, 2**20), b""), options, identity)
     if project_name and (named := project_named(user, project_name)):
         project_name = named.name
     projects = access.projects_of(user)
     candidates = projects.filter(name=project_name) if project_name else projects
     if (run := run_imported_from(candidates, fingerprint, run_name)) and run.splits.exists():
         return Imported([run], repeated=True)
-    known = set(projects.values_list("id", flat=True))
+    existing_ids = set(projects.values_list("id", flat=True))
 
-    def take_runs(project: Project) -> list[Run]:
+    def get_project() -> Project:
+        if project := project_choice.find_project(user, models[0], project_name, run_name):
+            return project
+        taken = projects.values_list("name", flat=True)
+        return Project(name=project_name or unused_name(path.resolve().parent.name, taken))
+
+    def create_runs(project: Project) -> list[Run]:
         if project.pk is None:
             save_project(user, project)
-        if models[0].name is None:
-            return [run_for(project, run_name, path.name)]
-        return [run_for(project, each, "") for each in _model_run_names(project, run_name, models)]
+        names = [run_name] if models[0].name is None else _run_names(project, run_name, models)
+        return [get_or_create_run(project, name, path.name) for name in names]
 
-    with open_file(path, options, fingerprint) as file:
-        models = _read(user, file, options, media or path.parent, project_name, run_name)
+    with files.scratch() as scratch:
+        table = read_table(path, scratch, options.sheet)
+        models = project_choice.read_for_likely_project(
+            user, table, options, media or path.parent, project_name, run_name
+        )
         if media is None and models[0].predictions.columns.media:
             media = path.parent
-        find_project = partial(_project_for, user, models[0], path, project_name, run_name)
-        runs = _add(user, file, models, find_project, take_runs, media, progress)
-    if runs[0].project_id in known:
+        runs = _store_models(user, models, fingerprint, media, get_project, create_runs, progress)
+    if runs[0].project_id in existing_ids:
         return Imported(runs)
-    return Imported(runs, new_project=True, sealed_elsewhere=sealed_elsewhere(user, runs[0]))
+    sealed_elsewhere = project_choice.count_sealed_elsewhere(user, runs[0])
+    return Imported(runs, new_project=True, sealed_elsewhere=sealed_elsewhere)
 
 
-def _read(
-    user: User,
-    file: OpenFile,
-    options: ImportOptions,
-    media: Path,
-    project_name: str | None,
-    run_name: str | None,
-) -> list[ReadModel]:
-    """With the choices of the project that the file seems to be for."""
-    if project_name:
-        return read_models(file.table, options, project_named(user, project_name), media)
-    namesakes = _runs_named(user, run_name)
-    if len(namesakes) == 1:
-        return read_models(file.table, options, namesakes[0].project, media)
-    return read_for_any(file.table, options, user, media, namesakes)
+def _local_fingerprint(path: Path, options: ImportOptions, media: Path | None) -> str:
+    if not path.is_file():
+        raise Refused(f"There is no file at {path}.")
+    if media and not media.exists():
+        raise Refused(f"There is no folder or zip at {media}.")
+    media_identity = media and (media.stat().st_size if media.is_file() else str(media.resolve()))
+    with path.open("rb") as file:
+        return import_fingerprint(file, options, media_identity)
 
 
-def _runs_named(user: User, name: str | None) -> list[Run]:
-    runs = Run.objects.filter(project__in=access.projects_of(user), splits__isnull=False)
-    return list(runs.filter(name=name).distinct()) if name else []
-
-
-def _add(
+def _store_models(
     owner: User,
-    file: OpenFile,
-    models: list[ReadModel],
-    find_project: Callable[[], Project],
-    take_runs: Callable[[Project], list[Run]],
+    models: list[ModelPredictions],
+    fingerprint: str,
     media: Path | None,
+    get_project: Callable[[], Project],
+    create_runs: Callable[[Project], list[Run]],
     progress: Progress,
 ) -> list[Run]:
-    """Store every model's files, then make them all runs in one transaction."""
+    """Stage every model and attach them all, starting again if another import got in between."""
     while True:
-        project = find_project()
+        project = get_project()
         with suppress(SealChanged), ExitStack() as stack:
-            staged = []
-            fraction = project.eyeball_fraction
+            staged_models = []
+            stored_fraction = project.eyeball_fraction
             for model in models:
-                staged.append(stack.enter_context(stage(file, model, project, media, progress)))
-                project.eyeball_fraction = staged[-1].fraction_after
-            project.eyeball_fraction = fraction
+                staged = stack.enter_context(stage(model, project, fingerprint, media, progress))
+                staged_models.append(staged)
+                # The next model must be split with the fraction that this one chose.
+                project.eyeball_fraction = staged.fraction_after
+            project.eyeball_fraction = stored_fraction
             with writing(project.pk):
-                check_seal_unchanged(staged, project)
-                runs = take_runs(project)
-                for each, run in zip(staged, runs, strict=True):
-                    attach(each, run, owner)
+                check_seal_unchanged(staged_models, project)
+                runs = create_runs(project)
+                for staged, run in zip(staged_models, runs, strict=True):
+                    attach(staged, run, owner)
                 Project.objects.filter(id=project.id).update(import_choices=models[0].choices)
                 return runs
 
 
-def _model_run_names(project: Project, name: str | None, models: list[ReadModel]) -> list[str]:
-    """Fixed under a given name, so that another split can follow; otherwise, unused ones."""
-    if name:
-        return [clean_name(f"{name} {model.name}", "run") for model in models]
+def _job_owner(job: Job) -> User:
+    """A job that version 0.1.0 queued names no user, so the project's first owner is used."""
+    owners = job.project.memberships.filter(role=Role.OWNER).order_by("id")
+    return User.objects.get(id=job.arguments.get("owner") or owners[0].user_id)
+
+
+def _create_job_runs(job: Job, models: list[ModelPredictions], project: Project) -> list[Run]:
+    """Finish the job, and return a run for each model."""
+    job_run = project.runs.filter(jobs=job).first()
+    if job_run is None or not finish_job(job):
+        raise Refused("The run was deleted, or another worker took over its import.")
+    if models[0].name is None:
+        return [job_run]
+    # The upload's response gave this run's id, so it becomes the first model's run if it can.
+    names = _run_names(project, job.arguments["name"], models)
+    if not job_run.splits.exists() and not project.runs.filter(name=names[0]).exists():
+        project.runs.filter(id=job_run.id).update(name=names[0])
+    runs = [project.runs.get_or_create(name=name)[0] for name in names]
+    Job.objects.filter(id=job.id).update(run=runs[0])
+    project.runs.filter(id=job_run.id, splits=None).exclude(id=runs[0].id).delete()
+    return runs
+
+
+def _run_names(project: Project, prefix: str | None, models: list[ModelPredictions]) -> list[str]:
+    """With a prefix the names are predictable, so that a later file can add a split to the runs."""
+    if prefix:
+        return [clean_name(f"{prefix} {model.name}", "run") for model in models]
     names: list[str] = []
     for model in models:
-        clashing = project.runs.filter(splits__name__in=model.digests).values_list(
-            "name", flat=True
-        )
-        names.append(unused_name(model.name or "", [*clashing, *names]))
+        clashing = project.runs.filter(splits__name__in=model.digests)
+        taken = [*clashing.values_list("name", flat=True), *names]
+        names.append(unused_name(model.name or "", taken))
     return names
-
-
-def _project_for(
-    user: User, read: ReadModel, path: Path, name: str | None, run_name: str | None
-) -> Project:
-    """The named project, or the one that the file belongs with, or a new one, not yet saved."""
-    projects = access.projects_of(user)
-    found = project_named(user, name) if name else project_sharing_examples(user, read)
-    if found is None and not name:
-        found = project_of_run(_runs_named(user, run_name), read)
-    if found:
-        return access.get_project(user, found.id, Role.OWNER)
-    if not (name or run_name or "dev" in read.digests) and projects.exists():
-        raise Refused("The file has no dev rows. Name the run that it belongs to with --run.")
-    taken = projects.values_list("name", flat=True)
-    return Project(name=name or unused_name(path.resolve().parent.name, taken))

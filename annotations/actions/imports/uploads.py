@@ -1,9 +1,6 @@
-"""Take an upload and queue its import. The reading is a worker's job: see `imports`."""
+"""Store an upload and queue its job. A worker then reads it: see `import_file`."""
 
-import hashlib
-from collections.abc import Iterable
 from dataclasses import asdict
-from functools import partial
 from pathlib import PurePath
 from typing import TypeAlias
 
@@ -15,7 +12,7 @@ from annotations.actions.projects.names import clean_name, unused_name
 from annotations.actions.sheets.revisions import check_not_signed_off
 from annotations.errors import Refused
 from annotations.formats.values.storable import storable
-from annotations.importing.options import ImportOptions
+from annotations.importing.options import ImportOptions, import_fingerprint
 from annotations.models import Job, Project, Run, Sheet, User
 from annotations.queries.projects.runs import run_imported_from
 from annotations.store import files
@@ -28,7 +25,7 @@ def request_preview(
     project: Project, source: Source, name: str | None, options: ImportOptions
 ) -> Job:
     name = clean_name(name, "run") if name else None
-    folder, filename = _stored(project, source)
+    folder, filename = _store_upload(project, source)
     arguments = {"folder": folder, "filename": filename, "name": name, "options": asdict(options)}
     with writing(project.id):
         return queue_for_project(project.id, Job.Kind.PREVIEW, arguments)
@@ -42,17 +39,15 @@ def request_import(
     name: str | None,
     options: ImportOptions,
 ) -> Job:
-    """The same bytes with the same options give the same run, and import nothing."""
+    """Uploading the same bytes with the same options again returns the first import's job."""
     name = clean_name(name, "run") if name else None
-    folder, filename = _stored(project, source)
+    folder, filename = _store_upload(project, source)
     if isinstance(source, Job):
         # The import deletes its folder when it ends, and previews expire by themselves.
-        previewed, folder = folder, files.new_folder("uploads")
-        files.move(f"{previewed}/file", f"{folder}/file")
+        preview_folder, folder = folder, files.new_folder("uploads")
+        files.move(f"{preview_folder}/file", f"{folder}/file")
     with files.open_file(f"{folder}/file") as file:
-        fingerprint = fingerprint_of(
-            iter(partial(file.read, files.COPY_BYTES), b""), options, media and media.size
-        )
+        fingerprint = import_fingerprint(file, options, media and media.size)
     if media:
         _save(folder, "media", media)
     arguments = {
@@ -66,11 +61,9 @@ def request_import(
     with writing(project.id):
         run = run_imported_from(Project.objects.filter(id=project.id), fingerprint, name)
         if run is None:
-            return queue_import(run_for(project, name, filename), arguments)
-        earlier = run.jobs.filter(arguments__fingerprint=fingerprint).exclude(
-            state=Job.State.FAILED
-        )
-        job = earlier.first() or project.jobs.create(
+            return queue_import(get_or_create_run(project, name, filename), arguments)
+        earlier = run.jobs.filter(arguments__fingerprint=fingerprint)
+        job = earlier.exclude(state=Job.State.FAILED).first() or project.jobs.create(
             kind=Job.Kind.IMPORT, run=run, state=Job.State.DONE, progress=1, arguments=arguments
         )
     files.delete_folder(folder)
@@ -78,7 +71,7 @@ def request_import(
 
 
 def request_media(run: Run, media: "UploadedFile[bytes]", split: str | None) -> Job:
-    """Queue the import of media into a run that exists. See `run_media`."""
+    """Queue a job that adds media to an existing run: see `run_media`."""
     splits = run.splits.filter(name=split) if split else run.splits.all()
     if not splits.exists():
         raise Refused(f"The run “{run.name}” has no {split or 'imported'} split.")
@@ -92,14 +85,14 @@ def request_media(run: Run, media: "UploadedFile[bytes]", split: str | None) -> 
         return queue_import(run, arguments)
 
 
-def _stored(project: Project, source: Source) -> tuple[str, str]:
-    """The folder that holds the file, and the file's own name."""
+def _store_upload(project: Project, source: Source) -> tuple[str, str]:
+    """Return the storage folder that holds the file, and the file's original name."""
     if not isinstance(source, Job):
         folder = files.new_folder("uploads")
         _save(folder, "file", source)
         return folder, storable(source.name or "")
-    ours = (source.kind, source.project_id) == (Job.Kind.PREVIEW, project.id)
-    if not ours or not files.exists(f"{source.arguments['folder']}/file"):
+    is_own_preview = (source.kind, source.project_id) == (Job.Kind.PREVIEW, project.id)
+    if not is_own_preview or not files.exists(f"{source.arguments['folder']}/file"):
         raise Refused("That preview's file is no longer here. Choose the file again.")
     return source.arguments["folder"], source.arguments["filename"]
 
@@ -112,18 +105,8 @@ def _save(folder: str, name: str, content: "UploadedFile[bytes]") -> None:
         raise
 
 
-def fingerprint_of(content: Iterable[bytes], options: ImportOptions, media: object) -> str:
-    """`media` is anything that tells one set of media from another without reading it."""
-    digest = hashlib.sha256()
-    for chunk in content:
-        digest.update(chunk)
-    given = sorted((name, value) for name, value in asdict(options).items() if value is not None)
-    digest.update(repr((given, media)).encode())
-    return digest.hexdigest()
-
-
-def run_for(project: Project, name: str | None, filename: str) -> Run:
-    """The run with that name, or a new one named after the file. Call it inside `writing`."""
+def get_or_create_run(project: Project, name: str | None, filename: str) -> Run:
+    """Without a name, the run is named after the file. Call this inside `writing`."""
     name = name or unused_name(
         PurePath(filename.removesuffix(".gz")).stem, project.runs.values_list("name", flat=True)
     )

@@ -1,4 +1,4 @@
-"""Files coming in: predictions, their preview, and an edited export."""
+"""Upload a predictions file, to import it or to preview it."""
 
 from typing import Any
 
@@ -46,8 +46,8 @@ class UploadView(View):
 
     def upload(self) -> tuple[dict[str, Any], uploads.Source]:
         body, known = self.body(Upload), [*Upload().fields]
-        if strange := sorted(set(self.request.data) - {*known, "csrfmiddlewaretoken"}):
-            raise Refused(f"“{strange[0]}” is not an import option. They are: {', '.join(known)}.")
+        if unknown := sorted(set(self.request.data) - {*known, "csrfmiddlewaretoken"}):
+            raise Refused(f"“{unknown[0]}” is not an import option. They are: {', '.join(known)}.")
         if "file" not in body and "preview" not in body:
             raise Refused("Send the predictions as the form field “file”.")
         return body, body["file"] if "file" in body else access.get_job(self.user, body["preview"])

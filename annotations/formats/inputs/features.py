@@ -1,4 +1,4 @@
-"""An input column as something to count by: numbers, a few values, or the length of a text."""
+"""Turn an input column into features to slice by: numbers, dates, categories or text length."""
 
 from dataclasses import dataclass
 
@@ -9,16 +9,16 @@ from numpy.typing import NDArray
 
 from annotations.formats.inputs.long_texts import character_counts, word_counts
 from annotations.formats.values.dates import parse_dates
-from annotations.formats.values.numbers import MISSING, NUMBER, Texts, parse_numbers, whole
+from annotations.formats.values.numbers import MISSING, NUMBER, Texts, as_array, parse_numbers
 
-MOST_VALUES = 1000
-FEWEST_NUMBERS = 6
+MAX_CATEGORIES = 1000
+MIN_DISTINCT_NUMBERS = 6
 LENGTH, WORDS = "length of ", "words in "
 
 
 @dataclass(frozen=True)
 class Numbers:
-    """NaN where a cell is empty."""
+    """A numeric feature. Empty cells are NaN."""
 
     name: str
     values: NDArray[np.float64]
@@ -26,6 +26,8 @@ class Numbers:
 
 @dataclass(frozen=True)
 class Values:
+    """A categorical feature. `codes` index into `levels`."""
+
     name: str
     codes: NDArray[np.int64]
     levels: list[str]
@@ -33,14 +35,14 @@ class Values:
 
 @dataclass(frozen=True)
 class Dates(Numbers):
-    """In seconds."""
+    """A numeric feature in seconds since 1970."""
 
 
 Feature = Numbers | Values
 
 
 def column_features(name: str, column: Texts) -> list[Feature]:
-    """Nothing for a column that is a list, an id or the same everywhere."""
+    """A column of lists or ids, or a constant column, has no features."""
     texts = plain(column)
     encoded = texts.dictionary_encode()
     distinct = encoded.dictionary
@@ -50,10 +52,10 @@ def column_features(name: str, column: Texts) -> list[Feature]:
     ):
         return []
     numbers, unreadable = parse_numbers(distinct)
-    if unreadable is None and len(distinct) >= FEWEST_NUMBERS:
+    if unreadable is None and len(distinct) >= MIN_DISTINCT_NUMBERS:
         return [Numbers(name, numbers.take(encoded.indices).to_numpy(zero_copy_only=False))]
     is_prose = pc.mean(pc.count_substring(distinct[:1000], " ")).as_py() >= 3
-    if len(distinct) <= min(MOST_VALUES, max(len(texts) / 2, FEWEST_NUMBERS)) and not (
+    if len(distinct) <= min(MAX_CATEGORIES, max(len(texts) / 2, MIN_DISTINCT_NUMBERS)) and not (
         is_prose and len(distinct) > 50
     ):
         return [categorical_feature(name, texts)]
@@ -62,19 +64,19 @@ def column_features(name: str, column: Texts) -> list[Feature]:
 
 
 def date_feature(name: str, column: Texts) -> Dates | None:
-    """None unless every cell that is not empty is a date, and there are more than a few."""
+    """Return None unless every non-empty cell is a date, and there are more than a few."""
     encoded = plain(column).dictionary_encode()
     distinct = encoded.dictionary
     # The first few settle it for most columns.
-    for some in (distinct[:100], distinct):
-        seconds = parse_dates(some)
-        if len(some) < FEWEST_NUMBERS or not (~np.isnan(seconds) | is_empty(some)).all():
+    for cells in (distinct[:100], distinct):
+        seconds = parse_dates(cells)
+        if len(cells) < MIN_DISTINCT_NUMBERS or not (~np.isnan(seconds) | is_empty(cells)).all():
             return None
     return None if np.isnan(seconds).all() else Dates(name, seconds[encoded.indices.to_numpy()])
 
 
 def is_empty(texts: pa.Array) -> NDArray[np.bool_]:
-    """Blank, a word for a missing value, or a number that is not finite."""
+    """Flag cells that are blank, a word for a missing value, or a non-finite number."""
     words = pc.utf8_lower(texts)
     missing = pc.is_in(words, pa.array([*MISSING, "nat", "-nan", "+inf", "+infinity"]))
     too_large = pc.and_(pc.match_substring_regex(words, NUMBER), parse_numbers(words)[0].is_null())
@@ -82,7 +84,7 @@ def is_empty(texts: pa.Array) -> NDArray[np.bool_]:
 
 
 def categorical_feature(name: str, column: Texts) -> Values:
-    encoded = whole(column).dictionary_encode()
+    encoded = as_array(column).dictionary_encode()
     return Values(name, encoded.indices.to_numpy().astype(np.int64), encoded.dictionary.to_pylist())
 
 
@@ -92,8 +94,8 @@ def measured(prefix: str, name: str, texts: pa.Array) -> Numbers:
 
 
 def plain(column: Texts, typed: bool = False) -> pa.Array:
-    """Without outer space, or the quotes of a JSON string, so that every format reads the same."""
-    texts = whole(column).fill_null("")
+    """Strip white space and the quotes of JSON strings, so that all file formats read alike."""
+    texts = as_array(column).fill_null("")
     if typed:
         texts = pc.replace_substring_regex(texts, r'(?s)^(?:"(.*)"|null)$', r"\1")
     return pc.utf8_trim_whitespace(texts)

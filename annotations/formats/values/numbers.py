@@ -1,4 +1,4 @@
-"""Numbers as people write them."""
+"""Parse columns of numbers, allowing for decimal commas, percentages and missing values."""
 
 from typing import TypeAlias
 
@@ -9,25 +9,13 @@ from numpy.typing import NDArray
 
 Texts: TypeAlias = pa.Array | pa.ChunkedArray
 NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?$"
-MISSING = [
-    "",
-    "nan",
-    "na",
-    "n/a",
-    "#n/a",
-    "null",
-    "none",
-    "-",
-    "inf",
-    "-inf",
-    "infinity",
-    "-infinity",
-]
+MISSING = ["", "nan", "na", "n/a", "#n/a", "null", "none", "-"]
+MISSING += ["inf", "-inf", "infinity", "-infinity"]
 ROUNDING_SLACK = 1.001
 
 
 def parse_numbers(texts: pa.Array) -> tuple[pa.Array, int | None]:
-    """Floats, null where missing or unreadable, and the index of the first unreadable text."""
+    """Return floats, null where missing or unreadable, and the first unreadable cell's index."""
     try:
         numbers, unreadable = texts.cast(pa.float64()), -1
     except pa.ArrowInvalid:
@@ -43,10 +31,10 @@ def parse_numbers(texts: pa.Array) -> tuple[pa.Array, int | None]:
 
 def floats_of(texts: Texts) -> NDArray[np.float64]:
     """Parse texts as floats, with NaN where there is no number."""
-    return np.asarray(parse_numbers(whole(texts))[0].to_numpy(zero_copy_only=False))
+    return np.asarray(parse_numbers(as_array(texts))[0].to_numpy(zero_copy_only=False))
 
 
-def whole(texts: Texts) -> pa.Array:
+def as_array(texts: Texts) -> pa.Array:
     return texts.combine_chunks() if isinstance(texts, pa.ChunkedArray) else texts
 
 

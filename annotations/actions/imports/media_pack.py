@@ -1,4 +1,4 @@
-"""Copy the media files of imported rows into a pack."""
+"""Copy the media files of imported rows into one file, the media pack."""
 
 from collections.abc import Callable
 
@@ -7,14 +7,13 @@ import pyarrow as pa
 from annotations.formats.media.files import MediaSource, Unreadable, url_origin
 from annotations.formats.media.images import has_exif_rotation
 from annotations.formats.table import INPUT_PREFIX
+from annotations.wording.imports.notes import NOT_SHOWN, ROTATED, MediaProblems
 
-NOT_SHOWN = "Not shown, as the file"
-NOT_REPLACED = "Not replaced, as the new file"
-TURNED = "Turned upright by its EXIF data, though the model may have seen it unturned"
+RANGE_COLUMNS = ["media_offset", "media_length"]
 
 
 class MediaPack:
-    """Media files end to end. A row keeps its file's offset and length; 0 length means none."""
+    """Concatenates media files. A row stores its file's offset and length, or 0 for no file."""
 
     def __init__(
         self,
@@ -22,24 +21,24 @@ class MediaPack:
         kind: str,
         source: MediaSource,
         write: Callable[[bytes], int],
-        problems: dict[str, list[str]],
+        problems: MediaProblems,
         count_rows: Callable[[int], None],
     ) -> None:
         self._column, self._kind, self._source, self._write = column, kind, source, write
         self._problems, self._count_rows = problems, count_rows
-        self._places: dict[str, tuple[int, int]] = {"": (0, 0)}
+        self._ranges: dict[str, tuple[int, int]] = {"": (0, 0)}
         self._size = 0
 
     def add(self, batch: pa.RecordBatch) -> pa.RecordBatch:
         paths = batch[INPUT_PREFIX + self._column].fill_null("").to_pylist()
         for path in paths:
-            if path not in self._places:
-                self._places[path] = (self._size, self._copy(path))
-                self._size += self._places[path][1]
+            if path not in self._ranges:
+                self._ranges[path] = (self._size, self._copy(path))
+                self._size += self._ranges[path][1]
             self._count_rows(1)
-        for index, name in enumerate(("media_offset", "media_length")):
+        for index, name in enumerate(RANGE_COLUMNS):
             batch = batch.append_column(
-                name, pa.array([self._places[p][index] for p in paths], pa.int64())
+                name, pa.array([self._ranges[path][index] for path in paths], pa.int64())
             )
         return batch
 
@@ -49,7 +48,7 @@ class MediaPack:
         try:
             content = self._source.read(path)
             if self._kind == "image" and has_exif_rotation(content):
-                self._problems[TURNED].append(path)
+                self._problems[ROTATED].append(path)
         except Unreadable as reason:
             self._problems[f"{NOT_SHOWN} {reason}"].append(path)
             return 0

@@ -1,0 +1,119 @@
+"""Write each split's open and sealed files. `store.file_names` lists them."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from secrets import randbits
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from annotations.actions.imports.media_pack import MediaPack
+from annotations.formats.media.files import open_media
+from annotations.importing.predictions import Predictions
+from annotations.importing.sealing import Sides
+from annotations.models import Split
+from annotations.stats import splitting
+from annotations.store import files, media, sealed, tables
+from annotations.task_kinds.base import Flags
+from annotations.wording.imports.notes import MediaProblems
+
+# Receives the share of the work that is done, from 0 to 1.
+Progress = Callable[[float], None]
+
+
+def write_split_files(
+    predictions: Predictions,
+    sides_by_folder: dict[str, Sides],
+    media_path: Path | None,
+    progress: Progress,
+) -> MediaProblems:
+    """Write all files in one pass over the rows, and return the open rows' media problems."""
+    wrong, columns = predictions.wrong, predictions.columns
+    open_problems: MediaProblems = defaultdict(list)
+    local_paths: dict[str, Path] = {}
+    count_rows = row_counter(progress, sum(int(s.rows.sum()) for s in sides_by_folder.values()))
+
+    def local_path(key: str) -> Path:
+        return local_paths.setdefault(key, scratch / str(len(local_paths)))
+
+    def new_pack(key: str, problems: MediaProblems) -> MediaPack | None:
+        if source is None:
+            return None
+        file = stack.enter_context(local_path(key).open("wb"))
+        column, kind = columns.media or "", columns.media_kind or ""
+        return MediaPack(column, kind, source, file.write, problems, count_rows)
+
+    with files.scratch() as scratch:
+        with ExitStack() as stack:
+            source = stack.enter_context(open_media(media_path)) if media_path else None
+            table_files = []
+            for folder, sides in sides_by_folder.items():
+                open_pack = new_pack(media.pack_key(folder), open_problems)
+                sealed_pack = new_pack(sealed.pack_key(folder), defaultdict(list))
+                table_files += [
+                    _TableFile(local_path(key), rows, pack, stack)
+                    for key, rows, pack in (
+                        (tables.table_key(folder, "errors"), sides.open & wrong, open_pack),
+                        (tables.table_key(folder, "correct"), sides.open & ~wrong, open_pack),
+                        (sealed.table_key(folder), sides.rows & ~sides.open, sealed_pack),
+                    )
+                ]
+            for rows, batch in predictions.batches():
+                scored = batch.append_column("wrong", pa.array(wrong[rows]))
+                for table_file in table_files:
+                    written = table_file.write(rows, scored)
+                    # A media pack counts its rows itself, as it copies their files.
+                    count_rows(0 if source else written)
+        for key, path in local_paths.items():
+            files.move_in(path, key)
+    return open_problems
+
+
+def row_counter(progress: Progress, total: int) -> Callable[[int], None]:
+    """Return a function to call with the number of rows that have just been written."""
+    done = 0
+
+    def count_rows(rows: int) -> None:
+        nonlocal done
+        done += rows
+        progress(done / total)
+
+    return count_rows
+
+
+def delete_if_unused(folder: str) -> None:
+    """Clean up after a failure. Ctrl+C can arrive just after the commit, so check first."""
+    if not Split.objects.filter(folder=folder).exists():
+        files.delete_folder(folder)
+
+
+def table_writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
+    """Inputs are not dictionary-encoded, so that `store.parquet` can trust the file's sizes."""
+    return pq.ParquetWriter(
+        path, schema, use_dictionary=["label", "prediction"], write_statistics=False
+    )
+
+
+class _TableFile:
+    """One Parquet file. Its `position` column is a random order that no other run shares."""
+
+    def __init__(self, path: Path, rows: Flags, pack: MediaPack | None, stack: ExitStack) -> None:
+        self._path, self._rows, self._pack, self._stack = path, rows, pack, stack
+        self._positions = splitting.random_order(int(rows.sum()), seed=randbits(64))
+        self._writer: pq.ParquetWriter | None = None
+
+    def write(self, rows: slice, batch: pa.RecordBatch) -> int:
+        """Write the rows of the batch that belong in this file, and return their number."""
+        kept = batch.filter(self._rows[rows])
+        positions, self._positions = np.split(self._positions, [kept.num_rows])
+        kept = kept.append_column("position", pa.array(positions))
+        if self._pack:
+            kept = self._pack.add(kept)
+        if self._writer is None:
+            self._writer = self._stack.enter_context(table_writer(self._path, kept.schema))
+        if kept.num_rows:
+            self._writer.write(kept)
+        return int(kept.num_rows)
