@@ -8,7 +8,7 @@ from functools import wraps
 from celery import Task
 from django.db import InterfaceError, OperationalError, close_old_connections, connection
 
-from annotations.actions.findings.reports import compute_reports
+from annotations.actions.findings.reports import update_reports
 from annotations.actions.imports.import_file import import_upload, preview_upload
 from annotations.actions.imports.run_media import import_media_upload
 from annotations.actions.labels.audit_copy import copy_audit_sample
@@ -88,7 +88,7 @@ def preview_predictions(job: Job) -> None:
 @job_task(Job.Kind.REPORT)
 def compute_report(job: Job) -> None:
     if job.sheet:
-        compute_reports(job.sheet.split)
+        update_reports(job.sheet.split)
         queue_carry_to_newest_run(job.sheet)
 
 

@@ -9,13 +9,13 @@ from tests.support.server import Installation
 # The worker's whole job, timed in a process of the product's own.
 COMPUTE = """
 import statistics, time
-from annotations.actions.findings.reports import compute_reports
+from annotations.actions.findings.reports import update_reports
 from annotations.models import Report, Sheet
 times = []
 for _ in range(15):
     Report.objects.all().delete()
     start = time.perf_counter()
-    compute_reports(Sheet.objects.get(id={sheet}).split)
+    update_reports(Sheet.objects.get(id={sheet}).split)
     times.append(time.perf_counter() - start)
 print(1000 * statistics.median(times))
 """

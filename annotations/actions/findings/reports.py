@@ -25,7 +25,7 @@ def request_report(sheet: Sheet) -> Job:
         return queue_for_sheet(sheet, Job.Kind.REPORT)
 
 
-def compute_reports(split: Split) -> None:
+def update_reports(split: Split) -> None:
     """Compute and store the reports of a split's sheets, unless they are signed off."""
     # Revisions are read before the marks: a report may be newer than it says, but never older.
     sheets = list(Sheet.objects.filter(split=split).select_related("split"))
@@ -63,7 +63,7 @@ def current_report(sheet: Sheet, reader: User) -> SheetReport:
     """
     report = stored_report(sheet, reader)
     if report is None or report.stale:
-        compute_reports(sheet.split)
+        update_reports(sheet.split)
         report = stored_report(sheet, reader)
     if report is None:
         raise Refused("The sheet has just been signed off or deleted. Try again.")

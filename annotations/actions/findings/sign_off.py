@@ -4,7 +4,7 @@ import msgspec
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotations.actions.findings.reports import compute_reports
+from annotations.actions.findings.reports import update_reports
 from annotations.actions.locks import writing
 from annotations.actions.operations.analyses import request_analysis
 from annotations.actions.operations.jobs import queue_for_sheet
@@ -36,7 +36,7 @@ def sign_off(sheet: Sheet, owner: User, note: str, *, even_if_unfinished: bool) 
         check_not_signed_off(sheet)
         if Opinion.objects.filter(row__sheet__split=sheet.split_id, covers__isnull=True).exists():
             raise Refused("Second opinions are still owed. Wait for them, or withdraw the request.")
-        compute_reports(sheet.split)
+        update_reports(sheet.split)
         sheets = list(Sheet.objects.filter(split=sheet.split_id))
         report = msgspec.convert(Report.objects.get(sheet=sheet).figures, ReportContent)
         if not even_if_unfinished and (left := unfinished_work(report)):

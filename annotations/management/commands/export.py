@@ -17,7 +17,7 @@ class Command(EyeballCommand):
         add_sheet_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from annotations.actions.findings.reports import compute_reports
+        from annotations.actions.findings.reports import update_reports
         from annotations.formats.writers.registry import writer_for
         from annotations.queries.sheets.exports import export_sheet
         from annotations.queries.sheets.selection import RowFilter, select
@@ -27,7 +27,7 @@ class Command(EyeballCommand):
         write, _ = writer_for(suffix)
         sheet, wanted = chosen_sheet(options), RowFilter(scope=options["scope"])
         if suffix == "xlsx":
-            compute_reports(sheet.split)
+            update_reports(sheet.split)
         reader = default_account()
         chunks = write(export_sheet(sheet, reader, select(sheet, reader, wanted), suffix))
         if file is None:

@@ -13,7 +13,7 @@ from annotations.pages.base import project_page, user_of
 from annotations.pages.forms import Flag, Text, cleaned
 from annotations.queries.findings.reports import stored_report
 from annotations.queries.labels.corrections import proposed_corrections
-from annotations.queries.projects.dashboard import background_work, members_work, recent_activity
+from annotations.queries.projects.dashboard import background_work, member_progress, recent_activity
 from annotations.queries.sheets.opinions import owes_opinions
 from annotations.queries.sheets.sheets import describe_sign_off
 
@@ -38,7 +38,7 @@ def dashboard(request: HttpRequest, pk: int) -> HttpResponse:
         sheet=sheet,
         report=stored_report(sheet, user),
         sign_off=describe_sign_off(sheet),
-        members=members_work(sheet),
+        members=member_progress(sheet),
         activity=recent_activity(sheet),
         to_approve=len(proposed_corrections(sheet.project_id)),
         **background_work(sheet.project_id),

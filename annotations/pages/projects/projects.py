@@ -12,7 +12,7 @@ from annotations.pages.base import project_page, user_of
 from annotations.pages.forms import Flag, NameForm, Text, cleaned
 from annotations.queries.imports.history import failed_imports
 from annotations.queries.operations.jobs import unfinished_imports
-from annotations.queries.projects.dashboard import portfolio
+from annotations.queries.projects.dashboard import project_overviews
 from annotations.queries.projects.projects import describe_trash_item
 from annotations.queries.projects.runs import describe_run, runs_of
 from annotations.task_kinds.registry import TASK_KINDS
@@ -30,7 +30,7 @@ class ImportPageForm(forms.Form):
 def home(request: HttpRequest) -> HttpResponse:
     user = user_of(request)
     context = {
-        "projects": portfolio(access.projects_of(user), user),
+        "projects": project_overviews(access.projects_of(user), user),
         "deleted": [*map(describe_trash_item, access.deleted_of(user).filter(bin_of=None))],
     }
     return render(request, "projects/home.html", context)

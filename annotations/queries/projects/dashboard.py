@@ -42,7 +42,7 @@ ACTIVITIES = {
 }
 
 
-def portfolio(projects: QuerySet[Project], reader: User) -> list[dict[str, Any]]:
+def project_overviews(projects: QuerySet[Project], reader: User) -> list[dict[str, Any]]:
     """Each project with its newest run and that run's report, unless the reader owes opinions."""
     runs = {run.project_id: describe_run(run) for run in newest_runs(projects)}
     sheets = [run.sheet for run in runs.values() if run.sheet]
@@ -76,7 +76,7 @@ def portfolio(projects: QuerySet[Project], reader: User) -> list[dict[str, Any]]
     return lines
 
 
-def members_work(sheet: Sheet) -> list[dict[str, Any]]:
+def member_progress(sheet: Sheet) -> list[dict[str, Any]]:
     """Each person's standing reviews, on this run and in the whole project, even if they left."""
     reviews = Row.objects.filter(
         sheet__project=sheet.project_id,
