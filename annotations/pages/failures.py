@@ -1,12 +1,12 @@
 """Turn expected errors into pages and messages."""
 
-from collections.abc import Callable
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from annotations import access
@@ -14,27 +14,23 @@ from annotations.actions.operations.analyses import request_analysis
 from annotations.errors import EyeballError, Refused
 from annotations.models import Role
 from annotations.pages.accounts.signing_in import back_through_sign_in
-from annotations.pages.base import project_page, user_of
+from annotations.pages.base import UserRequest, render_page
+from annotations.pages.guards import plain_error
 from annotations.queries.analyses import AnalysisPending
 from annotations.queries.sheets.opinions import OpinionsOwed
 
 
-class FailureMiddleware:
+class FailureMiddleware(MiddlewareMixin):
     """Send a refused form back to its page with the reason, and show other errors on a page.
 
     A page whose analysis is pending is replaced by one that waits for the worker.
     """
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        return self.get_response(request)
-
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+    def process_exception(self, request: UserRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, AnalysisPending):
-            project = access.get_project(user_of(request), error.key.project, Role.VIEWER)
-            return project_page(request, "waiting.html", project, job=request_analysis(error.key))
+            project = access.get_project(request.user, error.key.project, Role.VIEWER)
+            context = {"job": request_analysis(error.key)}
+            return render_page(request, "waiting.html", project, context)
         if not isinstance(error, EyeballError):
             return None
         if isinstance(error, OpinionsOwed):
@@ -51,9 +47,7 @@ class FailureMiddleware:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.path_info.startswith("/api/"):
-        return JsonResponse(
-            {"detail": "There is no such address. See /api/v1/schema/."}, status=404
-        )
+        return plain_error(request, "There is no such address. See /api/v1/schema/.", 404)
     return _error_page(request, "There is no page at this address.", 404)
 
 

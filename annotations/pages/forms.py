@@ -10,6 +10,12 @@ from annotations.errors import Refused
 from annotations.formats.values.typed_numbers import parse_whole_number
 
 
+class Form(forms.Form):
+    @classmethod
+    def parse(cls, data: QueryDict) -> dict[str, Any]:
+        return cleaned(cls(data))
+
+
 class Text(forms.Field):
     """Any text, exactly as it was sent. Actions check it, so that pages and REST refuse alike.
 
@@ -72,7 +78,7 @@ class Flag(forms.Field):
         return value is not None
 
 
-class NameForm(forms.Form):
+class NameForm(Form):
     name = Text()
 
 

@@ -47,21 +47,22 @@ class GuardMiddleware:
         limit = body_limit(name)
         length = request.META.get("CONTENT_LENGTH", "")
         if length.isdecimal() and int(length[:18]) > limit:
-            return _error(
-                request, f"The request is too large: the limit is {limit // 2**20:,} MB.", 413
-            )
+            message = f"The request is too large: the limit is {limit // 2**20:,} MB."
+            return plain_error(request, message, 413)
         signing_in = request.method != "GET" and name in SIGNED_OUT_VIEWS
         if signing_in and not throttles.SIGNED_OUT_FORMS.allow_request(request):
-            return _error(request, "Too many attempts. Try again in a minute.", 429)
+            return plain_error(request, "Too many attempts. Try again in a minute.", 429)
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if is_out_of_space(error):
             logger.error("The disk is full")
-            return _error(request, OUT_OF_SPACE, 507)
+            return plain_error(request, OUT_OF_SPACE, 507)
         if isinstance(error, OperationalError | InterfaceError):
             logger.error("The database cannot be used: %s", error)
-            return _error(request, "The database is not answering. Try again in a moment.", 503)
+            return plain_error(
+                request, "The database is not answering. Try again in a moment.", 503
+            )
         return None
 
 
@@ -70,7 +71,7 @@ def locked_out(request: HttpRequest, *details: Any) -> HttpResponse:
     return render(request, "failure.html", {"message": message, "locked": True}, status=429)
 
 
-def _error(request: HttpRequest, message: str, status: int) -> HttpResponse:
+def plain_error(request: HttpRequest, message: str, status: int) -> HttpResponse:
     """Respond without a template, since a page's header would query the database."""
     if request.path_info.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)

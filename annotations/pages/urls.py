@@ -8,7 +8,7 @@ from annotations.pages.explore import explorations
 from annotations.pages.findings import findings
 from annotations.pages.labels import labels
 from annotations.pages.operations import health
-from annotations.pages.projects import dashboard, projects, runs, team, trash
+from annotations.pages.projects import dashboard, projects, runs, team
 from annotations.pages.sheets import opinions, sheets
 
 urlpatterns = [
@@ -20,7 +20,7 @@ urlpatterns = [
     path("forgot/", passwords.forgot, name="forgot-password"),
     path("reset/<slug:uidb64>/<slug:token>/", passwords.reset, name="reset-password"),
     path("projects/<int:pk>/team/reset/", passwords.link_for_member, name="reset-link"),
-    path("deleted/<int:pk>/", trash.restore_or_purge, name="decide-deleted"),
+    path("deleted/<int:pk>/", projects.restore_or_purge, name="decide-deleted"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("join/<slug:secret>/", signing_in.join, name="join"),
     path("account/", account.account, name="account"),

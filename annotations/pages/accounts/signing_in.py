@@ -5,7 +5,6 @@ from datetime import timedelta
 from typing import Any
 from urllib.parse import urlsplit
 
-from django import forms
 from django.conf import settings
 from django.contrib.auth import authenticate, login
 from django.contrib.auth.decorators import login_not_required
@@ -26,8 +25,7 @@ from annotations.errors import NotFound, Refused
 from annotations.formats.values.storable import storable
 from annotations.models import User
 from annotations.pages.accounts.account import check_password_strength
-from annotations.pages.base import user_of
-from annotations.pages.forms import Text, cleaned
+from annotations.pages.forms import Form, Text
 from annotations.queries.accounts.users import stored_username
 from annotations.queries.projects.runs import latest_run, main_sheet
 from annotations.queries.sheets.opinions import sheets_owed
@@ -43,12 +41,12 @@ class SignInForm(AuthenticationForm):
         return stored_username(self.cleaned_data["username"])
 
 
-class JoinForm(forms.Form):
+class JoinForm(Form):
     username = Text(strip=True)
     password = Text()
 
 
-class NextPageForm(forms.Form):
+class NextPageForm(Form):
     next = Text()
 
 
@@ -79,12 +77,12 @@ def by_link(request: HttpRequest, secret: str) -> HttpResponse:
         link = access.get_sign_in_link(secret)
         if request.method == "GET":
             return render(request, "accounts/link.html")
-        _sign_in(request, users.use_sign_in_link(link))
+        sign_in(request, users.use_sign_in_link(link))
     except NotFound:
         # People open the same link again from their terminal.
         if not request.user.is_authenticated:
             raise
-    next_page = cleaned(NextPageForm(request.GET))["next"]
+    next_page = NextPageForm.parse(request.GET)["next"]
     is_local = next_page.startswith("/") and url_has_allowed_host_and_scheme(next_page, None)
     return redirect(next_page if is_local else "home")
 
@@ -92,22 +90,23 @@ def by_link(request: HttpRequest, secret: str) -> HttpResponse:
 @login_not_required
 @require_http_methods(["GET", "POST"])
 def join(request: HttpRequest, secret: str) -> HttpResponse:
-    form = cleaned(JoinForm(request.POST))
+    form = JoinForm.parse(request.POST)
     username, password = storable(form["username"]), form["password"]
     try:
         invitation = access.get_invitation(secret)
         if request.method == "GET":
             return render(request, "accounts/join.html", {"invitation": invitation})
         if request.user.is_authenticated:
-            projects.accept_invitation(invitation, user_of(request))
-        else:
-            check_password_strength(password)
-            _sign_in(request, projects.join_with_new_account(invitation, username, password))
-        return _landing_page(request, invitation.project_id)
+            projects.accept_invitation(invitation, request.user)
+            return _landing_page(request.user, invitation.project_id)
+        check_password_strength(password)
+        new_user = projects.join_with_new_account(invitation, username, password)
+        sign_in(request, new_user)
+        return _landing_page(new_user, invitation.project_id)
     except (NotFound, Refused) as failure:
         if (user := _just_signed_up(request, username, password)) and user.invited_to_id:
-            _sign_in(request, user)
-            return _landing_page(request, user.invited_to_id)
+            sign_in(request, user)
+            return _landing_page(user, user.invited_to_id)
         if isinstance(failure, NotFound):
             raise
         context = {"invitation": invitation, "username": username, "error": failure}
@@ -121,16 +120,16 @@ def _just_signed_up(request: HttpRequest, username: str, password: str) -> User 
     return authenticate(request, username=username, password=password)
 
 
-def _landing_page(request: HttpRequest, project_id: int) -> HttpResponse:
+def _landing_page(user: User, project_id: int) -> HttpResponse:
     """Go to the new member's work, but not to a finished sheet, whose tags would bias them."""
-    for owed in sheets_owed(project_id, user_of(request)):
+    for owed in sheets_owed(project_id, user):
         return redirect("sheet", owed["sheet"])
-    run = latest_run(access.projects_of(user_of(request)).filter(id=project_id))
+    run = latest_run(access.projects_of(user).filter(id=project_id))
     sheet = run and main_sheet(run)
     if run is None or (sheet and is_fully_reviewed(sheet)):
         return redirect("project", project_id)
     return redirect("open-run", run.id)
 
 
-def _sign_in(request: HttpRequest, user: User) -> None:
+def sign_in(request: HttpRequest, user: User) -> None:
     login(request, user, settings.AUTHENTICATION_BACKENDS[-1])

@@ -2,18 +2,16 @@
 
 from typing import Any
 
-from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
 
 from annotations import access
 from annotations.actions.compare import objectives
 from annotations.errors import Refused
 from annotations.formats.values.typed_numbers import parse_number, parse_percent
 from annotations.models import Project, Role
-from annotations.pages.base import user_of
-from annotations.pages.forms import Number, Text, bind_rows, choice, cleaned, rows_as_text
+from annotations.pages.base import UserRequest, authorised
+from annotations.pages.forms import Form, Number, Text, bind_rows, choice, cleaned, rows_as_text
 from annotations.pages.template_filters import typed_percent
 from annotations.queries.labels.scorers import split_scorer
 from annotations.queries.projects.runs import devs_of
@@ -29,13 +27,13 @@ MENU_LABELS = {
 NOT_LISTED = "Choose the metrics from the lists."
 
 
-class TermForm(forms.Form):
+class TermForm(Form):
     metric = choice(list(METRICS), NOT_LISTED)
     of = Text()
     weight = Number(parse_number, "A weight", default=1.0)
 
 
-class ConstraintForm(forms.Form):
+class ConstraintForm(Form):
     metric = choice(list(METRIC_NAMES), NOT_LISTED)
     of = Text()
     bound = choice(list(BOUNDS), NOT_LISTED)
@@ -55,32 +53,31 @@ class ConstraintForm(forms.Form):
         return Constraint(metric, bound, rate, row["of"])
 
 
-class ReasonForm(forms.Form):
+class ReasonForm(Form):
     reason = Text(cut_at=2000)
 
 
-@require_POST
-def set_objective(request: HttpRequest, pk: int) -> HttpResponse:
-    project = access.get_project(user_of(request), pk, Role.OWNER)
+@authorised(["POST"], access.get_project, Role.OWNER)
+def set_objective(request: UserRequest, project: Project) -> HttpResponse:
     terms = bind_rows(TermForm, request.POST, "optimise", skip_blank=True, cut_at=300)
     limits = bind_rows(ConstraintForm, request.POST, "satisfice", skip_blank=True, cut_at=300)
-    reason = cleaned(ReasonForm(request.POST))["reason"]
+    reason = ReasonForm.parse(request.POST)["reason"]
     try:
         satisfice = [row.constraint() for row in limits]
         objective = ObjectiveSpec([Term(**cleaned(row)) for row in terms], satisfice)
-        objectives.set_objective(project, user_of(request), objective, reason)
+        objectives.set_objective(project, request.user, objective, reason)
     except Refused:
         draft = {
             "optimise": rows_as_text(terms),
             "satisfice": rows_as_text(limits),
             "reason": reason,
         }
-        request.session[f"objective-{pk}"] = draft
+        request.session[f"objective-{project.id}"] = draft
         raise
-    return redirect("leaderboard", pk)
+    return redirect("leaderboard", project.id)
 
 
-def form_context(request: HttpRequest, project: Project, current: ObjectiveSpec) -> dict[str, Any]:
+def form_context(request: UserRequest, project: Project, current: ObjectiveSpec) -> dict[str, Any]:
     """The form shows what was typed if it was just refused, and otherwise the current objective."""
     draft = request.session.pop(f"objective-{project.id}", None)
     devs = list(devs_of(project.id))

@@ -1,16 +1,14 @@
-from django import forms
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.views.decorators.http import require_GET, require_POST
 
 from annotations import access
 from annotations.actions.explore import suggestions
 from annotations.errors import Refused
-from annotations.models import Role, Sheet
-from annotations.pages.base import project_page, user_of
-from annotations.pages.forms import Flag, Number, Text, TextList, cleaned
+from annotations.models import Role, Run, Sheet
+from annotations.pages.base import UserRequest, authorised, render_page
+from annotations.pages.forms import Flag, Form, Number, Text, TextList
 from annotations.queries.explore.explorations import (
     can_compare_rows,
     categories_to_join,
@@ -31,7 +29,7 @@ from annotations.wording.explore.confusions import matrix_rows
 SUSPECTS_SHOWN = 6
 
 
-class SuggestionForm(forms.Form):
+class SuggestionForm(Form):
     """The page's small forms share one address. The fields that are sent say which it was."""
 
     slice = Text(if_sent=True)
@@ -42,59 +40,51 @@ class SuggestionForm(forms.Form):
     restore = Flag()
 
 
-@require_GET
-def explore(request: HttpRequest, pk: int) -> HttpResponse:
-    user = user_of(request)
-    run = access.get_run(user, pk, Role.VIEWER)
+@authorised(["GET"], access.get_run, Role.VIEWER)
+def explore(request: UserRequest, run: Run) -> HttpResponse:
     dev = dev_of(run)
     sheet, confusions = dev.sheets.get(kind=Sheet.Kind.ERRORS), stored_exploration(dev).confusions
     suspects = None
     if suspect_label_scores(sheet) is not None:
-        positions = select(sheet, user, RowFilter(scope="all", ordering="suspect", judged=False))
-        rows = describe_rows(
-            sheet, user, positions[:SUSPECTS_SHOWN].tolist(), reverse("api:media", args=[sheet.id])
-        )
+        most_suspect = RowFilter(scope="all", ordering="suspect", judged=False)
+        positions = select(sheet, request.user, most_suspect)[:SUSPECTS_SHOWN].tolist()
+        rows = describe_rows(sheet, request.user, positions, reverse("api:media", args=[sheet.id]))
         suspects = [example_preview(row) for row in rows]
     slices = describe_slices(run)
     left_out: dict[str, list[str]] = {}
     for name, why in slices.why_left_out.items():
         left_out.setdefault(why, []).append(name)
     giveaways = left_out.pop(LeftOut.GIVES_AWAY, [])
-    withheld = owes_opinions(run.project_id, user)
-    return project_page(
-        request,
-        "explore/explore.html",
-        run.project,
-        run,
-        dev=dev,
-        slices=slices,
-        in_findings={each["id"] for each in sheet_categories(sheet)},
-        giveaways=giveaways,
-        left_out=list(left_out.items()),
-        too_few=not slices.results and dev.open_examples < 2 * MIN_SLICE_ROWS,
-        can_compare_rows=can_compare_rows(dev),
-        confusions=confusions,
-        matrix=confusions and matrix_rows(confusions),
-        proposals=None if withheld else category_proposals(sheet, user),
-        dismissed=None if withheld else category_proposals(sheet, user, dismissed=True),
-        categories=categories_to_join(sheet),
-        suspects=suspects,
-    )
+    withheld = owes_opinions(run.project_id, request.user)
+    context = {
+        "dev": dev,
+        "slices": slices,
+        "in_findings": {each["id"] for each in sheet_categories(sheet)},
+        "giveaways": giveaways,
+        "left_out": list(left_out.items()),
+        "too_few": not slices.results and dev.open_examples < 2 * MIN_SLICE_ROWS,
+        "can_compare_rows": can_compare_rows(dev),
+        "confusions": confusions,
+        "matrix": confusions and matrix_rows(confusions),
+        "proposals": None if withheld else category_proposals(sheet, request.user),
+        "dismissed": None if withheld else category_proposals(sheet, request.user, dismissed=True),
+        "categories": categories_to_join(sheet),
+        "suspects": suspects,
+    }
+    return render_page(request, "explore/explore.html", run, context)
 
 
-@require_POST
-def answer(request: HttpRequest, pk: int) -> HttpResponse:
+@authorised(["POST"], access.get_sheet, Role.ANNOTATOR)
+def answer(request: UserRequest, sheet: Sheet) -> HttpResponse:
     """Turn a slice into a rule category, or accept, dismiss or restore a proposed category."""
-    user = user_of(request)
-    sheet = access.get_sheet(user, pk, Role.ANNOTATOR)
-    form = cleaned(SuggestionForm(request.POST))
+    form = SuggestionForm.parse(request.POST)
     examples = form["example"]
     if form["slice"] is not None:
         slices = describe_slices(sheet.split.run).results
         chosen = next((each for each in slices if each.name == form["slice"]), None)
         if chosen is None:
             raise Refused("The slices have changed. Look at them again.")
-        name = suggestions.accept_slice(sheet.project, user, chosen.as_rule()).name
+        name = suggestions.accept_slice(sheet.project, request.user, chosen.as_rule()).name
         where = (
             ", for the project's other runs. This run is signed off, so it appears here only once "
             "the sheet is reopened."
@@ -105,10 +95,10 @@ def answer(request: HttpRequest, pk: int) -> HttpResponse:
     elif form["dismiss"] or form["restore"]:
         suggestions.dismiss_proposal(sheet, examples, form["dismiss"])
     elif form["category"] is not None:
-        name = suggestions.add_proposal_to(sheet, user, form["category"], examples).name
+        name = suggestions.add_proposal_to(sheet, request.user, form["category"], examples).name
         messages.success(request, f"The {len(examples)} rows are ticked for “{name}”.")
     else:
-        name = suggestions.accept_proposal(sheet, user, form["name"], examples).name
+        name = suggestions.accept_proposal(sheet, request.user, form["name"], examples).name
         messages.success(
             request, f"“{name}” is a category now. Recheck the reviewed rows for it in the sheet."
         )
