@@ -6,9 +6,9 @@ const UNREACHABLE = "The server cannot be reached. Check that Eyeball is running
 
 export class ApiError extends Error {
   /**
-   * @param {number} status 0 when no answer came
-   * @param {string} [detail] the reason that the answer gives
-   * @param {boolean} [fromEyeball] the answer has the header that Eyeball sets on its refusals
+   * @param {number} status 0 when there was no response
+   * @param {string} [detail] the reason given in the response
+   * @param {boolean} [fromEyeball] the response has the header that Eyeball sets on its refusals
    */
   constructor(status, detail, fromEyeball = false) {
     super(status === 401 ? "You are signed out." : (detail ?? UNREACHABLE));
@@ -16,9 +16,9 @@ export class ApiError extends Error {
     this.signedOut = status === 401 || (status === 403 && this.message.startsWith("CSRF"));
     /**
      * Eyeball itself read the request and refused it, so sending it again is no use. The status
-     * cannot tell: a proxy may answer 404 while Eyeball restarts. Any other failure may pass.
+     * cannot tell: a proxy may answer 404 while Eyeball restarts. Other failures are retried.
      */
-    this.final = fromEyeball && !this.signedOut && status !== 429;
+    this.permanent = fromEyeball && !this.signedOut && status !== 429;
     if (this.signedOut) document.dispatchEvent(new Event("signed-out"));
   }
 }
@@ -29,7 +29,7 @@ export const apiUrl = (path) => `${ROOT}api/v1/${path}`;
 /** Read at each call, since signing in again in another tab changes it. */
 export function csrfToken() {
   const prefix = `${document.body.dataset.csrfCookie}=`;
-  const cookie = document.cookie.split("; ").find((each) => each.startsWith(prefix));
+  const cookie = document.cookie.split("; ").find((entry) => entry.startsWith(prefix));
   return cookie?.slice(prefix.length) ?? "";
 }
 
@@ -43,18 +43,18 @@ export function csrfToken() {
 export async function api(path, body, method = body ? "POST" : "GET", keepalive = false) {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   const response = await send(path, body, { method, keepalive, signal });
-  const answer = await response?.json().catch(() => null);
-  if (response?.ok && answer) return answer;
-  throw failure(response, answer);
+  const json = await response?.json().catch(() => null);
+  if (response?.ok && json) return json;
+  throw toApiError(response, json);
 }
 
-/** Post a request whose answer is a file, which may take any time. @param {string} path @param {object} body */
+/** POST a request that returns a file. It has no timeout. @param {string} path @param {object} body */
 export async function apiFile(path, body) {
   const response = await send(path, body, { method: "POST" });
   const header = response?.headers.get("Content-Disposition") ?? "";
   const [, plain, encoded] = /filename="(.+)"|filename\*=utf-8''(.+)/.exec(header) ?? [];
   if (!response?.ok || !(plain || encoded))
-    throw failure(response, await response?.json().catch(() => null));
+    throw toApiError(response, await response?.json().catch(() => null));
   return { content: await response.blob(), name: plain ?? decodeURIComponent(encoded) };
 }
 
@@ -69,12 +69,12 @@ const send = (path, body, options) =>
     body: body instanceof FormData ? body : JSON.stringify(body),
   }).catch(() => null);
 
-/** @param {Response | null} response @param {{detail?: string} | null} answer */
-const failure = (response, answer) =>
-  new ApiError(response?.status ?? 0, answer?.detail, response?.headers.has("Eyeball-Refusal"));
+/** @param {Response | null} response @param {{detail?: string} | null} json */
+const toApiError = (response, json) =>
+  new ApiError(response?.status ?? 0, json?.detail, response?.headers.has("Eyeball-Refusal"));
 
 /** @param {unknown} error */
-export const messageOf = (error) => (error instanceof Error ? error.message : `${error}`);
+export const errorMessage = (error) => (error instanceof Error ? error.message : `${error}`);
 
 /** @param {number} milliseconds */
-export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+export const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -1,11 +1,12 @@
 /** A label audit: each answer is saved as it is given, and a number key answers and moves on. */
 
-import { ApiError, api, messageOf, pause } from "./api.js";
-import { byId, find } from "./dom.js";
-import { share } from "./format.js";
+import { ApiError, api, errorMessage, sleep } from "./api.js";
+import { byId, find, showText } from "./dom.js";
+import { percent } from "./format.js";
 
 const RETRY_MS = 2000;
 const list = byId("audit");
+const itemsPath = `audits/${list.dataset.audit}/items/`;
 const items = [...list.querySelectorAll("fieldset")];
 /** Items whose answer on the page is not the stored one. @type {Set<HTMLFieldSetElement>} */
 const unsaved = new Set();
@@ -20,7 +21,7 @@ function answerOf(item) {
   return { verdict, why, corrected_label: verdict === "mislabeled" ? label : null };
 }
 
-/** One at a time, so that answers arrive in order. @param {HTMLFieldSetElement} item */
+/** Answers are sent one at a time, so that they arrive in order. @param {HTMLFieldSetElement} item */
 function save(item, new_class = false) {
   unsaved.add(item);
   saving = saving.then(() => send(item, new_class));
@@ -30,32 +31,30 @@ function save(item, new_class = false) {
 async function send(item, new_class) {
   if (!unsaved.has(item)) return;
   const answer = answerOf(item);
-  const refusal = find(".error", HTMLElement, item);
+  const errorBox = find(".error", HTMLElement, item);
   try {
     const position = Number(item.dataset.position);
-    showProgress(
-      await api(`audits/${list.dataset.audit}/items/`, { position, new_class, ...answer }),
-    );
+    showProgress(await api(itemsPath, { position, new_class, ...answer }));
     if (JSON.stringify(answer) === JSON.stringify(answerOf(item))) unsaved.delete(item);
-    refusal.hidden = true;
+    errorBox.hidden = true;
     if (!unsaved.size) byId("unfinished").hidden = true;
   } catch (error) {
-    const final = error instanceof ApiError && error.final;
-    find("span", HTMLElement, refusal).textContent =
-      `Not saved: ${messageOf(error)}${final ? "" : " Trying again…"}`;
-    find("button", HTMLElement, refusal).hidden = !(final && error.status === 409);
-    if (refusal.hidden || final) item.scrollIntoView({ block: "nearest" });
-    refusal.hidden = false;
-    if (!final) pause(RETRY_MS).then(() => unsaved.has(item) && save(item, new_class));
+    const permanent = error instanceof ApiError && error.permanent;
+    find("span", HTMLElement, errorBox).textContent =
+      `Not saved: ${errorMessage(error)}${permanent ? "" : " Trying again…"}`;
+    find("button", HTMLElement, errorBox).hidden = !(permanent && error.status === 409);
+    if (errorBox.hidden || permanent) item.scrollIntoView({ block: "nearest" });
+    errorBox.hidden = false;
+    if (!permanent) sleep(RETRY_MS).then(() => unsaved.has(item) && save(item, new_class));
   }
 }
 
-/** @param {{answered: number, wrong_share: {value: number, low: number, high: number} | null}} audit */
+/** @param {{answered: number, wrong_share: Estimate | null}} audit */
 function showProgress({ answered, wrong_share: wrong }) {
   byId("answered").textContent = `${answered}`;
   if (wrong)
     byId("wrong-share").textContent =
-      `${share(wrong.value)} of the labels are wrong (${share(wrong.low)}–${share(wrong.high)}).`;
+      `${percent(wrong.value)} of the labels are wrong (${percent(wrong.low)}–${percent(wrong.high)}).`;
 }
 
 /** @param {HTMLElement | undefined} item */
@@ -83,9 +82,8 @@ list.addEventListener("keydown", (event) => {
   const digit = /^(?:Digit|Numpad)([1-4])$/.exec(event.code);
   if (!digit || event.repeat || item.querySelector(".correction :focus")) return;
   event.preventDefault();
-  const choice = /** @type {HTMLInputElement} */ (
-    item.querySelectorAll("[type=radio]")[Number(digit[1]) - 1]
-  );
+  const radios = [...item.querySelectorAll("input")].filter(({ type }) => type === "radio");
+  const choice = radios[Number(digit[1]) - 1];
   choice.click();
   const label = find("[name=corrected_label]", HTMLInputElement, item);
   // With two classes, the placeholder is the right label.
@@ -94,18 +92,16 @@ list.addEventListener("keydown", (event) => {
 });
 
 // Applying makes the stored answers final, so they must be the ones on the page.
-const applying = find("#apply", HTMLFormElement);
-applying.addEventListener("submit", async (event) => {
+const applyForm = find("#apply", HTMLFormElement);
+applyForm.addEventListener("submit", async (event) => {
   if (!unsaved.size) return;
   event.preventDefault();
   await saving;
   const numbers = items.flatMap((item, index) => (unsaved.has(item) ? index + 1 : []));
   // A form cannot be sent again from within its own submit event.
-  if (!numbers.length) return setTimeout(() => applying.requestSubmit(event.submitter));
-  Object.assign(byId("unfinished"), {
-    textContent: `Not saved yet: example${numbers.length > 1 ? "s" : ""} ${numbers.join(", ")}.`,
-    hidden: false,
-  });
+  if (!numbers.length) return setTimeout(() => applyForm.requestSubmit(event.submitter));
+  const examples = numbers.length > 1 ? "examples" : "example";
+  showText(byId("unfinished"), `Not saved yet: ${examples} ${numbers.join(", ")}.`);
 });
 
 window.addEventListener("beforeunload", (event) => unsaved.size && event.preventDefault());

@@ -1,7 +1,5 @@
 /** Building and finding elements. Text goes in as text, never as HTML. */
 
-/** @typedef {Node | string | number | false | null | undefined} Child */
-
 /**
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
@@ -26,15 +24,34 @@ export function fill(parent, ...children) {
 }
 
 /**
+ * Like `fill`, but the button with the same name as the focused one gets the focus.
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+export function fillKeepingFocus(parent, ...children) {
+  const name = parent.querySelector("button:focus")?.getAttribute("name");
+  fill(parent, ...children);
+  [...parent.querySelectorAll("button")].find((button) => button.name === name)?.focus();
+}
+
+/**
+ * Show a message in an element, or hide the element if there is none.
+ * @param {Element} element
+ * @param {string} [message]
+ */
+export const showText = (element, message) =>
+  Object.assign(element, { textContent: message, hidden: !message });
+
+/**
  * @template {Element} Kind
  * @param {string} selector
  * @param {new () => Kind} kind
  * @param {ParentNode} [within]
  */
 export function find(selector, kind, within = document) {
-  const found = within.querySelector(selector);
-  if (!(found instanceof kind)) throw new Error(`The page has no ${selector}`);
-  return found;
+  const element = within.querySelector(selector);
+  if (!(element instanceof kind)) throw new Error(`The page has no ${selector}`);
+  return element;
 }
 
 /** @param {string} id */
@@ -48,7 +65,7 @@ export const byId = (id) => find(`#${id}`, HTMLElement);
 export const button = (className, onclick, ...children) =>
   make("button", { type: "button", className, onclick }, ...children);
 
-/** What has the focus. A field of a dialog that has just closed keeps it for a moment, in vain. */
+/** The focused element. A field that keeps the focus after its dialog has closed is ignored. */
 export function focused() {
   const element = document.activeElement;
   return !element || element.closest("dialog:not([open])") ? document.body : element;
@@ -58,7 +75,13 @@ export function focused() {
 export const isTyping = () =>
   focused().closest("input, textarea, select, dialog, .menu[open]") !== null;
 
-/** Hand a file to the browser's downloads. @param {Blob} content @param {string} name */
+/**
+ * Enter also confirms a word in an input method; Safari reports that only as key code 229.
+ * @param {KeyboardEvent} event
+ */
+export const isComposing = (event) => event.isComposing || event.keyCode === 229;
+
+/** Save a blob as a download. @param {Blob} content @param {string} name */
 export function saveFile(content, name) {
   const href = URL.createObjectURL(content);
   make("a", { href, download: name }).click();

@@ -1,22 +1,20 @@
-/** Numbers as the pages show them; annotations/pages/filters.py does the same for templates. */
-
-/** @typedef {{value: number, low: number, high: number}} Estimate */
+/** Number formats. They match those of the server's template filters. */
 
 /** @param {number} number */
 export const count = (number) => number.toLocaleString("en");
 
 /** @param {number} number @param {string} noun */
-export const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const pluralize = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-/** @param {number | undefined} rate */
+/** A rate in percentage points. @param {number | undefined} rate */
 export function points(rate) {
   if (rate === undefined) return "–";
   const small = rate !== 0 && Math.abs(rate) < 0.001;
   return small ? `${Number((100 * rate).toPrecision(2))}` : (100 * rate).toFixed(1);
 }
 
-/** @param {number | undefined} rate */
-export function share(rate) {
+/** Only an exact 0 or 1 is shown as 0% or 100%. @param {number | undefined} rate */
+export function percent(rate) {
   if (rate === undefined) return "–";
   const rounded = Math.round(100 * rate);
   if (rounded % 100 === 0 && rate > 0 && rate < 1) return rounded ? ">99%" : "<1%";
@@ -24,7 +22,7 @@ export function share(rate) {
 }
 
 /** @param {unknown} value */
-export function text(value) {
+export function toText(value) {
   if (value === null || value === undefined) return "";
   return typeof value === "object" ? JSON.stringify(value) : `${value}`;
 }

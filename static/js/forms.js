@@ -1,6 +1,6 @@
 /**
- * A form asks its question first, if it has one, and is sent once however often it is clicked.
- * This is no module, since a module would run only after the page can already be clicked.
+ * Ask for confirmation where a form wants it, and submit it once however often it is clicked.
+ * This is not a module, because modules run only after the page can already be clicked.
  */
 
 {
@@ -17,11 +17,11 @@
   document.addEventListener("submit", (event) => {
     const form = event.target;
     if (!(form instanceof HTMLFormElement) || event.defaultPrevented) return;
-    const posts = form.getAttribute("method") === "post";
+    const isPost = form.getAttribute("method") === "post";
     const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
-    const sending = posts && performance.now() - sentAt < SEND_AGAIN_AFTER_MS;
+    const sending = isPost && performance.now() - sentAt < SEND_AGAIN_AFTER_MS;
     if (sending || (question && !confirm(question))) event.preventDefault();
-    else if (posts) sentAt = performance.now();
+    else if (isPost) sentAt = performance.now();
   });
 
   // Going back restores the page as it was left.

@@ -1,19 +1,19 @@
-/** Keep a page of figures up to date: when a newer report exists, fetch the page again and swap it in. */
+/** Keep a report's page up to date: when a newer report exists, fetch the page and swap it in. */
 
-import { api, pause } from "./api.js";
+import { api, sleep } from "./api.js";
 import { byId, find } from "./dom.js";
 
 /**
- * Give `shown` the content of `fresh`, but leave `kept` in place of its `twin`.
- * @param {Node} shown @param {Node} fresh @param {ChildNode} kept @param {ChildNode} twin
+ * Replace the content of `shown` with that of `fresh`, but keep `kept` in place of `freshCopy`.
+ * @param {Node} shown @param {Node} fresh @param {ChildNode} kept @param {ChildNode} freshCopy
  */
-function swapAround(shown, fresh, kept, twin) {
-  const [parent, freshParent] = [kept.parentElement, twin.parentElement];
+function swapAround(shown, fresh, kept, freshCopy) {
+  const [parent, freshParent] = [kept.parentElement, freshCopy.parentElement];
   if (!parent || !freshParent) return;
   for (const node of [...parent.childNodes]) if (node !== kept) node.remove();
   const nodes = [...freshParent.childNodes];
-  kept.before(...nodes.slice(0, nodes.indexOf(twin)));
-  kept.after(...nodes.slice(nodes.indexOf(twin) + 1));
+  kept.before(...nodes.slice(0, nodes.indexOf(freshCopy)));
+  kept.after(...nodes.slice(nodes.indexOf(freshCopy) + 1));
   if (parent !== shown) swapAround(shown, fresh, parent, freshParent);
 }
 
@@ -35,7 +35,7 @@ async function refresh() {
 }
 
 for (;;) {
-  await pause(byId("live").dataset.shown ? 1000 : 300);
-  // A failed look is followed by the next one.
-  if (!document.hidden) await refresh().catch(() => pause(2000));
+  await sleep(byId("live").dataset.shown ? 1000 : 300);
+  // After a failure, the next poll tries again.
+  if (!document.hidden) await refresh().catch(() => sleep(2000));
 }

@@ -1,28 +1,28 @@
-/** The form of a project's metrics: ask each line for what its metric needs. */
+/** The form for a project's metrics: each line shows the argument that its metric takes. */
 
 import { find } from "./dom.js";
 
 /** @type {Record<string, [list: string, placeholder: string]>} */
-const NEEDS = {
+const ARGUMENTS = {
   precision: ["classes", "class"],
   recall: ["classes", "class"],
   weighted_error: ["columns", "column"],
   figure: ["figures", "name, such as latency_ms"],
 };
-const NOT_RATES = ["figure", "mae", "rmse"];
+const NON_RATE_METRICS = ["figure", "mae", "rmse"];
 
 /** @param {Element} line */
-function adapt(line) {
+function updateLine(line) {
   const metric = find("[name$=metric]", HTMLSelectElement, line).value;
-  const of = find("[name$=of]", HTMLInputElement, line);
-  const [list, placeholder] = NEEDS[metric] ?? ["", ""];
-  Object.assign(of, { hidden: !list, required: Boolean(list), placeholder });
-  if (list) of.setAttribute("list", list);
-  const example = NOT_RATES.includes(metric) ? "100" : "90%";
+  const argument = find("[name$=of]", HTMLInputElement, line);
+  const [list, placeholder] = ARGUMENTS[metric] ?? ["", ""];
+  Object.assign(argument, { hidden: !list, required: Boolean(list), placeholder });
+  if (list) argument.setAttribute("list", list);
+  const example = NON_RATE_METRICS.includes(metric) ? "100" : "90%";
   line.querySelector("[name$=threshold]")?.setAttribute("placeholder", example);
 }
 
 const form = document.getElementById("objective");
-const adaptAll = () => form?.querySelectorAll("[data-line]").forEach(adapt);
-adaptAll();
-form?.addEventListener("change", adaptAll);
+const updateLines = () => form?.querySelectorAll("[data-line]").forEach(updateLine);
+updateLines();
+form?.addEventListener("change", updateLines);

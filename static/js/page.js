@@ -1,4 +1,4 @@
-/** What every page does: menus, the theme, copying a secret, form lines, unsent edits. */
+/** What every page does: menus, the theme, copy buttons, repeated form lines and unsent edits. */
 
 import { find } from "./dom.js";
 import { showUnsentEdits } from "./unsent-edits.js";
@@ -16,7 +16,7 @@ document.addEventListener("click", ({ target }) => {
   }
   if (target.dataset.copy) {
     find(`#${target.dataset.copy}`, HTMLInputElement).select();
-    // The Clipboard API is missing on plain HTTP, which is how a laptop serves its network.
+    // The Clipboard API is missing on plain HTTP, which Eyeball may use on a local network.
     if (document.execCommand("copy")) target.textContent = "Copied";
   }
 });
@@ -32,7 +32,7 @@ document.addEventListener("signed-out", () => {
   document.getElementById("session-ended")?.removeAttribute("hidden");
 });
 
-// A form's repeated lines: the button that adds one follows the template of a blank one.
+// Add and remove a form's repeated lines. The Add button comes after a <template> of a blank line.
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLElement)) return;
   if (target.matches("[data-remove]")) target.closest("[data-line]")?.remove();

@@ -1,67 +1,48 @@
-/** What an import would make of a file: counts, notes, and the first rows under their roles. */
+/** The preview of an import: counts, notes, and the first rows with the role of each column. */
 
 import { byId, fill, make } from "./dom.js";
-import { counted } from "./format.js";
+import { count, pluralize } from "./format.js";
 
 /**
  * @typedef {{name: string | null, task: string, classes: number | null, splits: Record<string, {examples: number, errors: number | null}>}} Model
  * @typedef {{columns: string[], rows: string[][], roles: Record<string, string>, models: Model[], notes: string[]}} Preview
  */
 
-const SHOWN_COLUMNS = 100;
+const MAX_COLUMNS = 100;
 
 /** @param {Preview} preview */
 export function showPreview({ columns, rows, roles, models, notes }) {
   const roleOf = new Map(Object.entries(roles));
   byId("preview").hidden = !columns.length;
-  fill(
-    byId("summary"),
-    ...models.map(counts),
-    make("div", { className: "muted" }, ...notes.map((note) => make("p", {}, note))),
-  );
-  const header = columns
-    .slice(0, SHOWN_COLUMNS)
-    .map((name) =>
-      make(
-        "th",
-        {},
-        make("b", {}, name),
-        make(
-          "small",
-          { className: roleOf.has(name) ? "under role" : "under" },
-          roleOf.get(name) ?? (models.length ? "input" : ""),
-        ),
-      ),
-    );
+  const noteList = make("div", { className: "muted" }, ...notes.map((note) => make("p", {}, note)));
+  fill(byId("summary"), ...models.map(modelSummary), noteList);
+  /** @param {string} name */
+  const headerCell = (name) => {
+    const className = roleOf.has(name) ? "under role" : "under";
+    const role = roleOf.get(name) ?? (models.length ? "input" : "");
+    return make("th", {}, make("b", {}, name), make("small", { className }, role));
+  };
+  const head = make("thead", {}, make("tr", {}, ...columns.slice(0, MAX_COLUMNS).map(headerCell)));
   const body = rows.map((cells) =>
-    make("tr", {}, ...cells.slice(0, SHOWN_COLUMNS).map((cell) => make("td", {}, cell))),
+    make("tr", {}, ...cells.slice(0, MAX_COLUMNS).map((cell) => make("td", {}, cell))),
   );
-  fill(
-    byId("first-rows"),
-    make("table", {}, make("thead", {}, make("tr", {}, ...header)), make("tbody", {}, ...body)),
-  );
+  fill(byId("first-rows"), make("table", {}, head, make("tbody", {}, ...body)));
 
   for (const select of document.querySelectorAll("select")) {
     if (select.dataset.role === undefined) continue;
     const chosen = columns.includes(select.value) ? select.value : "";
-    const found = !chosen && columns.find((name) => roleOf.get(name) === select.name);
-    fill(
-      select,
-      new Option(found ? `Automatic: ${found}` : "Automatic", ""),
-      ...columns.map((name) => new Option(name, name)),
-    ).value = chosen;
+    const inferred = !chosen && columns.find((name) => roleOf.get(name) === select.name);
+    const automatic = new Option(inferred ? `Automatic: ${inferred}` : "Automatic", "");
+    fill(select, automatic, ...columns.map((name) => new Option(name, name))).value = chosen;
   }
 }
 
 /** @param {Model} model */
-function counts({ name, task, classes, splits }) {
+function modelSummary({ name, task, classes, splits }) {
   const parts = Object.entries(splits).map(
     ([split, { examples, errors }]) =>
-      `${split}: ${counted(examples, "example")}${errors === null ? "" : `, ${counted(errors, "error")}`}`,
+      `${split}: ${pluralize(examples, "example")}${errors === null ? "" : `, ${pluralize(errors, "error")}`}`,
   );
-  const kind =
-    classes === null
-      ? task
-      : `${classes.toLocaleString("en")} ${classes === 1 ? "class" : "classes"}`;
+  const kind = classes === null ? task : `${count(classes)} class${classes === 1 ? "" : "es"}`;
   return make("h2", {}, [name, ...parts, kind].filter(Boolean).join(" · "));
 }

@@ -1,7 +1,7 @@
 /** The run page: upload a zip of media. The reloaded page then waits for the job. */
 
-import { messageOf } from "./api.js";
-import { byId, find } from "./dom.js";
+import { errorMessage } from "./api.js";
+import { byId, find, showText } from "./dom.js";
 import { sendFiles } from "./send-files.js";
 
 const form = find("#run-media", HTMLFormElement);
@@ -16,7 +16,7 @@ form.addEventListener("submit", async (event) => {
     form.reset();
     location.reload();
   } catch (error) {
-    Object.assign(byId("outcome"), { textContent: messageOf(error), hidden: false });
+    showText(byId("outcome"), errorMessage(error));
     [submit.disabled, progress.hidden] = [false, true];
   }
 });

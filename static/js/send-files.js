@@ -2,13 +2,14 @@
 
 import { ApiError, apiUrl, csrfToken } from "./api.js";
 
-const UNSENT = "The upload failed. Check that Eyeball is running, and choose the file again.";
+const UPLOAD_FAILED =
+  "The upload failed. Check that Eyeball is running, and choose the file again.";
 
 /**
  * @param {string} path
  * @param {FormData} body
  * @param {HTMLProgressElement} progress
- * @returns {Promise<number>} the job
+ * @returns {Promise<number>} the id of the job
  */
 export function sendFiles(path, body, progress) {
   // fetch cannot report an upload's progress.
@@ -21,7 +22,7 @@ export function sendFiles(path, body, progress) {
   return new Promise((resolve, reject) => {
     request.onloadend = () => {
       if (request.status === 202) resolve(request.response.job);
-      else reject(new ApiError(request.status, request.response?.detail ?? UNSENT));
+      else reject(new ApiError(request.status, request.response?.detail ?? UPLOAD_FAILED));
     };
     request.send(body);
   });

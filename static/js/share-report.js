@@ -1,36 +1,30 @@
 /** Findings: save the report as a file. A plain link would save a 202 or an error as the report. */
 
-import { ApiError, messageOf, pause } from "./api.js";
-import { byId, make } from "./dom.js";
+import { ApiError, errorMessage, sleep } from "./api.js";
+import { byId, saveFile, showText } from "./dom.js";
 
 let busy = false;
 
-/** @param {string} text */
-function say(text) {
-  Object.assign(byId("share-status"), { textContent: text, hidden: !text });
-}
+/** @param {string} message */
+const showStatus = (message) => showText(byId("share-status"), message);
 
 /** @param {string} url @returns {Promise<Blob>} */
-async function whenReady(url) {
+async function fetchWhenReady(url) {
   for (;;) {
     const response = await fetch(url).catch(() => null);
     if (response?.status === 200) return response.blob();
-    const answer = await response?.json().catch(() => null);
-    if (response?.status !== 202) throw new ApiError(response?.status ?? 0, answer?.detail);
-    if (answer?.no_worker) say("The report is waiting for a worker, and none is running.");
-    await pause(300);
+    const json = await response?.json().catch(() => null);
+    if (response?.status !== 202) throw new ApiError(response?.status ?? 0, json?.detail);
+    if (json?.no_worker) showStatus("The report is waiting for a worker, and none is running.");
+    await sleep(300);
   }
 }
 
 /** @param {string} url */
 async function download(url) {
-  say("Preparing the report…");
-  const link = make("a");
-  link.href = URL.createObjectURL(await whenReady(url));
-  link.download = `${byId("live").dataset.filename}.${url.split(".").at(-1)}`;
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-  say("");
+  showStatus("Preparing the report…");
+  saveFile(await fetchWhenReady(url), `${byId("live").dataset.filename}.${url.split(".").at(-1)}`);
+  showStatus("");
   byId("share").removeAttribute("open");
 }
 
@@ -39,7 +33,7 @@ document.addEventListener("click", async ({ target, detail }) => {
   if (!url || busy || detail > 1) return;
   busy = true;
   await download(url).catch((error) => {
-    say(messageOf(error));
+    showStatus(errorMessage(error));
     byId("share").setAttribute("open", "");
   });
   busy = false;

@@ -1,4 +1,4 @@
-/** A browser signs in at once. A chat's preview runs no script, and so leaves the link unspent. */
+/** Submit the sign-in form. A chat app's preview runs no script, so it cannot use up the link. */
 
 import { find } from "./dom.js";
 

@@ -1,53 +1,56 @@
 /**
- * Edits that the server has not saved, in the browser's storage. Under each sheet's name there are:
+ * Edits that the server has not saved yet, in local storage. Each sheet's prefix has these keys:
  *
  *   :edits:KEY    one batch, so that two tabs never overwrite each other
  *   :refused:KEY  why Eyeball refused that batch; it is sent again only when its author asks
- *   :about        what other pages need to name the sheet and lead to it
+ *   :about        the sheet's title, URL and category names, for other pages
  */
 
 /** @typedef {{key: string, edits: Edit[], refusal?: string}} StoredBatch */
-/** @typedef {{title: string, url: string, categories: Record<number, string>}} About */
+/** @typedef {{title: string, url: string, categories: Record<number, string>}} SheetInfo */
+
+/** @param {StoredBatch[]} batches */
+export const editsIn = (batches) => batches.flatMap((batch) => batch.edits);
 
 export class StoredEdits {
-  /** The sheets on which this account has edits here. @param {string} account the start of their names */
+  /** One for each sheet on which this account has unsaved edits. @param {string} account a key prefix */
   static allOf(account) {
-    const names = Object.keys(localStorage)
+    const prefixes = Object.keys(localStorage)
       .filter((name) => name.startsWith(account) && name.includes(":edits:"))
       .map((name) => name.slice(0, name.lastIndexOf(":edits:")));
-    return [...new Set(names)].sort().map((name) => new StoredEdits(name));
+    return [...new Set(prefixes)].sort().map((name) => new StoredEdits(name));
   }
 
-  /** @param {string} name */
-  constructor(name) {
-    this.name = name;
+  /** @param {string} prefix */
+  constructor(prefix) {
+    this.prefix = prefix;
   }
 
-  /** @returns {About | null} */
-  get about() {
-    return JSON.parse(localStorage.getItem(`${this.name}:about`) ?? "null");
+  /** @returns {SheetInfo | null} */
+  get sheetInfo() {
+    return JSON.parse(localStorage.getItem(`${this.prefix}:about`) ?? "null");
   }
 
   /** @returns {StoredBatch[]} oldest first */
   batches() {
-    const prefix = `${this.name}:edits:`;
+    const prefix = `${this.prefix}:edits:`;
     return Object.entries(localStorage)
       .filter(([name]) => name.startsWith(prefix))
       .map(([name, edits]) => {
         const key = name.slice(prefix.length);
-        const refusal = localStorage.getItem(`${this.name}:refused:${key}`) ?? undefined;
+        const refusal = localStorage.getItem(`${this.prefix}:refused:${key}`) ?? undefined;
         return { key, edits: JSON.parse(edits), refusal };
       })
       .sort((one, other) => (one.key < other.key ? -1 : 1));
   }
 
-  /** @param {StoredBatch} batch @param {About} about @returns {boolean} false if the storage is full */
-  keep({ key, edits, refusal }, about) {
+  /** @param {StoredBatch} batch @param {SheetInfo} sheetInfo @returns {boolean} false if the storage is full */
+  save({ key, edits, refusal }, sheetInfo) {
     try {
-      localStorage.setItem(`${this.name}:edits:${key}`, JSON.stringify(edits));
-      if (refusal) localStorage.setItem(`${this.name}:refused:${key}`, refusal);
-      else localStorage.removeItem(`${this.name}:refused:${key}`);
-      localStorage.setItem(`${this.name}:about`, JSON.stringify(about));
+      localStorage.setItem(`${this.prefix}:edits:${key}`, JSON.stringify(edits));
+      if (refusal) localStorage.setItem(`${this.prefix}:refused:${key}`, refusal);
+      else localStorage.removeItem(`${this.prefix}:refused:${key}`);
+      localStorage.setItem(`${this.prefix}:about`, JSON.stringify(sheetInfo));
       return true;
     } catch {
       return false;
@@ -56,9 +59,9 @@ export class StoredEdits {
 
   /** @param {StoredBatch} batch */
   remove({ key }) {
-    localStorage.removeItem(`${this.name}:edits:${key}`);
-    localStorage.removeItem(`${this.name}:refused:${key}`);
-    if (!Object.keys(localStorage).some((name) => name.startsWith(`${this.name}:edits:`)))
-      localStorage.removeItem(`${this.name}:about`);
+    localStorage.removeItem(`${this.prefix}:edits:${key}`);
+    localStorage.removeItem(`${this.prefix}:refused:${key}`);
+    if (!Object.keys(localStorage).some((name) => name.startsWith(`${this.prefix}:edits:`)))
+      localStorage.removeItem(`${this.prefix}:about`);
   }
 }

@@ -1,6 +1,9 @@
-// The shapes that REST sends, and that the sheet's modules pass to one another.
+// The types of REST responses, and of what the scripts pass to one another.
 
-type Estimate = import("../format.js").Estimate;
+/** A value with its 95% confidence interval. */
+type Estimate = { value: number; low: number; high: number };
+/** The content of an element. `false`, `null` and `undefined` are left out. */
+type Child = Node | string | number | false | null | undefined;
 type TaskKind = typeof import("./task_kinds/defaults.js").DEFAULTS;
 type Verdict = "ok" | "mislabeled" | "no_class_fits" | "ambiguous";
 
@@ -9,9 +12,8 @@ interface Category {
   name: string;
   definition: string;
   idea: string;
-  effort_days: number | null;
   colour: string;
-  /** An error has one of a group's categories. */
+  /** A row can have only one category of each group. */
   group: "" | "stage" | "search";
   rule: object | null;
 }
@@ -19,8 +21,6 @@ interface Category {
 interface Sheet {
   id: number;
   project: number;
-  run: number;
-  split: string;
   kind: "errors" | "correct";
   size: number;
   sample: number;
@@ -42,6 +42,7 @@ interface RowComment {
   reply_to: string | null;
 }
 
+/** What people and rules have recorded on a row. */
 interface Marks {
   example: string;
   position: number;
@@ -86,7 +87,7 @@ type Edit = { example: string; blind?: boolean } & (
   | { settled: boolean }
 );
 
-interface Tally {
+interface CategoryStats {
   count: number;
   tagged: number;
   checked: number;
@@ -96,35 +97,33 @@ interface Tally {
 }
 
 interface SheetReport {
-  stale: boolean;
   provisional: boolean;
   saturated: boolean;
   disputed: number;
-  sample: number;
   reviewed: number;
   error_rate: Estimate | null;
   error_rate_of: string;
-  categories: (Tally & { id: number })[];
+  categories: (CategoryStats & { id: number })[];
   groups: Pick<SheetReport, "categories">[];
-  mislabels: Tally;
+  mislabels: CategoryStats;
 }
 
-interface Person {
+interface Teammate {
   username: string;
   position: number;
   column: string;
   holds: number[];
 }
 
-interface Start {
+/** The data that the server puts in the page. */
+interface PageData {
   /** Another run, whose predictions are shown beside this one's. */
   against: { id: number; name: string } | null;
   sheet: Sheet;
   reviewed: number[];
   blind: number[];
   owed_elsewhere: number | null;
-  others: Person[];
-  colours: string[];
+  others: Teammate[];
   account: number;
   user: string;
   role: "viewer" | "annotator" | "owner";
@@ -149,18 +148,19 @@ interface Column {
   title: string;
   width: number;
   pinned?: boolean;
-  stretches?: boolean;
+  /** It takes up the width that is left. */
+  flex?: boolean;
   key?: string;
   input?: string;
   category?: Category;
 }
 
-/** The sheet's state. It knows nothing of the DOM; the views listen to it. */
+/** The sheet's state. It touches no element; the views listen to its signals. */
 interface State {
   taskKind: TaskKind;
   store: import("./state/store.js").Store;
   outbox: import("./state/outbox.js").Outbox;
-  view: import("./state/row-list.js").View;
+  rowList: import("./state/row-list.js").RowList;
   columns: import("./state/columns.js").Columns;
   cursor: import("./state/cursor.js").Cursor;
   editing: import("./state/editing.js").Editing;
@@ -170,7 +170,7 @@ interface State {
 }
 
 /** A way to show the rows: the grid, one at a time, or the gallery. */
-interface Layout {
+interface SheetView {
   element: HTMLElement;
   /** How far each key moves the cursor, in rows. Without `across`, left and right change column. */
   readonly steps: { across?: number; down: number; page: number };

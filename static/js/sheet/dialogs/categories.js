@@ -1,12 +1,12 @@
 /** Make, find, change, merge and archive categories without leaving the sheet. */
 
-import { api, messageOf } from "../../api.js";
+import { api, errorMessage } from "../../api.js";
 import { byId, find } from "../../dom.js";
-import { count, counted, share } from "../../format.js";
-import { setting } from "../state/editing.js";
-import { attempt, problem, toast } from "../views/messages.js";
+import { count, percent, pluralize } from "../../format.js";
+import { cellEdits } from "../state/edit-rules.js";
+import { showProblem, toast, tryOrToast } from "../views/messages.js";
 import { input, openForm } from "./form-dialog.js";
-import { pick } from "./picker.js";
+import { pick, pickCategory } from "./picker.js";
 
 const FIELDS = /** @type {const} */ (["name", "definition", "idea", "colour"]);
 
@@ -14,15 +14,15 @@ const FIELDS = /** @type {const} */ (["name", "definition", "idea", "colour"]);
 const fieldsOf = (data) =>
   Object.fromEntries(FIELDS.flatMap((name) => (data.has(name) ? [[name, data.get(name)]] : [])));
 
-/** @param {string} title @param {string} part the one of the form's optional parts to show */
-function arrange(title, part) {
+/** @param {string} title @param {string} part the id of the form's optional part to show */
+function setUpForm(title, part) {
   byId("category-title").textContent = title;
   for (const id of ["category-ticks", "category-comments", "category-more"])
     byId(id).hidden = id !== part;
 }
 
 /** @param {State} state @param {object} fields */
-async function create({ store, feed, columns }, fields) {
+async function createCategory({ store, feed, columns }, fields) {
   const { id } = await api(`projects/${store.sheet.project}/categories/`, fields);
   await feed.poll();
   return columns.all.filter(({ category }) => category?.id === id);
@@ -30,18 +30,15 @@ async function create({ store, feed, columns }, fields) {
 
 /** @param {State} state */
 export function newCategory(state) {
-  const { cursor, editing } = state;
+  const { selectedCount } = state.cursor;
   const prepare = () => {
-    arrange("New category", cursor.selectedCount ? "category-ticks" : "");
-    const rows =
-      cursor.selectedCount > 1
-        ? `the ${counted(cursor.selectedCount, "selected row")}`
-        : "this row";
+    setUpForm("New category", selectedCount ? "category-ticks" : "");
+    const rows = selectedCount > 1 ? `the ${pluralize(selectedCount, "selected row")}` : "this row";
     find("#category-ticks span", HTMLElement).textContent = `Tick it on ${rows}`;
   };
   openForm("category-dialog", prepare, async (data) => {
-    const made = await create(state, fieldsOf(data));
-    if (data.has("tick")) await editing.set(made, true);
+    const newColumns = await createCategory(state, fieldsOf(data));
+    if (data.has("tick")) await state.editing.set(newColumns, true);
   });
 }
 
@@ -50,20 +47,19 @@ export function categoryFromComment(state, { text }) {
   const { store, editing, outbox } = state;
   /** @param {HTMLFormElement} form */
   const prepare = (form) => {
-    arrange("New category from comments", "category-comments");
+    setUpForm("New category from comments", "category-comments");
     input(form, "name").value = text.split("\n")[0].slice(0, 100);
     input(form, "words").value = text.split("\n")[0].slice(0, 1000);
   };
   openForm("category-dialog", prepare, async (data) => {
-    const made = await create(state, fieldsOf(data));
+    const newColumns = await createCategory(state, fieldsOf(data));
     const comment = `${data.get("words")}`.trim();
     if (!comment) return;
-    await outbox.drained();
-    const { positions } = await api(
-      `${store.path}order/?${new URLSearchParams({ scope: "all", comment })}`,
-    );
-    await editing.withRows(positions, (rows) =>
-      editing.edit(rows, (row) => made.flatMap((column) => setting(row, column, true)), false),
+    await outbox.flush();
+    const query = new URLSearchParams({ scope: "all", comment });
+    const { positions } = await api(`${store.path}order/?${query}`);
+    await editing.editInBulk(positions, (row) =>
+      newColumns.flatMap((column) => cellEdits(row, column, true)),
     );
   });
 }
@@ -77,84 +73,77 @@ export function findCategory(state) {
     return { label: column.title, note, choose: () => editing.toggle([column]) };
   });
   /** @param {string} name */
-  const makeAndTick = async (name) => {
+  const createAndTick = async (name) => {
     try {
-      return await editing.set(await create(state, { name }), true);
+      return await editing.set(await createCategory(state, { name }), true);
     } catch (error) {
-      problem(
-        `The category “${name}” was not made, so row ${(cursor.current?.position ?? 0) + 1} does not have it. ${messageOf(error)}`,
-      );
+      const result = `row ${(cursor.current?.position ?? 0) + 1} does not have it`;
+      showProblem(`The category “${name}” was not made, so ${result}. ${errorMessage(error)}`);
       return false;
     }
   };
   /** @param {string} name */
-  const make = (name) => ({
+  const newChoice = (name) => ({
     label: name,
     note: "new category",
-    eager: true,
-    choose: () => makeAndTick(name),
+    preferred: true,
+    choose: () => createAndTick(name),
   });
-  pick("Tick a category, or make one", choices, make);
+  pick("Tick a category, or make one", choices, newChoice);
 }
 
 /** @param {State} state @param {Category} category @param {() => unknown} startSplit */
 export function editCategory(state, category, startSplit) {
   const { store, feed } = state;
   /** @param {string} id @param {() => unknown} action */
-  const offer = (id, action) => {
+  const bindButton = (id, action) => {
     byId(id).onclick = () => {
       find("#category-dialog", HTMLDialogElement).close();
-      attempt(action);
+      tryOrToast(action);
     };
   };
   /** @param {HTMLFormElement} form */
   const prepare = (form) => {
-    arrange("Edit category", "category-more");
+    setUpForm("Edit category", "category-more");
     for (const name of FIELDS)
       Object.assign(form.elements.namedItem(name) ?? {}, { value: category[name] });
     input(form, "name").select();
-    offer("category-merge", () => chooseMerge(state, category, store.sheet.categories));
-    offer("category-split", startSplit);
-    offer("category-archive", () => setArchived(state, category, true));
+    bindButton("category-merge", () => chooseMerge(state, category, store.sheet.categories));
+    bindButton("category-split", startSplit);
+    bindButton("category-archive", () => setArchived(state, category, true));
   };
   openForm("category-dialog", prepare, async (data) => {
     const name = `${data.get("name")}`.trim().toLowerCase();
-    const twins = store.sheet.categories.filter(
-      (each) => each.id !== category.id && each.name.toLowerCase() === name,
+    const duplicates = store.sheet.categories.filter(
+      (other) => other.id !== category.id && other.name.toLowerCase() === name,
     );
-    if (twins.length) return chooseMerge(state, category, twins, `“${twins[0].name}” exists. `);
+    if (duplicates.length)
+      return chooseMerge(state, category, duplicates, `“${duplicates[0].name}” exists. `);
     await api(`categories/${category.id}/`, fieldsOf(data), "PATCH");
     await feed.poll();
   });
 }
 
-/** @param {State} state @param {Category} source @param {Category[]} candidates @param {string} [why] */
-function chooseMerge(state, source, candidates, why = "") {
-  const targets = candidates.filter((each) => each.id !== source.id && !each.rule);
+/** @param {State} state @param {Category} source @param {Category[]} candidates @param {string} [reason] */
+function chooseMerge(state, source, candidates, reason = "") {
+  const targets = candidates.filter((other) => other.id !== source.id && !other.rule);
   if (!targets.length) return toast("There is no other category to merge it into.");
-  const choices = targets.map((target) => ({
-    label: target.name,
-    note: "see the result",
-    choose: () => confirmMerge(state, source, target),
-  }));
-  pick(
-    why ? `${why}Merge “${source.name}” into it?` : `Merge “${source.name}” into which?`,
-    choices,
-  );
+  const title = `${reason}Merge “${source.name}” into ${reason ? "it" : "which"}?`;
+  pickCategory(title, targets, (target) => confirmMerge(state, source, target), "see the result");
 }
 
 /** @param {{tagged: number, checked: number, unknown: number}} counts */
 function mergeResult({ tagged, checked, unknown }) {
   const result = checked
-    ? `${count(tagged)} of ${counted(checked, "checked row")} (${share(tagged / checked)}).`
+    ? `${count(tagged)} of ${pluralize(checked, "checked row")} (${percent(tagged / checked)}).`
     : "No row counts yet.";
-  return unknown ? `${result} ${counted(unknown, "row")} will need a recheck.` : result;
+  return unknown ? `${result} ${pluralize(unknown, "row")} will need a recheck.` : result;
 }
 
 /** @param {State} state @param {Category} source @param {Category} target */
-async function confirmMerge({ store, feed, outbox, view }, source, target) {
+async function confirmMerge({ store, feed, outbox, rowList }, source, target) {
   const path = `categories/${source.id}/merge/`;
-  await outbox.drained();
+  await outbox.flush();
   const preview = await api(`${path}?into=${target.id}&sheet=${store.sheet.id}`);
   const prepare = () => {
     byId("merge-title").textContent = `Merge “${source.name}” into “${target.name}”`;
@@ -166,35 +155,30 @@ async function confirmMerge({ store, feed, outbox, view }, source, target) {
   openForm("merge-dialog", prepare, async (data) => {
     await api(path, { into: target.id, widened: data.get("meaning") === "widened" });
     await feed.poll();
-    await dropFiltersOn(view, source);
+    await dropFiltersOn(rowList, source);
     toast(`Merged “${source.name}” into “${target.name}”.`);
   });
 }
 
 /** @param {State} state @param {Category} category @param {boolean} archived */
-async function setArchived({ feed, outbox, view }, category, archived) {
-  await outbox.drained();
+async function setArchived({ feed, outbox, rowList }, category, archived) {
+  await outbox.flush();
   await api(`categories/${category.id}/`, { archived }, "PATCH");
   await feed.poll();
-  await dropFiltersOn(view, category);
+  await dropFiltersOn(rowList, category);
   if (archived) toast(`Archived “${category.name}” with its tags. Columns brings it back.`);
 }
 
-/** @param {State["view"]} view @param {Category} gone */
-function dropFiltersOn(view, gone) {
-  const used = ["category", "unknown"].some((name) => view.filter.has(name, `${gone.id}`));
-  return used && view.clearFilters();
+/** @param {State["rowList"]} rowList @param {Category} removed */
+function dropFiltersOn(rowList, removed) {
+  const used = ["category", "unknown"].some((name) => rowList.filter.has(name, `${removed.id}`));
+  return used && rowList.clearFilters();
 }
 
 /** @param {State} state */
 export async function restoreCategory(state) {
-  /** @type {Category[]} */
-  const archived = (
-    await api(`projects/${state.store.sheet.project}/categories/?archived=true&limit=1000`)
-  ).results;
-  if (!archived.length) return toast("No category is archived.");
-  pick(
-    "Bring back a category",
-    archived.map((each) => ({ label: each.name, choose: () => setArchived(state, each, false) })),
-  );
+  const path = `projects/${state.store.sheet.project}/categories/?archived=true&limit=1000`;
+  const { results } = await api(path);
+  if (!results.length) return toast("No category is archived.");
+  pickCategory("Bring back a category", results, (category) => setArchived(state, category, false));
 }

@@ -1,7 +1,7 @@
 /** Order, resize and hide columns by keyboard; the mouse can also drag their headers. */
 
 import { button, byId, fill, find, make } from "../../dom.js";
-import { attempt } from "../views/messages.js";
+import { tryOrToast } from "../views/messages.js";
 import { restoreCategory } from "./categories.js";
 
 /** @param {State} state */
@@ -30,14 +30,16 @@ export function showColumns(state) {
     width.addEventListener("change", () => {
       if (width.reportValidity()) columns.resize(id, Number(width.value));
     });
-    /** @param {number} step @param {string} arrow @param {string} way */
-    const mover = (step, arrow, way) => {
+    /** @param {number} step @param {string} arrow @param {string} direction */
+    const moveButton = (step, arrow, direction) => {
       const other = columns.all[index + step];
-      const ariaLabel = `Move ${title} ${way}`;
+      const ariaLabel = `Move ${title} ${direction}`;
       const move = () => {
         columns.move(id, other);
         paint();
-        [...list.querySelectorAll("button")].find((each) => each.ariaLabel === ariaLabel)?.focus();
+        [...list.querySelectorAll("button")]
+          .find((button) => button.ariaLabel === ariaLabel)
+          ?.focus();
       };
       return Object.assign(button("button", move, arrow), {
         ariaLabel,
@@ -47,8 +49,8 @@ export function showColumns(state) {
     return [
       make("label", { className: "check" }, shown, title),
       width,
-      mover(-1, "↑", "earlier"),
-      mover(1, "↓", "later"),
+      moveButton(-1, "↑", "earlier"),
+      moveButton(1, "↓", "later"),
     ];
   }
 
@@ -60,7 +62,7 @@ export function showColumns(state) {
   byId("columns-archived").hidden = !store.canEdit;
   byId("columns-archived").onclick = () => {
     dialog.close();
-    attempt(() => restoreCategory(state));
+    tryOrToast(() => restoreCategory(state));
   };
   paint();
   dialog.showModal();

@@ -4,22 +4,22 @@ import { api } from "../../api.js";
 import { toast } from "../views/messages.js";
 import { input, openForm } from "./form-dialog.js";
 
-const USUAL_STEP = 50;
+const DEFAULT_STEP = 50;
 
 /** @param {State} state */
-export function drawMore({ store, feed, view, cursor }) {
+export function drawMore({ store, feed, rowList, cursor }) {
   const { sample, size } = store.sheet;
   if (sample >= size) return toast("The sample already holds every row of this sheet.");
   /** @param {HTMLFormElement} form */
   const prepare = (form) => {
-    const value = Math.min(size, sample + USUAL_STEP);
+    const value = Math.min(size, sample + DEFAULT_STEP);
     Object.assign(input(form, "size"), { value }).select();
   };
   openForm("draw-dialog", prepare, async (data) => {
     const drawn = await api(`${store.path}draw/`, { size: data.get("size") });
     if (drawn.sample <= sample) throw new Error(`Give a size above the present ${sample} rows.`);
     await feed.poll();
-    if (view.isFiltered || view.filter.has("ordering")) await view.show(view.filter);
-    else if (store.isReviewed(view.positionAt(cursor.row))) cursor.moveTo({ row: sample });
+    if (rowList.isFilteredOrSorted) await rowList.show(rowList.filter);
+    else if (store.isReviewed(cursor.position)) cursor.moveTo({ row: sample });
   });
 }

@@ -1,38 +1,37 @@
-/** Add a filter, chosen from one list of them all, or an order by likeness. */
+/** Pick a filter from a list of them all, or sort by similarity to a category. */
 
 import { toast } from "../views/messages.js";
 import { classNames } from "./label-picker.js";
-import { pick } from "./picker.js";
+import { pick, pickCategory } from "./picker.js";
 
-/** Whether its rows have anything to be compared by. @param {State} state */
-export const hasLikeness = ({ store: { sheet }, taskKind }) =>
+/** Whether the rows have anything to compute a similarity from. @param {State} state */
+export const canSortBySimilarity = ({ store: { sheet }, taskKind }) =>
   sheet.inputs.length > 0 || Boolean(sheet.media_kind) || taskKind.hasComparableOutputs;
 
-/** Put first the rows most like those that a category has. @param {State} state */
-export function orderByLikeness(state) {
-  const { view, store } = state;
-  if (!hasLikeness(state)) return toast("This run has no inputs to compare rows by.");
+/** Put first the rows that are most like those tagged with a category. @param {State} state */
+export function sortBySimilarity(state) {
+  const { rowList, store } = state;
+  if (!canSortBySimilarity(state)) return toast("This run has no inputs to compare rows by.");
   /** @param {Category} category */
-  const order = ({ id }) => view.change({ ordering: `like.${id}` });
-  if (view.recheck) return order(view.recheck);
-  pick(
-    "More like the rows in which category?",
-    store.sheet.categories.map((each) => ({ label: each.name, choose: () => order(each) })),
-  );
+  const order = ({ id }) => rowList.change({ ordering: `like.${id}` });
+  if (rowList.recheck) return order(rowList.recheck);
+  pickCategory("More like the rows in which category?", store.sheet.categories, order);
 }
 
 /** @param {State} state */
 export async function chooseFilter(state) {
-  const { view, store, cursor } = state;
+  const { rowList, store, cursor } = state;
   const row = cursor.current;
   const names = await classNames(state);
   /** @param {string} label @param {Record<string, string | string[]>} filter */
-  const choice = (label, filter) => ({ label, choose: () => view.change(filter) });
+  const choice = (label, filter) => ({ label, choose: () => rowList.change(filter) });
   /** @param {"label" | "prediction"} column @param {string} name */
-  const ofClass = (column, name) =>
+  const classChoice = (column, name) =>
     choice(`${column === "label" ? "Label" : "Prediction"}: ${name}`, { [column]: name });
   const choices = [
-    ...(view.isFiltered ? [{ label: "Clear all filters", choose: () => view.clearFilters() }] : []),
+    ...(rowList.isFiltered
+      ? [{ label: "Clear all filters", choose: () => rowList.clearFilters() }]
+      : []),
     ...(store.against
       ? [
           choice(`Right in ${store.against.name}`, { other_right: "true" }),
@@ -42,12 +41,12 @@ export async function chooseFilter(state) {
     choice("Not reviewed", { reviewed: "false" }),
     ...store.sheet.categories.map(({ id, name }) =>
       choice(`Tagged: ${name}`, {
-        category: [...new Set([...view.filter.getAll("category"), `${id}`])],
+        category: [...new Set([...rowList.filter.getAll("category"), `${id}`])],
       }),
     ),
     choice("Reviewed, with no category", { reviewed: "true", tagged: "false" }),
     choice("Mislabeled", { verdict: ["mislabeled", "no_class_fits"] }),
-    ...(row ? [ofClass("label", row.label), ofClass("prediction", row.prediction)] : []),
+    ...(row ? [classChoice("label", row.label), classChoice("prediction", row.prediction)] : []),
     choice("Ambiguous", { verdict: "ambiguous" }),
     choice("Reviewed", { reviewed: "true" }),
     choice("Disputed", { disputed: "true" }),
@@ -55,11 +54,11 @@ export async function chooseFilter(state) {
     ...store.sheet.categories.map(({ id, name }) =>
       choice(`Recheck: ${name}`, { unknown: `${id}` }),
     ),
-    view.filter.has("scope")
+    rowList.filter.has("scope")
       ? choice("The sample only", { scope: [] })
       : choice("All rows, not only the sample", { scope: "all" }),
-    ...names.flatMap((name) => (name === row?.label ? [] : ofClass("label", name))),
-    ...names.flatMap((name) => (name === row?.prediction ? [] : ofClass("prediction", name))),
+    ...names.flatMap((name) => (name === row?.label ? [] : classChoice("label", name))),
+    ...names.flatMap((name) => (name === row?.prediction ? [] : classChoice("prediction", name))),
   ];
   pick("Filter: type a category, a class or a state", choices, (typed) =>
     choice(`Comments that hold “${typed}”`, { comment: typed }),

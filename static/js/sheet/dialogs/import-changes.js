@@ -1,39 +1,45 @@
-/** Bring back an export that was edited elsewhere: list its changes, and make the chosen ones. */
+/** Import an export that was edited elsewhere: list its changes, and apply the chosen ones. */
 
-import { api, messageOf } from "../../api.js";
+import { api, errorMessage } from "../../api.js";
 import { button, byId, fill, make } from "../../dom.js";
-import { count, counted } from "../../format.js";
+import { count, pluralize } from "../../format.js";
 import { randomId } from "../state/outbox.js";
 import { input, openForm } from "./form-dialog.js";
 
 /** @typedef {{position: number, column: string, before: string, after: string, conflict: boolean, edit: Edit}} Difference */
 /** @typedef {{changes: Difference[], uncertain: Difference[], ignored: {column: string, reason: string}[]}} Comparison */
 
-const ROWS_AT_A_TIME = 500;
+const PAGE_SIZE = 500;
+const ADVICE = {
+  plain: " in the file. Untick any that you do not want.",
+  conflicts: " changed both in the file and in the sheet. Tick those where the file should win.",
+  uncertain:
+    ". An emptied cell, or an old value in a file that does not record what was exported, may not be meant as a change. Tick those that you want.",
+};
 
 /** @param {State} state */
-export function bringBack({ store, outbox, editing }) {
+export function importChanges({ store, outbox, editing }) {
   /** @type {Set<Difference>} */
   let chosen = new Set();
   /** @param {HTMLFormElement} form */
   const compare = async (form) => {
-    // An answer about a file chosen earlier must not replace this one's.
-    const ours = new Set();
-    chosen = ours;
+    // A late response for an earlier file must not replace this one's.
+    const selection = new Set();
+    chosen = selection;
     fill(byId("differences"), "Reading the file…");
-    await outbox.drained();
+    await outbox.flush();
     const parts = await api(`${store.path}differences/`, new FormData(form)).then(
-      (comparison) => describe(comparison, ours),
-      (error) => [make("p", { className: "notice error" }, messageOf(error))],
+      (comparison) => describe(comparison, selection),
+      (error) => [make("p", { className: "notice error" }, errorMessage(error))],
     );
-    if (chosen === ours) fill(byId("differences"), ...parts);
+    if (chosen === selection) fill(byId("differences"), ...parts);
   };
   /** @param {HTMLFormElement} form */
   const prepare = (form) => {
     fill(byId("differences"));
     const file = input(form, "file");
     file.onchange = () => file.value && compare(form);
-    // Otherwise choosing the same file again, once it has been mended, would do nothing.
+    // Otherwise choosing the same file again, after fixing it, would do nothing.
     file.onclick = () => {
       file.value = "";
     };
@@ -41,34 +47,24 @@ export function bringBack({ store, outbox, editing }) {
   openForm("bring-back-dialog", prepare, async () => {
     if (!chosen.size) throw new Error("No change is ticked, so there is nothing to apply.");
     const byRow = Map.groupBy(chosen, (change) => change.position);
-    /** @param {Row} row */
-    const edits = (row) =>
+    await editing.editInBulk([...byRow.keys()], (row) =>
       (byRow.get(row.position) ?? []).map(({ edit }) =>
         "comment" in edit ? { ...edit, comment_id: randomId() } : edit,
-      );
-    await editing.withRows([...byRow.keys()], (rows) => editing.edit(rows, edits, false));
+      ),
+    );
   });
 }
 
 /** @param {Comparison} comparison @param {Set<Difference>} chosen kept in step with the checkboxes */
 function describe({ changes, uncertain, ignored }, chosen) {
-  const [conflicts, plain] = [true, false].map((is) => changes.filter((c) => c.conflict === is));
+  const conflicts = changes.filter((change) => change.conflict);
+  const plain = changes.filter((change) => !change.conflict);
   for (const change of plain) chosen.add(change);
   return [
     !changes.length && !uncertain.length && "The file changes nothing.",
-    section(plain, chosen, "change", " in the file. Untick any that you do not want."),
-    section(
-      conflicts,
-      chosen,
-      "cell",
-      " changed both in the file and in the sheet. Tick those where the file should win.",
-    ),
-    section(
-      uncertain,
-      chosen,
-      "other difference",
-      ". An emptied cell, or an old value in a file that does not record what was exported, may not be meant as a change. Tick those that you want.",
-    ),
+    section(plain, chosen, "change", ADVICE.plain),
+    section(conflicts, chosen, "cell", ADVICE.conflicts),
+    section(uncertain, chosen, "other difference", ADVICE.uncertain),
     ignored.length > 0 && ignoredColumns(ignored),
   ];
 }
@@ -80,21 +76,21 @@ function section(changes, chosen, noun, advice) {
   const body = make("tbody");
   /** @type {HTMLInputElement[]} */
   const boxes = [];
-  /** @param {Difference[]} some @param {boolean} wanted */
-  const choose = (some, wanted) => {
-    for (const change of some) chosen[wanted ? "add" : "delete"](change);
+  /** @param {Difference[]} some @param {boolean} checked */
+  const choose = (some, checked) => {
+    for (const change of some) chosen[checked ? "add" : "delete"](change);
     for (const [index, box] of boxes.entries()) box.checked = chosen.has(changes[index]);
     all.checked = changes.every((change) => chosen.has(change));
     all.indeterminate = !all.checked && changes.some((change) => chosen.has(change));
   };
   const showMore = () => {
-    for (const change of changes.slice(boxes.length, boxes.length + ROWS_AT_A_TIME)) {
+    for (const change of changes.slice(boxes.length, boxes.length + PAGE_SIZE)) {
       const { position, column, before, after } = change;
       const ariaLabel = `Apply ${column} on row ${position + 1}`;
       const box = make("input", { type: "checkbox", ariaLabel });
       box.onchange = () => choose([change], box.checked);
       boxes.push(box);
-      body.append(line("td", [box, position + 1, column, before, after]));
+      body.append(tableRow("td", [box, position + 1, column, before, after]));
     }
     more.hidden = boxes.length === changes.length;
     more.textContent = `Show more (${count(changes.length - boxes.length)} left)`;
@@ -103,18 +99,13 @@ function section(changes, chosen, noun, advice) {
   const more = button("link", showMore);
   all.onchange = () => choose(changes, all.checked);
   showMore();
-  const head = make("thead", {}, line("th", [all, "Row", "Column", "Now", "In the file"]));
-  return make(
-    "div",
-    {},
-    make("p", {}, make("b", {}, counted(changes.length, noun)), advice),
-    make("table", { className: "changes" }, head, body),
-    more,
-  );
+  const head = make("thead", {}, tableRow("th", [all, "Row", "Column", "Now", "In the file"]));
+  const summary = make("p", {}, make("b", {}, pluralize(changes.length, noun)), advice);
+  return make("div", {}, summary, make("table", { className: "changes" }, head, body), more);
 }
 
-/** @param {"th" | "td"} tag @param {import("../../dom.js").Child[]} cells */
-const line = (tag, cells) =>
+/** @param {"th" | "td"} tag @param {Child[]} cells */
+const tableRow = (tag, cells) =>
   make("tr", {}, ...cells.map((cell) => make(tag, {}, make("bdi", {}, cell))));
 
 /** @param {Comparison["ignored"]} ignored */

@@ -1,27 +1,27 @@
-/** Say what a wrong label should have been. */
+/** Pick the right label for a mislabeled row. */
 
 import { api } from "../../api.js";
 import { pick } from "./picker.js";
 
-const PAGE = 1000;
-const MOST_CLASSES = 20_000;
+const PAGE_SIZE = 1000;
+const MAX_CLASSES = 20_000;
 /** @type {string[]} */
-let classes = [];
+let cachedNames = [];
 
 /** The sheet's class names, fetched once. Offline there are none, and names can still be typed. @param {State} state */
 export async function classNames({ store }) {
+  /** @type {string[]} */
   const names = [];
-  for (let total = classes.length ? 0 : 1; names.length < Math.min(total, MOST_CLASSES); ) {
+  for (let total = cachedNames.length ? 0 : 1; names.length < Math.min(total, MAX_CLASSES); ) {
+    const path = `${store.path}classes/?limit=${PAGE_SIZE}&offset=${names.length}`;
     /** @type {{count: number, results: {name: string}[]} | null} */
-    const page = await api(`${store.path}classes/?limit=${PAGE}&offset=${names.length}`).catch(
-      () => null,
-    );
-    if (!page) return classes;
-    names.push(...page.results.map((each) => each.name));
+    const page = await api(path).catch(() => null);
+    if (!page) return cachedNames;
+    names.push(...page.results.map(({ name }) => name));
     total = page.count;
   }
-  if (names.length) classes = names;
-  return classes;
+  if (names.length) cachedNames = names;
+  return cachedNames;
 }
 
 /** @param {State} state */
@@ -34,20 +34,13 @@ export async function chooseLabel(state) {
   const choice = (label, note) => ({
     label,
     note,
-    choose: () => editing.judge("mislabeled", label),
+    choose: () => editing.setVerdict("mislabeled", label),
   });
-  const predicted =
-    row.prediction && row.prediction !== row.label
-      ? [choice(row.prediction, "the prediction")]
-      : [];
+  const { label, prediction } = row;
   const choices = [
-    ...predicted,
-    { label: "No class fits", choose: () => editing.judge("no_class_fits") },
-    ...names
-      .filter((name) => name !== row.label && name !== row.prediction)
-      .map((name) => choice(name)),
+    ...(prediction && prediction !== label ? [choice(prediction, "the prediction")] : []),
+    { label: "No class fits", choose: () => editing.setVerdict("no_class_fits") },
+    ...names.filter((name) => name !== label && name !== prediction).map((name) => choice(name)),
   ];
-  pick(`The right label, in place of ${row.label}`, choices, (typed) =>
-    choice(typed, "a new class"),
-  );
+  pick(`The right label, in place of ${label}`, choices, (typed) => choice(typed, "a new class"));
 }

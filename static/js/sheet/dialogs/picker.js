@@ -1,19 +1,18 @@
 /** Choose from a list by typing a part of the name. */
 
-import { byId, fill, find, make } from "../../dom.js";
-import { inTurn } from "../input/key-buffer.js";
-import { isComposing } from "../views/comment-box.js";
+import { byId, fill, find, isComposing, make } from "../../dom.js";
+import { runCommand } from "../input/key-buffer.js";
 
-/** @typedef {{label: string, note?: string, eager?: boolean, choose: () => unknown}} Choice an `eager` one goes before loose matches */
+/** @typedef {{label: string, note?: string, preferred?: boolean, choose: () => unknown}} Choice a `preferred` one goes before matches in mid-name */
 
-const SHOWN = 10;
+const MAX_CHOICES = 10;
 
 /**
  * @param {string} title
  * @param {Choice[]} choices
- * @param {(typed: string) => Choice} [otherwise] offered when no label is exactly what was typed
+ * @param {(typed: string) => Choice} [fromTyped] offered when no label is exactly what was typed
  */
-export function pick(title, choices, otherwise) {
+export function pick(title, choices, fromTyped) {
   const dialog = find("#picker", HTMLDialogElement);
   const box = find("#picker-text", HTMLInputElement);
   /** @type {Choice[]} */
@@ -24,23 +23,15 @@ export function pick(title, choices, otherwise) {
   const choose = (choice) => {
     if (!choice) return;
     dialog.close();
-    inTurn(choice.choose);
+    runCommand(choice.choose);
   };
   const paint = () => {
-    shown = matching(choices, box.value.trim(), otherwise);
-    const options = shown.map((choice, index) =>
-      make(
-        "div",
-        {
-          id: `choice-${index}`,
-          role: "option",
-          ariaSelected: `${index === active}`,
-          onclick: () => choose(choice),
-        },
-        make("span", { dir: "auto" }, choice.label),
-        make("small", {}, choice.note),
-      ),
-    );
+    shown = matching(choices, box.value.trim(), fromTyped);
+    const options = shown.map((choice, index) => {
+      const aria = { id: `choice-${index}`, role: "option", ariaSelected: `${index === active}` };
+      const parts = [make("span", { dir: "auto" }, choice.label), make("small", {}, choice.note)];
+      return make("div", { ...aria, onclick: () => choose(choice) }, ...parts);
+    });
     fill(byId("picker-list"), ...options).hidden = !options.length;
     box.setAttribute("aria-activedescendant", options[active]?.id ?? "");
   };
@@ -63,23 +54,32 @@ export function pick(title, choices, otherwise) {
   dialog.showModal();
 }
 
-/** Names that start with the text come first. @param {Choice[]} choices @param {string} typed @param {(typed: string) => Choice} [otherwise] */
-function matching(choices, typed, otherwise) {
+/** @param {string} title @param {Category[]} categories @param {(category: Category) => unknown} choose @param {string} [note] */
+export function pickCategory(title, categories, choose, note) {
+  /** @param {Category} category */
+  const choice = (category) => ({ label: category.name, note, choose: () => choose(category) });
+  pick(title, categories.map(choice));
+}
+
+/**
+ * Names that start with the text come first.
+ * @param {Choice[]} choices
+ * @param {string} typed
+ * @param {(typed: string) => Choice} [fromTyped]
+ */
+function matching(choices, typed, fromTyped) {
   /** @param {string} name */
-  const plain = (name) => name.toLowerCase().replaceAll("_", " ");
-  const wanted = plain(typed);
+  const normalise = (name) => name.toLowerCase().replaceAll("_", " ");
+  const query = normalise(typed);
   /** @param {Choice} choice */
   const rank = ({ label }) =>
-    plain(label) === wanted ? 0 : plain(label).startsWith(wanted) ? 1 : 2;
-  const found = choices
-    .filter(({ label }) => wanted.split(" ").every((word) => plain(label).includes(word)))
+    normalise(label) === query ? 0 : normalise(label).startsWith(query) ? 1 : 2;
+  const matches = choices
+    .filter(({ label }) => query.split(" ").every((word) => normalise(label).includes(word)))
     .sort((one, other) => rank(one) - rank(other))
-    .slice(0, SHOWN);
-  if (!typed || !otherwise || (found.length && rank(found[0]) === 0)) return found;
-  const extra = otherwise(typed);
-  return found.toSpliced(
-    extra.eager ? found.filter((each) => rank(each) < 2).length : SHOWN,
-    0,
-    extra,
-  );
+    .slice(0, MAX_CHOICES);
+  if (!typed || !fromTyped || (matches.length && rank(matches[0]) === 0)) return matches;
+  const extra = fromTyped(typed);
+  const index = extra.preferred ? matches.filter((choice) => rank(choice) < 2).length : MAX_CHOICES;
+  return matches.toSpliced(index, 0, extra);
 }

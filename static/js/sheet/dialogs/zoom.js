@@ -4,7 +4,7 @@ import { byId, fill, find } from "../../dom.js";
 import { picture } from "../views/images.js";
 import { toast } from "../views/messages.js";
 
-const LARGEST = 16;
+const MAX_SCALE = 16;
 
 /** @param {Row | undefined} row */
 export function zoom(row) {
@@ -13,9 +13,9 @@ export function zoom(row) {
   const frame = byId("zoom-frame");
   const image = picture(row.image, "enlarged", row);
   let scale = 1;
-  /** Keeps the middle of the frame where it is. @param {number} wanted */
-  const scaleTo = (wanted) => {
-    const ratio = Math.min(LARGEST, Math.max(1, wanted)) / scale;
+  /** Keeps the middle of the frame where it is. @param {number} newScale */
+  const scaleTo = (newScale) => {
+    const ratio = Math.min(MAX_SCALE, Math.max(1, newScale)) / scale;
     const left = (frame.scrollLeft + frame.clientWidth / 2) * ratio - frame.clientWidth / 2;
     const top = (frame.scrollTop + frame.clientHeight / 2) * ratio - frame.clientHeight / 2;
     scale *= ratio;

@@ -9,7 +9,7 @@ const CONTROLS = "button, a, summary, [role=option], .box, .head";
 export function ignoreSecondClicks() {
   let beganOnControl = false;
   /** @param {MouseEvent} event */
-  const screen = (event) => {
+  const filterClick = (event) => {
     const { type, detail, target } = event;
     if (type === "mousedown" && detail === 1)
       beganOnControl = target instanceof Element && target.closest(CONTROLS) !== null;
@@ -18,5 +18,5 @@ export function ignoreSecondClicks() {
     event.stopImmediatePropagation();
   };
   for (const type of /** @type {const} */ (["mousedown", "click", "dblclick"]))
-    window.addEventListener(type, screen, true);
+    window.addEventListener(type, filterClick, true);
 }

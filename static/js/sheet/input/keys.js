@@ -1,14 +1,14 @@
 /** Route key presses to commands. */
 
-import { byId, fill, focused, isTyping, make } from "../../dom.js";
+import { byId, fill, find, focused, isTyping, make } from "../../dom.js";
 import { toast } from "../views/messages.js";
-import { hold, inTurn } from "./key-buffer.js";
+import { bufferKey, runCommand } from "./key-buffer.js";
 
 /** @import { Command } from "./commands.js" */
 
 /** @param {KeyboardEvent} event */
 function keyName(event) {
-  // By position, since AZERTY needs Shift for digits. Shifted, it may be "/" on other layouts.
+  // Digits go by physical key, since AZERTY needs Shift for them. Some layouts have "/" there.
   const digit = /^Digit([1-9])$/.exec(event.code)?.[1];
   // Likewise for letters on layouts that have no Latin ones.
   const letter =
@@ -22,15 +22,15 @@ function keyName(event) {
 export function listenToKeys(commands, state) {
   const { store } = state;
   const usable = commands.filter((command) => store.canEdit || !command.edits);
-  listKeys(usable);
+  fillKeyHelp(usable);
 
   /** @param {KeyboardEvent} event */
   function handle(event) {
     const target = focused();
-    if (hold(event) || event.altKey || isTyping()) return;
+    if (bufferKey(event) || event.altKey || isTyping()) return;
     if (startsComment(event, state)) return byId("comment").focus();
     const key = keyName(event);
-    const command = commands.find((each) => each.keys.includes(key));
+    const command = commands.find((command) => command.keys.includes(key));
     const onRows =
       (target === document.body && key !== "Tab") ||
       (target.closest("#stage") && !target.closest("button, a, audio"));
@@ -40,35 +40,32 @@ export function listenToKeys(commands, state) {
     // A held Enter must not mark a page of unseen rows as reviewed.
     if (event.repeat && !command.repeats) return;
     // The row must not be swapped for another while a dialog asks about it.
-    if (command.edits) state.queue.stay();
-    if (usable.includes(command)) inTurn(() => command.run?.(key, event.shiftKey));
-    else toast(store.whyReadOnly);
+    if (command.edits) state.queue.keepCurrentRow();
+    if (usable.includes(command)) runCommand(() => command.run?.(key, event.shiftKey));
+    else toast(store.readOnlyReason);
   }
 
-  // While capturing, so that the grid's own keys never see them.
+  // Listen in the capture phase, so that the grid's own keys never see them.
   document.addEventListener("keydown", handle, true);
 }
 
+export const showKeyHelp = () => find("#keys-dialog", HTMLDialogElement).showModal();
+
 /** @param {Command[]} commands */
-function listKeys(commands) {
+function fillKeyHelp(commands) {
   /** @param {string} key */
-  const spelled = (key) => key.replace(/(?<=^|\+)[a-z]$/, (letter) => letter.toUpperCase());
-  const entries = commands.flatMap(({ keys, shown, does }) => [
-    make(
-      "dt",
-      {},
-      ...(shown?.split(" ") ?? keys).flatMap((key) => [make("kbd", {}, spelled(key)), " "]),
-    ),
-    make("dd", {}, does),
+  const capitalise = (key) => key.replace(/(?<=^|\+)[a-z]$/, (letter) => letter.toUpperCase());
+  /** @param {string} key */
+  const keyCap = (key) => [make("kbd", {}, capitalise(key)), " "];
+  const entries = commands.flatMap(({ keys, keysLabel, help }) => [
+    make("dt", {}, ...(keysLabel?.split(" ") ?? keys).flatMap(keyCap)),
+    make("dd", {}, help),
   ]);
   fill(byId("keys"), ...entries);
 }
 
 /** In a Comments cell, letters are text, as in any spreadsheet. @param {KeyboardEvent} event @param {State} state */
 function startsComment(event, { store, cursor }) {
-  const inCell =
-    cursor.currentColumn.kind === "comments" &&
-    cursor.selectedCount === 1 &&
-    focused().matches(".ag-cell");
-  return store.canEdit && inCell && /^\p{L}$/u.test(keyName(event));
+  const inCell = cursor.currentColumn.kind === "comments" && focused().matches(".ag-cell");
+  return store.canEdit && inCell && cursor.selectedCount === 1 && /^\p{L}$/u.test(keyName(event));
 }

@@ -1,13 +1,13 @@
 /** Click, Shift+click, Ctrl+click and drag on the grid's cells. */
 
-import { attempt } from "../views/messages.js";
+import { tryOrToast } from "../views/messages.js";
 
 /** Saves a half-typed comment while its row is still the current one. */
 export function leaveCommentBox() {
   if (document.activeElement instanceof HTMLTextAreaElement) document.activeElement.blur();
 }
 
-export class Mouse {
+export class GridMouse {
   dragging = false;
 
   /**
@@ -29,7 +29,7 @@ export class Mouse {
       this.dragging = true;
       cursor.moveTo(cell, event.shiftKey);
       if (picking) cursor.pick();
-      else if (onBox && !event.shiftKey) attempt(() => editing.toggle([cursor.currentColumn]));
+      else if (onBox && !event.shiftKey) tryOrToast(() => editing.toggle([cursor.currentColumn]));
     });
     element.addEventListener("mousemove", (event) => {
       const cell = this.dragging && cellOf(event);

@@ -1,41 +1,34 @@
 /**
- * Which number key ticks which category. The browser remembers them for the whole project, since a
- * key that moved when another category went would have a practised hand tag the wrong one.
+ * Which number key ticks which category. The assignment is stored for the whole project: if keys
+ * shifted when a category was removed, people would tag the wrong one out of habit.
  */
 
-const KEYS = 9;
+const KEY_COUNT = 9;
 
-export class CategoryKeys {
-  #storageName;
+/** @param {State["store"]} store */
+const storageKey = ({ user, sheet }) => `category-keys:${user}:${sheet.project}`;
 
-  /** @param {State["store"]} store */
-  constructor({ user, sheet }) {
-    this.#storageName = `category-keys:${user}:${sheet.project}`;
+/**
+ * A new category gets the next unused key, or else the key of a category that no longer exists.
+ * @param {State["store"]} store
+ * @param {number[]} ids the sheet's categories, in the order of their columns
+ * @returns {number[]} the category of each key, starting with key 1
+ */
+export function assignCategoryKeys(store, ids) {
+  /** @type {number[]} */
+  const byKey = JSON.parse(localStorage.getItem(storageKey(store)) ?? "[]");
+  for (const id of ids.filter((id) => !byKey.includes(id))) {
+    const removed = byKey.findIndex((old) => !ids.includes(old));
+    const free = byKey.length < KEY_COUNT ? byKey.length : removed;
+    if (free >= 0) byKey[free] = id;
   }
-
-  /**
-   * A new category gets the next key that has not been used, or else the key of one that has gone.
-   * @param {number[]} ids the sheet's categories, in the order of their columns
-   * @returns {number[]} the category of each key, from 1
-   */
-  assign(ids) {
-    /** @type {number[]} */
-    const keyed = JSON.parse(localStorage.getItem(this.#storageName) ?? "[]");
-    for (const id of ids.filter((each) => !keyed.includes(each))) {
-      const free =
-        keyed.length < KEYS ? keyed.length : keyed.findIndex((old) => !ids.includes(old));
-      if (free >= 0) keyed[free] = id;
-    }
-    try {
-      localStorage.setItem(this.#storageName, JSON.stringify(keyed));
-    } catch {
-      // With the browser's storage full, the sheet must still open.
-    }
-    return keyed;
+  try {
+    localStorage.setItem(storageKey(store), JSON.stringify(byKey));
+  } catch {
+    // The sheet must still open when local storage is full.
   }
-
-  /** The next `assign` numbers the categories from 1 again. */
-  forget() {
-    localStorage.removeItem(this.#storageName);
-  }
+  return byKey;
 }
+
+/** Number the categories from 1 again at the next assignment. @param {State["store"]} store */
+export const resetCategoryKeys = (store) => localStorage.removeItem(storageKey(store));

@@ -1,12 +1,12 @@
 /**
- * The current cell and the selection, which every view shares. Keys act on the selection, and that
- * is the current row unless the view shows more as selected. Rows count from the top of the view.
+ * The current cell and the selection, which all views share. Keys act on the selection, which is
+ * the current row unless more are shown as selected. `row` is an index in the row list.
  */
 
 import { Signal } from "./signal.js";
 
 export class Cursor {
-  /** @type {Signal<"moved" | "followed">} "followed" when only the cells around it changed */
+  /** @type {Signal<"moved" | "followed">} "followed" when only its surroundings changed */
   changed = new Signal();
   row = 0;
   column = 0;
@@ -16,42 +16,40 @@ export class Cursor {
   picked = new Set();
 
   /** The picked rows have been edited, so the next move or pick drops them. */
-  picksUsed = false;
+  picksEdited = false;
 
-  /** @type {Set<number> | null} while a view shows one row only: the picks to come back to */
-  #setAside = null;
+  /** @type {Set<number> | null} the picked rows, put aside while the view shows one row only */
+  #suspendedPicks = null;
   #position = -1;
   #columnId = "";
-  #view;
+  #rowList;
   #columns;
 
-  /** @param {State["view"]} view @param {State["columns"]} columns */
-  constructor(view, columns) {
-    this.#view = view;
+  /** @param {State["rowList"]} rowList @param {State["columns"]} columns */
+  constructor(rowList, columns) {
+    this.#rowList = rowList;
     this.#columns = columns;
-    view.changed.on((how) => {
-      if (how === "grown") return;
+    rowList.changed.on((reason) => {
+      if (reason === "grown") return;
       this.picked.clear();
-      this.#setAside?.clear();
-      const index =
-        view.filter.has("ordering") || view.isFiltered ? 0 : view.indexOf(this.#position);
-      this.moveTo({ row: index });
+      this.#suspendedPicks?.clear();
+      this.moveTo({ row: rowList.isFilteredOrSorted ? 0 : rowList.indexOf(this.#position) });
     });
     columns.changed.on(() => {
-      const shift = columns.indexOf(this.#columnId) - this.column;
-      const kept = columns.indexOf(this.#columnId) >= 0;
-      this.anchor.column = this.#columnWithin(this.anchor.column + (kept ? shift : 0));
-      this.#place(this.row, this.column + (kept ? shift : 0));
+      const index = columns.indexOf(this.#columnId);
+      const shift = index < 0 ? 0 : index - this.column;
+      this.anchor.column = this.#clampColumn(this.anchor.column + shift);
+      this.#setCell(this.row, this.column + shift);
       this.changed.send("followed");
     });
   }
 
   get current() {
-    return this.#view.rowAt(this.row);
+    return this.#rowList.rowAt(this.row);
   }
 
   get position() {
-    return this.#view.positionAt(this.row);
+    return this.#rowList.positionAt(this.row);
   }
 
   get currentColumn() {
@@ -61,30 +59,31 @@ export class Cursor {
   get range() {
     const { row, column, anchor } = this;
     const [top, bottom] = [Math.min(row, anchor.row), Math.max(row, anchor.row)];
-    return {
-      top,
-      bottom,
-      left: Math.min(column, anchor.column),
-      right: Math.max(column, anchor.column),
-    };
+    const [left, right] = [Math.min(column, anchor.column), Math.max(column, anchor.column)];
+    return { top, bottom, left, right };
   }
 
   get selectedPositions() {
-    const inRange = this.#view.positionsIn(this.range.top, this.range.bottom);
+    const inRange = this.#rowList.positionsIn(this.range.top, this.range.bottom);
     if (!this.picked.size) return inRange;
     const selected = new Set([...this.picked, ...(this.#selectsRange ? inRange : [])]);
-    return this.#view.positions.filter((each) => selected.has(each));
+    return this.#rowList.positions.filter((position) => selected.has(position));
   }
 
   get selectedCount() {
     if (this.picked.size)
       return this.#selectsRange ? this.selectedPositions.length : this.picked.size;
-    return Math.min(this.#view.length, this.range.bottom - this.range.top + 1);
+    return Math.min(this.#rowList.length, this.range.bottom - this.range.top + 1);
   }
 
-  /** Among picked rows, the cursor is only on its way to the next pick until a range is begun. */
+  /** While rows are picked, the cursor's own row is selected only as part of a longer range. */
   get #selectsRange() {
     return !this.picked.size || this.anchor.row !== this.row;
+  }
+
+  /** Whether anything is selected other than just the current row. */
+  get hasSelection() {
+    return this.selectedCount > 1 || this.picked.size > 0;
   }
 
   get selectedColumns() {
@@ -93,7 +92,7 @@ export class Cursor {
 
   /** @param {number} row */
   selectsRow(row) {
-    if (this.picked.has(this.#view.positionAt(row))) return true;
+    if (this.picked.has(this.#rowList.positionAt(row))) return true;
     return this.#selectsRange && row >= this.range.top && row <= this.range.bottom;
   }
 
@@ -105,29 +104,29 @@ export class Cursor {
   /** @param {{row?: number, column?: number}} cell @param {boolean} [extend] keep the anchor */
   moveTo({ row = this.row, column = this.column }, extend = false) {
     const from = this.row;
-    this.#place(row, column);
-    if (this.row !== from) this.#setAside?.clear();
-    if (this.row !== from && this.picksUsed) this.picked.clear();
-    if (!extend || this.#setAside) this.anchor = { row: this.row, column: this.column };
+    this.#setCell(row, column);
+    if (this.row !== from) this.#suspendedPicks?.clear();
+    if (this.row !== from && this.picksEdited) this.picked.clear();
+    if (!extend || this.#suspendedPicks) this.anchor = { row: this.row, column: this.column };
     this.changed.send("moved");
   }
 
-  /** @param {boolean} showsOneRow nothing but the current row can be selected there */
+  /** @param {boolean} showsOneRow only the current row can be selected in that view */
   enterView(showsOneRow) {
-    const picked = this.#setAside ?? this.picked;
+    const picked = this.#suspendedPicks ?? this.picked;
     // A click on a tile picks it, but in another view that only means "this row".
     if (picked.size === 1 && picked.has(this.position)) picked.clear();
-    [this.picked, this.#setAside] = showsOneRow ? [new Set(), picked] : [picked, null];
+    [this.picked, this.#suspendedPicks] = showsOneRow ? [new Set(), picked] : [picked, null];
     if (showsOneRow) this.anchor = { row: this.row, column: this.column };
     this.changed.send("followed");
   }
 
-  /** Add the rows of the range to the picked ones, or drop them if all are in. */
+  /** Add the rows of the range to the picked ones, or remove them if all are picked. */
   pick() {
-    if (this.#setAside) return;
-    if (this.picksUsed) this.picked.clear();
-    this.picksUsed = false;
-    const positions = this.#view.positionsIn(this.range.top, this.range.bottom);
+    if (this.#suspendedPicks) return;
+    if (this.picksEdited) this.picked.clear();
+    this.picksEdited = false;
+    const positions = this.#rowList.positionsIn(this.range.top, this.range.bottom);
     const all = positions.every((position) => this.picked.has(position));
     for (const position of positions) this.picked[all ? "delete" : "add"](position);
     this.moveTo({});
@@ -139,21 +138,21 @@ export class Cursor {
   }
 
   selectAll() {
-    if (this.#setAside) return;
+    if (this.#suspendedPicks) return;
     this.picked.clear();
-    this.anchor = { row: this.#view.length - 1, column: this.#columns.shown.length - 1 };
+    this.anchor = { row: this.#rowList.length - 1, column: this.#columns.shown.length - 1 };
     this.moveTo({ row: 0, column: 0 }, true);
   }
 
   /** @param {number} row @param {number} column */
-  #place(row, column) {
-    this.row = Math.max(0, Math.min(row, this.#view.length - 1));
-    this.column = this.#columnWithin(column);
-    [this.#position, this.#columnId] = [this.#view.positionAt(this.row), this.currentColumn.id];
+  #setCell(row, column) {
+    this.row = Math.max(0, Math.min(row, this.#rowList.length - 1));
+    this.column = this.#clampColumn(column);
+    [this.#position, this.#columnId] = [this.#rowList.positionAt(this.row), this.currentColumn.id];
   }
 
   /** @param {number} column */
-  #columnWithin(column) {
+  #clampColumn(column) {
     return Math.max(0, Math.min(column, this.#columns.shown.length - 1));
   }
 }

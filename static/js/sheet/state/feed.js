@@ -1,6 +1,6 @@
 /** Poll for teammates' edits and for the report: fast after an edit, slowly when idle. */
 
-import { ApiError, api, pause } from "../../api.js";
+import { ApiError, api, sleep } from "../../api.js";
 import { Signal } from "./signal.js";
 
 const ACTIVE_MS = 400;
@@ -11,20 +11,20 @@ const REPORT_MS = 80;
 
 export class Feed {
   changed = new Signal();
-  /** A sign-off or a new rule has changed every row at once. */
+  /** A sign-off or a new rule has changed every row, so the page must reload. */
   outdated = new Signal();
-  /** @type {Signal<Person[]>} */
-  sawOthers = new Signal();
+  /** @type {Signal<Teammate[]>} */
+  teammatesReceived = new Signal();
   /** @type {ApiError | null} */
-  obstacle = null;
+  error = null;
   noWorker = false;
 
   #revision;
   #lastChange = 0;
-  #reportDue = true;
-  #followingReport = false;
-  #pollWaiting = false;
-  #polled = Promise.resolve();
+  #reportIsStale = true;
+  #pollingReport = false;
+  #pollQueued = false;
+  #lastPoll = Promise.resolve();
   #store;
   #outbox;
 
@@ -34,31 +34,31 @@ export class Feed {
     this.#outbox = outbox;
     this.#revision = store.sheet.revision;
     outbox.saved.on(() => this.poll());
-    document.addEventListener("visibilitychange", () => this.poll());
   }
 
-  /** The run was deleted, or this person was removed. A saved edit or a return to the tab asks again. */
+  /** The run was deleted, or the user removed. Polling resumes on a save or a return to the tab. */
   get sheetIsGone() {
-    return this.obstacle?.final === true && this.obstacle.status === 404;
+    return this.error?.permanent === true && this.error.status === 404;
   }
 
-  async run() {
+  /** @param {() => boolean} isHidden whether the tab is in the background */
+  async run(isHidden) {
     for (;;) {
       if (!this.sheetIsGone) await this.poll();
       const active = Date.now() - this.#lastChange < ACTIVE_FOR_MS;
-      await pause(document.hidden ? HIDDEN_MS : active ? ACTIVE_MS : IDLE_MS);
+      await sleep(isHidden() ? HIDDEN_MS : active ? ACTIVE_MS : IDLE_MS);
     }
   }
 
   /** Resolves once the store has everything that the server had when this was called. */
   poll() {
-    if (this.#pollWaiting) return this.#polled;
-    this.#pollWaiting = true;
-    this.#polled = this.#polled.then(() => {
-      this.#pollWaiting = false;
-      return this.#guarded(() => this.#fetchChanges());
+    if (this.#pollQueued) return this.#lastPoll;
+    this.#pollQueued = true;
+    this.#lastPoll = this.#lastPoll.then(() => {
+      this.#pollQueued = false;
+      return this.#recordingErrors(() => this.#fetchChanges());
     });
-    return this.#polled;
+    return this.#lastPoll;
   }
 
   async #fetchChanges() {
@@ -66,50 +66,51 @@ export class Feed {
       const feed = await api(`${this.#store.path}changes/?since=${this.#revision}`);
       for (const { categories, sample, signed_off, rules } of feed.changes) {
         if (signed_off !== undefined || rules) this.outdated.send();
-        if (categories && !this.#store.sheet.sign_off) this.#store.takeSheet({ categories });
-        if (sample) this.#store.takeSheet({ sample });
+        if (categories && !this.#store.sheet.sign_off) this.#store.updateSheet({ categories });
+        if (sample) this.#store.updateSheet({ sample });
       }
-      if (feed.rows.length) this.#store.takeMarks(feed.rows);
-      if (feed.revision > this.#revision) [this.#lastChange, this.#reportDue] = [Date.now(), true];
+      if (feed.rows.length) this.#store.updateMarks(feed.rows);
+      if (feed.revision > this.#revision)
+        [this.#lastChange, this.#reportIsStale] = [Date.now(), true];
       [this.#revision, more] = [feed.revision, feed.more];
-      this.#outbox.forgetUpTo(feed.revision);
-      this.sawOthers.send(feed.others);
+      this.#outbox.dropSavedUpTo(feed.revision);
+      this.teammatesReceived.send(feed.others);
     }
-    if (this.#store.owesOpinions) this.#store.takeReport(null);
-    else if (!this.#followingReport) this.#guarded(() => this.#followReport());
+    if (this.#store.owesOpinions) this.#store.setReport(null);
+    else if (!this.#pollingReport) this.#recordingErrors(() => this.#pollReport());
   }
 
-  async #followReport() {
-    this.#followingReport = true;
+  async #pollReport() {
+    this.#pollingReport = true;
     try {
-      for (let tries = 0; this.#reportDue; tries++) {
+      for (let tries = 0; this.#reportIsStale; tries++) {
         if (this.#store.report || tries)
-          await pause(this.noWorker ? 1000 : Math.min(REPORT_MS + 10 * tries, 400));
-        const asked = this.#revision;
+          await sleep(this.noWorker ? 1000 : Math.min(REPORT_MS + 10 * tries, 400));
+        const revision = this.#revision;
         const report = await api(`${this.#store.path}report/`).catch((error) => {
-          // Withheld until this person has given their second opinions.
-          if (error.status === 403 && error.final) return { stale: false, no_worker: false };
+          // The report is withheld until the user has given their second opinions.
+          if (error.status === 403 && error.permanent) return { stale: false, no_worker: false };
           throw error;
         });
-        if (report.categories) this.#store.takeReport(report);
-        this.#reportDue = report.stale !== false || asked !== this.#revision;
-        // A worker that is just starting gets a moment before we raise the alarm.
+        if (report.categories) this.#store.setReport(report);
+        this.#reportIsStale = report.stale !== false || revision !== this.#revision;
+        // Give a worker that is just starting some time before warning.
         this.noWorker = report.no_worker && (this.noWorker || tries > 15);
         this.changed.send();
       }
     } finally {
-      this.#followingReport = false;
+      this.#pollingReport = false;
     }
   }
 
   /** @param {() => Promise<void>} request */
-  async #guarded(request) {
+  async #recordingErrors(request) {
     try {
       await request();
-      this.obstacle = null;
+      this.error = null;
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      this.obstacle = error;
+      this.error = error;
     }
     this.changed.send();
   }

@@ -1,50 +1,59 @@
-/** Find structure in an example's inputs: a chat, or class probabilities. */
+/** Recognise structure in an example's inputs: a chat, or class probabilities. */
 
-import { text } from "../../format.js";
+import { toText } from "../../format.js";
 
-const PROBABILITY = /^(?:p|prob|proba|probs|probability|probabilities)[_.:](.+)$/i;
-const SPEAKER = /^(user|human|assistant|system|agent|customer|bot|ai|tool): ?/im;
+const PROBABILITY_COLUMN = /^(?:p|prob|proba|probs|probability|probabilities)[_.:](.+)$/i;
+const ROLE_PREFIX = /^(user|human|assistant|system|agent|customer|bot|ai|tool): ?/im;
 
 /**
- * A list of messages, as JSON or as lines that start with a speaker.
+ * Parse a chat given as JSON, or as lines that start with a role. Null if the value is not a chat.
  * @param {unknown} value
  * @returns {{role: string, content: string}[] | null}
  */
-export function turnsOf(value) {
+export function parseChat(value) {
   if (typeof value === "string" && value.startsWith("[")) {
     try {
-      return turnsOf(JSON.parse(value));
+      return parseChat(JSON.parse(value));
     } catch {
       return null;
     }
   }
   if (typeof value === "string") {
-    const [before, ...parts] = value.split(SPEAKER);
+    const [before, ...parts] = value.split(ROLE_PREFIX);
     if (before.trim() || parts.length < 4) return null;
-    return parts.flatMap((role, at) => (at % 2 ? [] : { role, content: parts[at + 1].trim() }));
+    return parts.flatMap((role, index) =>
+      index % 2 ? [] : { role, content: parts[index + 1].trim() },
+    );
   }
-  if (!Array.isArray(value) || !value.length || !value.every((turn) => turn?.role ?? turn?.from))
+  if (
+    !Array.isArray(value) ||
+    !value.length ||
+    !value.every((message) => message?.role ?? message?.from)
+  )
     return null;
-  return value.map((turn) => ({
-    role: text(turn.role ?? turn.from),
-    content: text(turn.content ?? turn.value),
+  return value.map((message) => ({
+    role: toText(message.role ?? message.from),
+    content: toText(message.content ?? message.value),
   }));
 }
 
-/** Text that keeps its own direction inside a longer line, as in a `bdi` element. @param {string} part */
-export const isolated = (part) => `\u2068${part}\u2069`;
+/** Keep a text's own direction inside a longer line, as a `bdi` element does. @param {string} part */
+export const bidiIsolate = (part) => `\u2068${part}\u2069`;
 
 /** An input on one line. @param {unknown} value */
-export const gist = (value) =>
-  turnsOf(value)
-    ?.map(({ role, content }) => `${role}: ${isolated(content)}`)
-    .join(" ") ?? text(value);
+export const singleLine = (value) =>
+  parseChat(value)
+    ?.map(({ role, content }) => `${role}: ${bidiIsolate(content)}`)
+    .join(" ") ?? toText(value);
 
-/** Columns such as prob_cat, most likely first. @param {Example} example */
+/** Class probabilities from columns such as prob_cat, highest first. @param {Example} example */
 export function probabilitiesOf({ inputs }) {
-  const found = Object.entries(inputs).flatMap(([column, written]) => {
-    const [name, value] = [PROBABILITY.exec(column)?.[1], Number(text(written) || Number.NaN)];
+  const classes = Object.entries(inputs).flatMap(([column, cell]) => {
+    const [name, value] = [
+      PROBABILITY_COLUMN.exec(column)?.[1],
+      Number(toText(cell) || Number.NaN),
+    ];
     return name && value >= 0 && value <= 1 ? { column, name, value } : [];
   });
-  return found.length > 1 ? found.sort((one, other) => other.value - one.value) : [];
+  return classes.length > 1 ? classes.sort((one, other) => other.value - one.value) : [];
 }

@@ -1,7 +1,7 @@
-/** Edits on their way to the server. They stay in the browser's storage until saved or discarded. */
+/** Edits on their way to the server. They stay in local storage until saved or discarded. */
 
-import { ApiError, api, pause } from "../../api.js";
-import { StoredEdits } from "../../stored-edits.js";
+import { ApiError, api, sleep } from "../../api.js";
+import { editsIn, StoredEdits } from "../../stored-edits.js";
 import { Signal } from "./signal.js";
 
 /** @typedef {import("../../stored-edits.js").StoredBatch & {revision?: number}} Batch */
@@ -15,10 +15,10 @@ export class Outbox {
   saved = new Signal();
   /** @type {Batch[]} not sent again unless their author asks */
   refused;
-  /** @type {import("../../stored-edits.js").About} */
-  about;
-  /** @type {ApiError | null} why the first batch is still here */
-  obstacle = null;
+  /** @type {import("../../stored-edits.js").SheetInfo} */
+  sheetInfo;
+  /** @type {ApiError | null} why the first batch could not be sent */
+  error = null;
 
   /** @type {Batch[]} unsent, or saved but not yet seen in the feed */
   #batches;
@@ -26,55 +26,54 @@ export class Outbox {
   #byExample = null;
   #sending = false;
   #storageFull = false;
-  #clock = 0;
+  #lastTimestamp = 0;
   #stored;
   #path;
   #account;
 
-  /** @param {Start} start */
+  /** @param {PageData} start */
   constructor({ storage, sheet, account, title }) {
     this.#account = account;
     this.#path = `sheets/${sheet.id}/edits/`;
     this.#stored = new StoredEdits(storage);
-    this.about = { title, url: location.pathname, categories: {} };
-    this.nameCategories(sheet.categories);
+    this.sheetInfo = { title, url: location.pathname, categories: {} };
+    this.rememberCategoryNames(sheet.categories);
     const batches = this.#stored.batches();
     this.refused = batches.filter((batch) => batch.refusal);
     this.#batches = batches.filter((batch) => !batch.refusal);
-    this.#send();
+    this.#sendAll();
   }
 
-  /** Edits name a category by its id, which says nothing to a person who downloads them. @param {Category[]} categories */
-  nameCategories(categories) {
-    for (const { id, name } of categories) this.about.categories[id] = name;
+  /** Edits hold only category ids, so the names are kept for whoever downloads them. @param {Category[]} categories */
+  rememberCategoryNames(categories) {
+    for (const { id, name } of categories) this.sheetInfo.categories[id] = name;
   }
 
-  get waiting() {
-    const unsent = this.#batches.filter((batch) => !batch.revision);
-    return unsent.reduce((sum, batch) => sum + batch.edits.length, 0);
+  get unsavedCount() {
+    return editsIn(this.#batches.filter((batch) => !batch.revision)).length;
   }
 
-  /** Whether leaving the page would stop edits on their way, or lose some that are only in memory. */
-  get needsThePage() {
-    return this.waiting > 0 || (this.#storageFull && this.refused.length > 0);
+  /** Whether leaving the page would interrupt saving, or lose edits that are only in memory. */
+  get hasEditsAtRisk() {
+    return this.unsavedCount > 0 || (this.#storageFull && this.refused.length > 0);
   }
 
   /** @param {Edit[]} edits */
   add(edits) {
-    this.#clock = Math.max(Date.now(), this.#clock + 1);
-    const batch = { key: `${this.#clock}-${randomId()}`, edits };
-    this.#keep(batch);
-    this.#replace([...this.#batches, batch]);
-    this.#send();
+    this.#lastTimestamp = Math.max(Date.now(), this.#lastTimestamp + 1);
+    const batch = { key: `${this.#lastTimestamp}-${randomId()}`, edits };
+    this.#store(batch);
+    this.#setBatches([...this.#batches, batch]);
+    this.#sendAll();
   }
 
-  /** Each keeps its key, so one that the server did save is not applied twice. */
+  /** Each batch keeps its key, so that one which the server did save is not applied twice. */
   retryRefused() {
-    const again = this.refused.map(({ key, edits }) => ({ key, edits }));
-    for (const batch of again) this.#keep(batch);
+    const batches = this.refused.map(({ key, edits }) => ({ key, edits }));
+    for (const batch of batches) this.#store(batch);
     this.refused = [];
-    this.#replace([...this.#batches, ...again]);
-    this.#send();
+    this.#setBatches([...this.#batches, ...batches]);
+    this.#sendAll();
   }
 
   discardRefused() {
@@ -84,44 +83,43 @@ export class Outbox {
   }
 
   /** @param {string} example */
-  editsOf(example) {
-    const edits = () => this.#batches.flatMap((batch) => batch.edits);
-    this.#byExample ??= Map.groupBy(edits(), (edit) => edit.example);
+  pendingEdits(example) {
+    this.#byExample ??= Map.groupBy(editsIn(this.#batches), (edit) => edit.example);
     return this.#byExample.get(example) ?? [];
   }
 
   /** @param {number} revision the server's marks now include everything up to it */
-  forgetUpTo(revision) {
+  dropSavedUpTo(revision) {
     const kept = this.#batches.filter((batch) => !batch.revision || batch.revision > revision);
-    if (kept.length < this.#batches.length) this.#replace(kept);
+    if (kept.length < this.#batches.length) this.#setBatches(kept);
   }
 
-  /** Resolves when nothing is waiting; for requests that must see one's own edits. */
-  async drained() {
-    while (this.waiting && !this.obstacle) await pause(15);
+  /** Resolves once all edits are saved or sending fails. For requests that must see the edits. */
+  async flush() {
+    while (this.unsavedCount && !this.error) await sleep(15);
   }
 
   /** @param {Batch[]} batches */
-  #replace(batches) {
+  #setBatches(batches) {
     [this.#batches, this.#byExample] = [batches, null];
     this.changed.send();
   }
 
-  async #send() {
+  async #sendAll() {
     if (this.#sending) return;
     this.#sending = true;
     for (;;) {
-      const batch = this.#batches.find((each) => !each.revision);
+      const batch = this.#batches.find((batch) => !batch.revision);
       if (!batch) break;
-      await this.#attempt(batch);
+      await this.#sendBatch(batch);
       this.changed.send();
-      if (this.obstacle) await pause(RETRY_MS);
+      if (this.error) await sleep(RETRY_MS);
     }
     this.#sending = false;
   }
 
   /** @param {Batch} batch */
-  async #attempt(batch) {
+  async #sendBatch(batch) {
     try {
       const body = { key: batch.key, edits: batch.edits, account: this.#account };
       batch.revision = (await api(this.#path, body)).revision;
@@ -129,18 +127,18 @@ export class Outbox {
       this.saved.send();
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
-      this.obstacle = error;
-      if (!error.final) return;
+      this.error = error;
+      if (!error.permanent) return;
       batch.refusal = error.status === 404 ? "You had no access to the sheet." : error.message;
-      this.#keep(batch);
+      this.#store(batch);
       this.refused.push(batch);
-      this.#replace(this.#batches.filter((each) => each !== batch));
+      this.#setBatches(this.#batches.filter((other) => other !== batch));
     }
-    this.obstacle = null;
+    this.error = null;
   }
 
   /** @param {Batch} batch */
-  #keep(batch) {
-    if (!this.#stored.keep(batch, this.about)) this.#storageFull = true;
+  #store(batch) {
+    if (!this.#stored.save(batch, this.sheetInfo)) this.#storageFull = true;
   }
 }

@@ -1,43 +1,27 @@
 /**
- * Which rows are shown, in what order. The filter lives in the URL, under the names that REST uses.
+ * Which rows are shown, and in what order. The filter is kept in the URL, under its REST names.
  * As in a spreadsheet, rows stay in place when an edit makes them stop matching.
  */
 
-import { api, pause } from "../../api.js";
+import { api, sleep } from "../../api.js";
+import { FILTERS } from "./filters.js";
 import { Signal } from "./signal.js";
 
-export const FILTERS = [
-  "category",
-  "unknown",
-  "verdict",
-  "label",
-  "prediction",
-  "reviewed",
-  "tagged",
-  "comment",
-  "corrected",
-  "confirmed",
-  "blind",
-  "disputed",
-  "carried",
-  "other_right",
-  "judged",
-  "position",
-  "slice",
-];
-const PAGE = 100;
-const PARAMETERS = ["scope", "search", "ordering", "against", ...FILTERS];
+const PAGE_SIZE = 100;
+const FILTER_NAMES = ["search", ...Object.keys(FILTERS)];
+const PARAMETERS = ["scope", "ordering", "against", ...FILTER_NAMES];
 
-export class View {
+export class RowList {
   /** @type {Signal<"filtered" | "grown">} */
   changed = new Signal();
-  waits = new Signal();
+  /** A worker is still computing the requested order. */
+  waitingForWorker = new Signal();
   filter = new URLSearchParams();
 
   /** @type {number[] | null} null when every row shows, in the sheet's own order */
   #positions = null;
-  /** The filter asked for last, whose rows may still be on their way. */
-  #latest = this.filter;
+  /** The most recently requested filter, whose rows may still be loading. */
+  #requested = this.filter;
   #store;
   #outbox;
 
@@ -52,7 +36,7 @@ export class View {
     });
   }
 
-  /** Rows in the chosen scope, before any filter. */
+  /** The number of rows in the chosen scope, before any filter. */
   get total() {
     const { size, sample } = this.#store.sheet;
     return this.filter.get("scope") === "all" ? size : sample;
@@ -63,7 +47,11 @@ export class View {
   }
 
   get isFiltered() {
-    return ["search", ...FILTERS].some((name) => this.filter.has(name));
+    return FILTER_NAMES.some((name) => this.filter.has(name));
+  }
+
+  get isFilteredOrSorted() {
+    return this.isFiltered || this.filter.has("ordering");
   }
 
   /** The category that these rows are being rechecked for, if any. */
@@ -98,19 +86,19 @@ export class View {
   }
 
   /**
-   * Fetch these rows and those ahead, in whole pages. A failure is mended by the next call.
+   * Fetch these rows and those ahead, in whole pages. After a failure, the next call tries again.
    * @param {number} first
    * @param {number} last
    */
   loadAround(first, last) {
-    const from = Math.floor((first - 10) / PAGE) * PAGE;
-    const to = Math.ceil((last + PAGE / 2) / PAGE) * PAGE - 1;
+    const from = Math.floor((first - 10) / PAGE_SIZE) * PAGE_SIZE;
+    const to = Math.ceil((last + PAGE_SIZE / 2) / PAGE_SIZE) * PAGE_SIZE - 1;
     return this.#store.load(this.positionsIn(from, to)).catch(() => {});
   }
 
   /** @param {Record<string, string | string[] | null>} changes null removes a parameter */
   change(changes) {
-    const filter = new URLSearchParams(this.#latest);
+    const filter = new URLSearchParams(this.#requested);
     for (const [name, values] of Object.entries(changes)) {
       filter.delete(name);
       for (const value of [values ?? []].flat()) filter.append(name, value);
@@ -118,10 +106,10 @@ export class View {
     return this.show(filter);
   }
 
-  /** @param {Record<string, string | string[]>} [instead] */
-  clearFilters(instead = {}) {
-    const cleared = Object.fromEntries(["search", ...FILTERS].map((name) => [name, null]));
-    return this.change({ ...cleared, ...instead });
+  /** @param {Record<string, string | string[]>} [replacements] */
+  clearFilters(replacements = {}) {
+    const cleared = Object.fromEntries(FILTER_NAMES.map((name) => [name, null]));
+    return this.change({ ...cleared, ...replacements });
   }
 
   /** @param {string} column ascending, then descending, then the sheet's own order */
@@ -134,32 +122,32 @@ export class View {
 
   /** @param {URLSearchParams} parameters */
   async show(parameters) {
-    const filter = new URLSearchParams([...parameters].filter(([n]) => PARAMETERS.includes(n)));
-    this.#latest = filter;
+    const filter = new URLSearchParams([...parameters].filter(([key]) => PARAMETERS.includes(key)));
+    this.#requested = filter;
     let positions = null;
     if ([...filter.keys()].some((name) => name !== "scope" && name !== "against")) {
-      await this.#outbox.drained();
+      await this.#outbox.flush();
       try {
-        positions = await this.#order(filter);
+        positions = await this.#fetchOrder(filter);
       } catch (error) {
-        this.#latest = this.filter;
+        this.#requested = this.filter;
         throw error;
       }
     }
-    if (filter !== this.#latest) return;
+    if (filter !== this.#requested) return;
     [this.filter, this.#positions] = [filter, positions];
     writeUrl(PARAMETERS, filter);
     this.changed.send("filtered");
   }
 
   /** Some orders wait for a worker the first time. @param {URLSearchParams} filter */
-  async #order(filter) {
-    while (filter === this.#latest) {
-      const answer = await api(`${this.#store.path}order/?${filter}`);
-      if (answer.positions) return answer.positions;
-      if (answer.no_worker) throw new Error("No worker is running to work that out.");
-      this.waits.send();
-      await pause(200);
+  async #fetchOrder(filter) {
+    while (filter === this.#requested) {
+      const reply = await api(`${this.#store.path}order/?${filter}`);
+      if (reply.positions) return reply.positions;
+      if (reply.no_worker) throw new Error("No worker is running to work that out.");
+      this.waitingForWorker.send();
+      await sleep(200);
     }
   }
 }

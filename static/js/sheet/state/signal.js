@@ -1,5 +1,5 @@
 /**
- * Something that happens, and who wants to know.
+ * An event that listeners can subscribe to.
  * @template [Detail=void]
  */
 export class Signal {
@@ -23,12 +23,12 @@ export class Signal {
  * @param {() => void} paint
  */
 export function repaintOn(signals, paint) {
-  let due = false;
+  let scheduled = false;
   const schedule = () => {
-    if (due) return;
-    due = true;
+    if (scheduled) return;
+    scheduled = true;
     queueMicrotask(() => {
-      due = false;
+      scheduled = false;
       paint();
     });
   };

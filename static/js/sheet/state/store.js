@@ -1,4 +1,4 @@
-/** The sheet and its rows by position: what the server said, with one's unsaved edits on top. */
+/** The sheet and its rows by position: the server's data, with the user's unsaved edits applied. */
 
 import { api } from "../../api.js";
 import { applyEdit } from "./edit-rules.js";
@@ -16,21 +16,20 @@ export class Store {
 
   /** @type {Map<number, Row>} */
   #rows = new Map();
-  /** @type {Map<number, Marks>} the newest seen, which may have come before its row */
+  /** @type {Map<number, Marks>} the newest marks, which may arrive before their row */
   #marks = new Map();
   /** @type {Map<number, Promise<void>>} */
   #loading = new Map();
   #reviewedAtStart;
   #outbox;
 
-  /** @param {Start} start @param {State["outbox"]} outbox */
+  /** @param {PageData} start @param {State["outbox"]} outbox */
   constructor(start, outbox) {
     this.sheet = start.sheet;
     this.against = start.against;
-    this.colours = start.colours;
-    /** The positions on which this person owes a second opinion. */
+    /** The positions on which the user owes a second opinion. */
     this.owed = new Set(start.blind);
-    /** Another sheet on which they owe some. */
+    /** The id of another sheet on which they owe second opinions. */
     this.owedElsewhere = start.owed_elsewhere;
     this.user = start.user;
     this.role = start.role;
@@ -49,7 +48,7 @@ export class Store {
     return this.owed.size > 0 || this.owedElsewhere !== null;
   }
 
-  get whyReadOnly() {
+  get readOnlyReason() {
     return this.sheet.sign_off
       ? "The sheet is signed off, so it cannot be edited."
       : "You are a viewer here, so you cannot edit.";
@@ -61,9 +60,14 @@ export class Store {
     if (!row) return undefined;
     /** @type {Row} */
     let marked = { ...row, ...this.#marks.get(position) };
-    for (const edit of this.#outbox.editsOf(row.example))
+    for (const edit of this.#outbox.pendingEdits(row.example))
       marked = applyEdit(marked, edit, this.user);
     return marked;
+  }
+
+  /** @param {number[]} positions */
+  loadedRows(positions) {
+    return positions.flatMap((position) => this.row(position) ?? []);
   }
 
   /** @param {number} position */
@@ -72,8 +76,8 @@ export class Store {
     return marks ? marks.reviewed : this.#reviewedAtStart.has(position);
   }
 
-  /** Whoever gave a blind opinion leaves the row's review to someone else. @param {number} position */
-  awaitsMe(position) {
+  /** Someone who gave a second opinion on a row does not also review it. @param {number} position */
+  needsMyReview(position) {
     const { opinions = [], blind = false } = this.#marks.get(position) ?? {};
     if (blind && !this.owed.has(position)) return false;
     return !this.isReviewed(position) && !opinions.some(({ author }) => author === this.user);
@@ -86,40 +90,42 @@ export class Store {
 
   /** @param {number[]} positions */
   async load(positions) {
-    const missing = positions.filter((each) => !this.#rows.has(each) && !this.#loading.has(each));
+    const missing = positions.filter(
+      (position) => !this.#rows.has(position) && !this.#loading.has(position),
+    );
     for (let start = 0; start < missing.length; start += ROWS_PER_REQUEST) {
-      const part = missing.slice(start, start + ROWS_PER_REQUEST);
-      const request = this.#fetch(part);
-      for (const position of part) this.#loading.set(position, request);
+      const chunk = missing.slice(start, start + ROWS_PER_REQUEST);
+      const request = this.#fetch(chunk);
+      for (const position of chunk) this.#loading.set(position, request);
     }
     await Promise.all(positions.map((position) => this.#loading.get(position)));
   }
 
   /** @param {Marks[]} changed */
-  takeMarks(changed) {
-    let shownAgain = false;
+  updateMarks(changed) {
+    let anyRevealed = false;
     for (const marks of changed) {
-      const known = this.#marks.get(marks.position)?.revision ?? -1;
-      if (marks.revision < known) continue;
-      shownAgain ||= !marks.blind && this.#isOwedElsewhere(this.#marks.get(marks.position));
+      const knownRevision = this.#marks.get(marks.position)?.revision ?? -1;
+      if (marks.revision < knownRevision) continue;
+      anyRevealed ||= !marks.blind && this.#isOwedElsewhere(this.#marks.get(marks.position));
       this.#marks.set(marks.position, marks);
       if (this.#isOwedElsewhere(marks)) this.owedElsewhere = marks.owed_on;
       if (marks.owed_on === this.sheet.id) this.owed.add(marks.position);
       else this.owed.delete(marks.position);
     }
-    if (shownAgain && ![...this.#marks.values()].some((marks) => this.#isOwedElsewhere(marks)))
+    if (anyRevealed && ![...this.#marks.values()].some((marks) => this.#isOwedElsewhere(marks)))
       this.owedElsewhere = null;
     this.rowsChanged.send();
   }
 
   /** @param {Partial<Sheet>} changes */
-  takeSheet(changes) {
+  updateSheet(changes) {
     this.sheet = { ...this.sheet, ...changes };
     this.sheetChanged.send();
   }
 
   /** @param {SheetReport | null} report */
-  takeReport(report) {
+  setReport(report) {
     this.report = report;
     this.reportChanged.send();
   }
@@ -136,7 +142,7 @@ export class Store {
       /** @type {Row[]} */
       const rows = (await api(`${this.path}rows/?positions=${positions}${against}`)).results;
       for (const row of rows) this.#rows.set(row.position, row);
-      this.takeMarks(rows);
+      this.updateMarks(rows);
     } finally {
       for (const position of positions) this.#loading.delete(position);
     }

@@ -1,56 +1,60 @@
-/** Who else is here, and which rows the server keeps for whom. */
+/** Presence: who else has the sheet open, and which rows the server has leased to whom. */
 
-import { api, pause } from "../../api.js";
+import { api, sleep } from "../../api.js";
 import { Signal } from "./signal.js";
 
-/** @typedef {{position: number | null, column: string, wants: number[], keeps: number[]}} Place */
+/** @typedef {{position: number | null, column: string, wants: number[], keeps: number[]}} Presence */
 
 const LEASED_ROWS = 3;
-const RENEW_MS = 10_000;
+export const RENEW_MS = 10_000;
 // The server's lease lasts 30 seconds.
-const TRUST_LEASE_MS = 25_000;
-const PATIENCE_MS = 5000;
+const LEASE_VALID_MS = 25_000;
+const REPLY_TIMEOUT_MS = 5000;
 const CATCH_UP_MS = 10_000;
 const AWAY_AFTER_MS = 180_000;
 const SHOWN_PER_REQUEST = 1000;
 
 export class Team {
   changed = new Signal();
-  /** The server has said which rows are ours. */
-  answered = new Signal();
-  /** While the sheet is gone, there is nobody to tell where we are. */
+  /** The server has replied with the rows that it leases to the user. */
+  leasesChanged = new Signal();
+  /** No requests are sent while the user has no access to the sheet. */
   paused = false;
 
-  /** @type {(() => Place) | null} */
-  #place = null;
+  /** @type {(() => Presence) | null} */
+  #getPresence = null;
   /** @type {number[]} */
   #leased = [];
   #leasedAt = 0;
-  /** @type {number[]} positions asked for that someone else holds or has finished */
+  /** @type {number[]} requested positions that someone else holds or has finished */
   #refused = [];
-  /** @type {number[]} positions whose marks were on screen, which the server has yet to hear of */
-  #shown = [];
-  #said = "";
+  /** @type {number[]} positions whose marks were on screen, until the server has been told */
+  #unreported = [];
+  #lastSent = "";
   #lastActive = Date.now();
-  /** @type {Promise<unknown> | null} the requests under way, or the end of our patience with them */
+  /** @type {Promise<unknown> | null} resolves when the requests in flight end or time out */
   #sending = null;
-  #failed = false;
-  #turns = { people: 1, before: 0, until: 0 };
+  #offline = false;
+  #offlineShare = { size: 1, rank: 0, until: 0 };
   #path;
   #user;
 
-  /** @param {Start} start */
+  /** @param {PageData} start */
   constructor(start) {
     this.others = start.others;
     this.#user = start.user;
     this.#path = `sheets/${start.sheet.id}/presence/`;
-    setInterval(() => {
-      if (!document.hidden && !this.#isAway) this.renew();
-    }, RENEW_MS);
-    window.addEventListener("pagehide", () => {
-      const shown = this.#shown.slice(0, SHOWN_PER_REQUEST);
-      api(this.#path, { position: null, shown }, "POST", true).catch(() => {});
-    });
+  }
+
+  /** Call it every `RENEW_MS` while the page is visible. */
+  keepAlive() {
+    if (!this.#isAway) this.renew();
+  }
+
+  /** Call it when the page closes. */
+  leave() {
+    const shown = this.#unreported.slice(0, SHOWN_PER_REQUEST);
+    api(this.#path, { position: null, shown }, "POST", true).catch(() => {});
   }
 
   get isAlone() {
@@ -59,7 +63,7 @@ export class Team {
 
   /** @param {number} position */
   isMine(position) {
-    return this.#leased.includes(position) && Date.now() - this.#leasedAt < TRUST_LEASE_MS;
+    return this.#leased.includes(position) && Date.now() - this.#leasedAt < LEASE_VALID_MS;
   }
 
   /** @param {number} position */
@@ -74,50 +78,49 @@ export class Team {
   }
 
   /**
-   * With no server to ask, teammates take turns down the sheet in the order of their names. They
-   * go on for a little once it is back, since it has yet to hear what the others did meanwhile.
+   * While the server is unreachable, rows are dealt out to teammates in the order of their names.
+   * That goes on briefly once it is back, until it has received everyone's offline edits.
    * @param {number} position
    */
-  isOthersTurn(position) {
-    const { people, before, until } = this.#turns;
-    return (this.#failed || Date.now() < until) && position % people !== before;
+  isOthersShare(position) {
+    const { size, rank, until } = this.#offlineShare;
+    return (this.#offline || Date.now() < until) && position % size !== rank;
   }
 
-  /** @param {Person[]} others */
-  take(others) {
+  /** @param {Teammate[]} others */
+  setOthers(others) {
     const changed = JSON.stringify(others) !== JSON.stringify(this.others);
     this.others = others;
     if (changed) this.changed.send();
-    if (this.#failed || (changed && this.#refused.length)) this.#send();
+    if (this.#offline || (changed && this.#refused.length)) this.#send();
   }
 
-  /** @param {() => Place} place asked when it is sent */
-  announce(place) {
-    this.#place = place;
+  /** @param {() => Presence} presence called when the request is sent */
+  setPresence(presence) {
+    this.#getPresence = presence;
     this.#lastActive = Date.now();
     this.#send();
   }
 
   /** @param {number[]} positions rows whose marks are on screen */
-  noteShown(positions) {
-    this.#shown.push(...positions);
+  reportSeen(positions) {
+    this.#unreported.push(...positions);
     if (this.paused) return;
     // Without a position, so that it cannot bring back someone who leaves while it is on its way.
     const shown = positions.slice(0, SHOWN_PER_REQUEST);
-    api(this.#path, { shown }).then(
-      () => this.#heard(shown),
-      () => {},
-    );
+    api(this.#path, { shown })
+      .then(() => this.#markReported(shown))
+      .catch(() => {});
   }
 
-  /** Those that are left go with the next request. @param {number[]} shown */
-  #heard(shown) {
-    this.#shown = this.#shown.filter((position) => !shown.includes(position));
+  /** The positions that are left are sent with the next request. @param {number[]} shown */
+  #markReported(shown) {
+    this.#unreported = this.#unreported.filter((position) => !shown.includes(position));
   }
 
   /** Resolves when the server has leased us the next rows, or cannot be reached. */
   renew() {
-    this.#said = "";
+    this.#lastSent = "";
     return this.#send();
   }
 
@@ -125,57 +128,60 @@ export class Team {
     return Date.now() - this.#lastActive > AWAY_AFTER_MS;
   }
 
-  /** Someone who has walked away should not keep their rows. @returns {Place | undefined} */
-  #whereWeAre() {
+  /** Someone who has walked away should not keep their rows. @returns {Presence | undefined} */
+  #currentPresence() {
     if (this.paused) return undefined;
-    return this.#isAway ? { position: null, column: "", wants: [], keeps: [] } : this.#place?.();
+    return this.#isAway
+      ? { position: null, column: "", wants: [], keeps: [] }
+      : this.#getPresence?.();
   }
 
   #send() {
-    this.#sending ??= Promise.race([this.#sendUntilCurrent(), pause(PATIENCE_MS)]);
+    this.#sending ??= Promise.race([this.#sendUntilCurrent(), sleep(REPLY_TIMEOUT_MS)]);
     return this.#sending;
   }
 
   async #sendUntilCurrent() {
-    // Lets `#sending` be set first, and a burst of moves end.
+    // Yield, so that `#sending` is set first and a burst of moves makes one request.
     await null;
     try {
-      for (let place = this.#whereWeAre(); place; place = this.#whereWeAre()) {
-        if (JSON.stringify(place) === this.#said) break;
-        await this.#ask(place);
-        if (this.#failed) break;
+      for (let presence = this.#currentPresence(); presence; presence = this.#currentPresence()) {
+        if (JSON.stringify(presence) === this.#lastSent) break;
+        await this.#post(presence);
+        if (this.#offline) break;
       }
     } finally {
       this.#sending = null;
     }
   }
 
-  /** @param {Place} place */
-  async #ask(place) {
-    const [shown, askedAt] = [this.#shown.slice(0, SHOWN_PER_REQUEST), Date.now()];
-    this.#said = JSON.stringify(place);
-    // This request gives up the rows that are no longer among the first wanted.
-    const kept = place.wants.filter((each) => !this.#refused.includes(each)).slice(0, LEASED_ROWS);
-    this.#leased = this.#leased.filter((each) => kept.includes(each));
-    // The feed tells the user when the server is away.
-    const answer = await api(this.#path, { ...place, shown }).catch(() => null);
-    if (!answer) return this.#cutOff();
-    if (this.#failed) this.#turns.until = Date.now() + CATCH_UP_MS;
-    this.#failed = false;
-    this.#heard(shown);
-    [this.#leased, this.#leasedAt] = [answer.holds, askedAt];
-    const last = place.wants.indexOf(answer.holds.at(-1));
-    const considered = answer.holds.length < LEASED_ROWS ? place.wants : place.wants.slice(0, last);
-    this.#refused = considered.filter((wanted) => !answer.holds.includes(wanted));
-    this.answered.send();
+  /** @param {Presence} presence */
+  async #post(presence) {
+    const { wants } = presence;
+    const [shown, sentAt] = [this.#unreported.slice(0, SHOWN_PER_REQUEST), Date.now()];
+    this.#lastSent = JSON.stringify(presence);
+    // This request releases the rows that are no longer among the first wanted.
+    const kept = wants.filter((wanted) => !this.#refused.includes(wanted)).slice(0, LEASED_ROWS);
+    this.#leased = this.#leased.filter((position) => kept.includes(position));
+    // The feed tells the user when the server is unreachable.
+    const reply = await api(this.#path, { ...presence, shown }).catch(() => null);
+    if (!reply) return this.#goOffline();
+    if (this.#offline) this.#offlineShare.until = Date.now() + CATCH_UP_MS;
+    this.#offline = false;
+    this.#markReported(shown);
+    [this.#leased, this.#leasedAt] = [reply.holds, sentAt];
+    const last = wants.indexOf(reply.holds.at(-1));
+    const considered = reply.holds.length < LEASED_ROWS ? wants : wants.slice(0, last);
+    this.#refused = considered.filter((wanted) => !reply.holds.includes(wanted));
+    this.leasesChanged.send();
   }
 
-  #cutOff() {
-    if (!this.#failed) {
+  #goOffline() {
+    if (!this.#offline) {
       const taggers = this.others.filter((person) => person.holds.length);
-      const before = taggers.filter((person) => person.username < this.#user).length;
-      this.#turns = { people: taggers.length + 1, before, until: 0 };
+      const rank = taggers.filter((person) => person.username < this.#user).length;
+      this.#offlineShare = { size: taggers.length + 1, rank, until: 0 };
     }
-    [this.#failed, this.#said] = [true, ""];
+    [this.#offline, this.#lastSent] = [true, ""];
   }
 }

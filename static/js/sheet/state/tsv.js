@@ -1,15 +1,15 @@
 /** Tab-separated text, as Excel and Google Sheets put it on the clipboard. */
 
-/** @param {string} cell */
-function written(cell) {
+/** Quote a cell if needed, and keep a spreadsheet from running it as a formula. @param {string} cell */
+function escapeCell(cell) {
   const formula = /^\s*[=+\-@]/.test(cell) && Number.isNaN(Number(cell));
-  const inert = formula ? `'${cell}` : cell;
-  return /[\t\r\n]|^"/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+  const safe = formula ? `'${cell}` : cell;
+  return /[\t\r\n]|^"/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 
 /** @param {string[][]} rows */
 export function toTsv(rows) {
-  const lines = rows.map((cells) => cells.map(written).join("\t"));
+  const lines = rows.map((cells) => cells.map(escapeCell).join("\t"));
   // Readers drop one final line break, so an empty last line needs one after it.
   return lines.join("\n") + (lines.at(-1) ? "" : "\n");
 }

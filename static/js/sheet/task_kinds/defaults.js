@@ -2,13 +2,13 @@
 
 import { make } from "../../dom.js";
 import { chooseLabel } from "../dialogs/label-picker.js";
-import { clamped, confidenceOf, predictionText } from "../views/cells.js";
+import { clampedText, confidenceOf, predictionText } from "../views/cells.js";
 
-/** @typedef {(row: Row, sheet: Sheet) => import("../../dom.js").Child[]} Renderer */
+/** @typedef {(row: Row, sheet: Sheet) => Child[]} Renderer */
 
 export const DEFAULTS = {
   /** @type {Renderer} The grid's Label cell. */
-  labelCell: (row) => [clamped(row.label)],
+  labelCell: (row) => [clampedText(row.label)],
   /** @type {Renderer} The grid's Prediction cell. */
   predictionCell: (row, sheet) => [predictionText(row, sheet), confidenceOf(row)],
   /** The most pixels that those two columns take until someone resizes them. */
@@ -33,6 +33,6 @@ export const DEFAULTS = {
   askForLabel: chooseLabel,
   /** Whether to show correct examples of the labelled class and of the predicted one. */
   showsCorrectExamples: false,
-  /** Whether rows without inputs can be sorted by the similarity of their labels and predictions. */
+  /** Whether rows without inputs can be sorted by similar labels and predictions. */
   hasComparableOutputs: false,
 };

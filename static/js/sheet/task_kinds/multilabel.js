@@ -1,7 +1,7 @@
 /** Multilabel: the label and the prediction are sets of classes, shown with what differs first. */
 
 import { make } from "../../dom.js";
-import { text } from "../../format.js";
+import { toText } from "../../format.js";
 import { DEFAULTS } from "./defaults.js";
 
 /** @type {TaskKind} */
@@ -18,7 +18,7 @@ export const multilabel = {
 /** The server writes a set as a JSON list. @param {string} json @returns {string[]} */
 function parseClasses(json) {
   try {
-    return [JSON.parse(json)].flat().map(text);
+    return [JSON.parse(json)].flat().map(toText);
   } catch {
     return json ? [json] : [];
   }

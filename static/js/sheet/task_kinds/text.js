@@ -27,7 +27,7 @@ const highlighted = (words, tag) =>
  * @param {string} actual
  */
 export function wordDiff(expected, actual) {
-  const [left, right] = [expected, actual].map((each) => each.split(/(?<=\s)(?=\S)/));
+  const [left, right] = [expected, actual].map((side) => side.split(/(?<=\s)(?=\S)/));
   const longer = Math.max(left.length, right.length);
   if (!expected || longer < 2 || longer > MAX_DIFF_WORDS) return null;
   /** @param {number} i @param {number} j */

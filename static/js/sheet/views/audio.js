@@ -1,4 +1,4 @@
-/** Sounds: one plays at a time, and with autoplay on, each new row plays by itself. */
+/** Audio playback. One clip plays at a time, and with autoplay on, each new row plays. */
 
 import { make } from "../../dom.js";
 import { Signal } from "../state/signal.js";
@@ -15,14 +15,14 @@ const player = () => document.querySelector("audio.current");
 export const isPlaying = () => player()?.paused === false;
 
 /** @param {boolean} on */
-function setAutoplay(on) {
+export function setAutoplay(on) {
   autoplay = on;
   for (const box of document.querySelectorAll(".autoplay input"))
     Object.assign(box, { checked: on });
 }
 
 /** The current row's player, with the switch for autoplay. @param {string} src */
-export function soundOf(src) {
+export function audioPlayer(src) {
   const audio = make("audio", { src, controls: true, className: "current", title: "Play (P)" });
   audio.onplay = () => playingChanged.send();
   audio.onpause = () => {
@@ -42,7 +42,7 @@ export function soundOf(src) {
   return [audio, label];
 }
 
-/** The key: it stops whatever plays or would play next, and otherwise turns autoplay on. */
+/** The P key: stop playback and autoplay if either is on, and otherwise turn autoplay on. */
 export function togglePlaying() {
   if (!autoplay && !player()) return toast("This row has no sound.");
   setAutoplay(!autoplay && !isPlaying());
@@ -57,10 +57,8 @@ export function playOnce() {
   else start();
 }
 
-export const stopAutoplay = () => setAutoplay(false);
-
-/** Call it when a new row is on show. */
-export function play() {
+/** Call it when a new row is shown. */
+export function autoplayNewRow() {
   if (autoplay) start();
   playingChanged.send();
 }

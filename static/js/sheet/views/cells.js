@@ -2,23 +2,19 @@
 
 import { make } from "../../dom.js";
 import { isMislabeled, isUnknown } from "../state/edit-rules.js";
-import { gist } from "../state/input-formats.js";
+import { singleLine } from "../state/input-formats.js";
 import { picture } from "./images.js";
 
-/** @typedef {[signature: unknown, build: () => import("../../dom.js").Child[]]} Content */
+/** @typedef {[signature: unknown, build: () => Child[]]} Content */
 
-const SHOWN_CHARACTERS = 300;
+const MAX_CHARACTERS = 300;
 
-/** Long class names such as card_not_working may break after an underscore. @param {string} value */
-export const clamped = (value, className = "") =>
-  make(
-    "span",
-    { className: `clamp ${className}`, dir: "auto" },
-    ...value
-      .slice(0, SHOWN_CHARACTERS)
-      .split(/(?<=_)/)
-      .flatMap((part) => [part, make("wbr")]),
-  );
+/** Text cut to a few lines. Names such as card_not_working may break after an underscore. @param {string} value */
+export function clampedText(value, className = "") {
+  const parts = value.slice(0, MAX_CHARACTERS).split(/(?<=_)/);
+  const breakable = parts.flatMap((part) => [part, make("wbr")]);
+  return make("span", { className: `clamp ${className}`, dir: "auto" }, ...breakable);
+}
 
 /** @param {Example} row */
 export const confidenceOf = ({ confidence }) =>
@@ -26,40 +22,41 @@ export const confidenceOf = ({ confidence }) =>
 
 /** @param {Example} row @param {Sheet} sheet */
 export const predictionText = ({ label, prediction }, { kind }) =>
-  clamped(prediction || (label && "(no answer)"), kind === "errors" ? "wrong" : "");
+  clampedText(prediction || (label && "(no answer)"), kind === "errors" ? "wrong" : "");
 
-/** What the run shown beside this one said. @param {Row} row @returns {[string, string]} with its class */
-export function otherAnswer({ other_prediction, other_right }) {
+/** The prediction of the run being compared with. @param {Row} row @returns {[text: string, className: string]} */
+export function otherPrediction({ other_prediction, other_right }) {
   if (typeof other_prediction !== "string") return ["(not compared)", "muted"];
   return [other_prediction || "(no answer)", other_right ? "good" : "wrong"];
 }
 
-/** @param {string} state @param {string} symbol @param {string} label @param {Column} column @returns {Content} */
-function box(state, symbol, label, column) {
-  const className = `box ${state.trim()} ${column.category?.colour ?? "labels"}`;
-  const properties = {
-    className,
-    role: "img",
-    ariaLabel: `${column.title}: ${label}`,
-    title: label,
-  };
-  return [`${className} ${properties.ariaLabel}`, () => [make("span", properties, symbol)]];
+/** @param {string} classes @param {string} symbol @param {string} label @param {Column} column @returns {Content} */
+function checkbox(classes, symbol, label, column) {
+  const className = `box ${classes.trim()} ${column.category?.colour ?? "labels"}`;
+  const ariaLabel = `${column.title}: ${label}`;
+  const properties = { className, role: "img", ariaLabel, title: label };
+  return [`${className} ${ariaLabel}`, () => [make("span", properties, symbol)]];
 }
 
 /** @param {Row} row @param {Column} column @returns {Content} */
 function verdictBox(row, column) {
   if (row.blind) return ["blind", () => []];
-  if (row.verdict === "ambiguous") return box("yes", "~", "ambiguous", column);
-  if (row.verdict === "no_class_fits") return box("yes", "∅", "no class fits", column);
-  if (!isMislabeled(row)) return box("", "", "no", column);
-  return box("yes", "✓", row.corrected_label ? `should be ${row.corrected_label}` : "yes", column);
+  if (row.verdict === "ambiguous") return checkbox("yes", "~", "ambiguous", column);
+  if (row.verdict === "no_class_fits") return checkbox("yes", "∅", "no class fits", column);
+  if (!isMislabeled(row)) return checkbox("", "", "no", column);
+  return checkbox(
+    "yes",
+    "✓",
+    row.corrected_label ? `should be ${row.corrected_label}` : "yes",
+    column,
+  );
 }
 
 /** @param {Row} row @param {Sheet} sheet @returns {Content} */
 function rowNumber(row, sheet) {
-  const counted = row.position < sheet.sample;
+  const inSample = row.position < sheet.sample;
   return [
-    `${row.reviewed} ${counted} ${row.blind} ${row.disputed} ${row.carried_from}`,
+    `${row.reviewed} ${inSample} ${row.blind} ${row.disputed} ${row.carried_from}`,
     () => [
       make(
         "span",
@@ -68,7 +65,7 @@ function rowNumber(row, sheet) {
         row.blind && make("div", { className: "row-uncounted" }, "blind"),
         row.disputed && make("div", { className: "row-uncounted wrong" }, "disputed"),
         row.carried_from && make("div", { className: "row-uncounted" }, "carried"),
-        !counted && make("div", { className: "row-uncounted" }, "not counted"),
+        !inSample && make("div", { className: "row-uncounted" }, "not counted"),
       ),
       row.reviewed &&
         make("span", { className: "row-done", role: "img", ariaLabel: "reviewed" }, "✓"),
@@ -86,13 +83,13 @@ function rowNumber(row, sheet) {
 export function cellContent(row, column, { store: { sheet }, taskKind }) {
   if (column.category) {
     const { id, group } = column.category;
-    const [look, how] = row.ruled.includes(id) ? ["ruled", ", by its rule"] : ["", ""];
-    const shape = group ? `round ${look}` : look;
-    if (row.tags.includes(id)) return box(`yes ${shape}`, "✓", `yes${how}`, column);
+    const [ruleClass, ruleNote] = row.ruled.includes(id) ? ["ruled", ", by its rule"] : ["", ""];
+    const shape = group ? `round ${ruleClass}` : ruleClass;
+    if (row.tags.includes(id)) return checkbox(`yes ${shape}`, "✓", `yes${ruleNote}`, column);
     const unknown = !group && isUnknown(row, id);
     return unknown
-      ? box("unknown", "?", "not checked yet", column)
-      : box(shape, "", `no${how}`, column);
+      ? checkbox("unknown", "?", "not checked yet", column)
+      : checkbox(shape, "", `no${ruleNote}`, column);
   }
   switch (column.kind) {
     case "number":
@@ -107,12 +104,12 @@ export function cellContent(row, column, { store: { sheet }, taskKind }) {
     case "prediction":
       return ["", () => taskKind.predictionCell(row, sheet)];
     case "other":
-      return ["", () => [clamped(...otherAnswer(row))]];
+      return ["", () => [clampedText(...otherPrediction(row))]];
     case "comments": {
       const comments = row.comments.map((comment) => comment.text).join(" · ");
-      return [comments, () => [clamped(comments)]];
+      return [comments, () => [clampedText(comments)]];
     }
     default:
-      return ["", () => [clamped(gist(row.inputs[column.input ?? ""]))]];
+      return ["", () => [clampedText(singleLine(row.inputs[column.input ?? ""]))]];
   }
 }

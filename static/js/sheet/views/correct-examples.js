@@ -2,28 +2,24 @@
 
 import { api } from "../../api.js";
 import { fill, make } from "../../dom.js";
-import { gist } from "../state/input-formats.js";
-import { clamped } from "./cells.js";
+import { singleLine } from "../state/input-formats.js";
+import { clampedText } from "./cells.js";
 import { field } from "./example.js";
 import { picture } from "./images.js";
 
-const SHOWN_TEXTS = 3;
+const MAX_NON_IMAGES = 3;
 /** @type {Map<string, Promise<Example[]>>} */
-const fetched = new Map();
+const cache = new Map();
 
 /** @param {string} label @param {State} state */
-function examplesOf(label, { store }) {
-  const found =
-    fetched.get(label) ??
-    api(`${store.path}references/?${new URLSearchParams({ label })}`).then(
-      (answer) => answer.results,
-      () => {
-        fetched.delete(label);
-        return [];
-      },
-    );
-  fetched.set(label, found);
-  return found;
+function fetchExamples(label, { store }) {
+  const path = `${store.path}references/?${new URLSearchParams({ label })}`;
+  const request = cache.get(label) ?? api(path).then(({ results }) => results);
+  cache.set(label, request);
+  return request.catch(() => {
+    cache.delete(label);
+    return [];
+  });
 }
 
 /** @param {Row} row */
@@ -31,33 +27,36 @@ const classesOf = (row) =>
   [...new Set([row.label, row.prediction])].filter((name) => name && name.length <= 200);
 
 /** @param {Row | undefined} row @param {State} state */
-export function preloadReferences(row, state) {
+export function preloadCorrectExamples(row, state) {
   for (const label of row && state.taskKind.showsCorrectExamples ? classesOf(row) : [])
-    examplesOf(label, state);
+    fetchExamples(label, state);
 }
 
-/** Elements that fill themselves in. @param {Row} row @param {State} state */
-export function references(row, state) {
+/** One element for each class, which is filled once its examples have loaded. @param {Row} row @param {State} state */
+export function correctExamples(row, state) {
   const { media_kind } = state.store.sheet;
   const { mainInput } = state.columns;
   /** @param {Example[]} examples */
-  const shown = (examples) => {
+  const render = (examples) => {
     if (media_kind === "image")
-      return examples.map((each) => picture(each.thumbnail, "thumbnail", each));
-    const few = examples.slice(0, SHOWN_TEXTS);
+      return examples.map((example) => picture(example.thumbnail, "thumbnail", example));
+    const few = examples.slice(0, MAX_NON_IMAGES);
     if (media_kind === "audio")
       return few.map(
         ({ audio }) => audio && make("audio", { src: audio, controls: true, preload: "none" }),
       );
-    return few.map(({ inputs }) => clamped(gist(inputs[mainInput ?? ""])));
+    return few.map(({ inputs }) => clampedText(singleLine(inputs[mainInput ?? ""])));
   };
   if (!state.taskKind.showsCorrectExamples || (!media_kind && !mainInput)) return [];
   return classesOf(row).map((label) => {
-    const holder = make("div", { className: `references ${media_kind ?? "text"}`, hidden: true });
-    examplesOf(label, state).then((examples) => {
-      fill(holder, field(`Correct examples of ${label}`, ...shown(examples))).hidden =
+    const container = make("div", {
+      className: `references ${media_kind ?? "text"}`,
+      hidden: true,
+    });
+    fetchExamples(label, state).then((examples) => {
+      fill(container, field(`Correct examples of ${label}`, ...render(examples))).hidden =
         !examples.length;
     });
-    return holder;
+    return container;
   });
 }

@@ -1,68 +1,54 @@
-/** One example, set out for reading. The side panel and Focus both show this. */
+/** One example in full. The side panel and Focus both show this. */
 
 import { button, make } from "../../dom.js";
-import { text } from "../../format.js";
+import { toText } from "../../format.js";
 import { zoom } from "../dialogs/zoom.js";
-import { probabilitiesOf, turnsOf } from "../state/input-formats.js";
-import { soundOf } from "./audio.js";
-import { confidenceOf, otherAnswer } from "./cells.js";
+import { parseChat, probabilitiesOf } from "../state/input-formats.js";
+import { audioPlayer } from "./audio.js";
+import { confidenceOf, otherPrediction } from "./cells.js";
 import { picture } from "./images.js";
 
-const SHOWN_INPUTS = 200;
-const SHOWN_PROBABILITIES = 5;
+const MAX_INPUTS = 200;
+const MAX_PROBABILITIES = 5;
 
-/** @param {string} name @param {import("../../dom.js").Child[]} value */
-export const field = (name, ...value) =>
-  make(
-    "div",
-    { className: "field" },
-    make("small", {}, name),
-    make("div", { dir: "auto" }, ...value),
-  );
+/** @param {string} name @param {Child[]} value */
+export function field(name, ...value) {
+  const content = make("div", { dir: "auto" }, ...value);
+  return make("div", { className: "field" }, make("small", {}, name), content);
+}
 
 /** @param {Row} row */
-export const heading = (row) =>
-  make(
-    "div",
-    { className: "heading" },
-    make("h2", {}, `Row ${row.position + 1}`),
-    make("small", { title: row.example }, `id ${row.example}`),
-  );
+export function heading({ position, example }) {
+  const id = make("small", { title: example }, `id ${example}`);
+  return make("div", { className: "heading" }, make("h2", {}, `Row ${position + 1}`), id);
+}
 
-/** What the model was given. @param {Row} row @param {State} state */
-export function subject(row, { store, columns }) {
+/** The image or audio, and the main input. @param {Row} row @param {State} state */
+export function mainFields(row, { store, columns }) {
   const main = columns.mainInput && inputField(columns.mainInput, row);
   if (main) main.classList.add("main");
   const image = store.sheet.media_kind === "image" && picture(row.image, "picture", row);
-  return [
-    image &&
-      (row.image
-        ? Object.assign(
-            button("plain zoomable", () => zoom(row), image),
-            { title: "Zoom (Z)" },
-          )
-        : image),
-    ...(row.audio ? soundOf(row.audio) : []),
-    main,
-  ];
+  const zoomable = image && row.image && button("plain zoomable", () => zoom(row), image);
+  if (zoomable) zoomable.title = "Zoom (Z)";
+  return [zoomable || image, ...(row.audio ? audioPlayer(row.audio) : []), main];
 }
 
-/** What it should have said, what it said, and the other inputs. @param {Row} row @param {State} state */
-export function outcome(row, { store, columns, taskKind }) {
+/** The label, the prediction and the other inputs. @param {Row} row @param {State} state */
+export function detailFields(row, { store, columns, taskKind }) {
   const probabilities = probabilitiesOf(row);
   const shownElsewhere = new Set([columns.mainInput, ...probabilities.map(({ column }) => column)]);
-  const others = columns.inputs.filter((name) => !shownElsewhere.has(name)).slice(0, SHOWN_INPUTS);
+  const others = columns.inputs.filter((name) => !shownElsewhere.has(name)).slice(0, MAX_INPUTS);
   return [
     labelAndPrediction(row, store, taskKind),
     probabilities.length > 0 &&
-      field("Top probabilities", ...probabilities.slice(0, SHOWN_PROBABILITIES).map(bar)),
+      field("Top probabilities", ...probabilities.slice(0, MAX_PROBABILITIES).map(probabilityBar)),
     ...others.map((name) => inputField(name, row)),
   ];
 }
 
 /** @param {Row} row @param {State["store"]} store @param {TaskKind} taskKind */
 function labelAndPrediction(row, { sheet, against }, taskKind) {
-  const [other, className] = otherAnswer(row);
+  const [other, className] = otherPrediction(row);
   const [label, prediction] = taskKind.labelAndPrediction(row, sheet);
   return make(
     "div",
@@ -75,23 +61,19 @@ function labelAndPrediction(row, { sheet, against }, taskKind) {
 }
 
 /** @param {{name: string, value: number}} probability */
-const bar = ({ name, value }) =>
-  make(
-    "div",
-    { className: "probability" },
-    make("span", {}, name),
-    make("progress", { value, ariaLabel: name }),
-    make("small", {}, value.toFixed(2)),
-  );
+function probabilityBar({ name, value }) {
+  const parts = [make("progress", { value, ariaLabel: name }), make("small", {}, value.toFixed(2))];
+  return make("div", { className: "probability" }, make("span", {}, name), ...parts);
+}
 
 /** @param {string} name @param {Row} row */
 function inputField(name, row) {
   const value = row.inputs[name];
-  const turns = turnsOf(value)?.map(({ role, content }) => {
-    const asking = /^(user|human|customer)$/i.test(role);
-    return make("div", { className: asking ? "turn asking" : "turn" }, field(role, content));
+  const messages = parseChat(value)?.map(({ role, content }) => {
+    const isUser = /^(user|human|customer)$/i.test(role);
+    return make("div", { className: isUser ? "turn asking" : "turn" }, field(role, content));
   });
   const lines =
-    Array.isArray(value) && value.every((each) => typeof each === "string") && value.join("\n");
-  return field(name, ...(turns ?? [lines || text(value)]));
+    Array.isArray(value) && value.every((item) => typeof item === "string") && value.join("\n");
+  return field(name, ...(messages ?? [lines || toText(value)]));
 }

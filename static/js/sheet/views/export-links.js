@@ -1,34 +1,35 @@
-/** Export the rows shown. The filter would select others, since rows stay when an edit makes them stop matching. */
+/** Export the rows shown. They are sent by position, as edited ones may not match the filter. */
 
-import { apiFile, apiUrl, messageOf } from "../../api.js";
+import { apiFile, apiUrl, errorMessage } from "../../api.js";
 import { saveFile } from "../../dom.js";
-import { counted } from "../../format.js";
+import { pluralize } from "../../format.js";
 import { repaintOn } from "../state/signal.js";
-import { problem, toast } from "./messages.js";
+import { showProblem, toast } from "./messages.js";
 
 /** @param {State} state */
-export function offerExports({ store, view, outbox }) {
+export function setUpExportLinks({ store, rowList, outbox }) {
   for (const link of document.querySelectorAll("a[data-export]")) {
     if (!(link instanceof HTMLAnchorElement)) continue;
     const path = `${store.path}export.${link.dataset.export}?bom=true`;
     // For people who copy the address into a script.
-    repaintOn([view.changed], () => {
-      link.href = apiUrl(`${path}&${view.filter}`);
+    repaintOn([rowList.changed], () => {
+      link.href = apiUrl(`${path}&${rowList.filter}`);
     });
     let busy = false;
     link.onclick = async (event) => {
       event.preventDefault();
-      const { positions } = view;
+      const { positions } = rowList;
       if (busy) return toast("That export is still on its way.");
       busy = true;
-      toast(`Exporting ${counted(positions.length, "row")}…`);
+      toast(`Exporting ${pluralize(positions.length, "row")}…`);
       try {
-        await outbox.drained();
+        await outbox.flush();
         const { content, name } = await apiFile(path, { positions });
         saveFile(content, name);
-        if (outbox.waiting) problem("The export lacks your changes that are waiting to be saved.");
+        if (outbox.unsavedCount)
+          showProblem("The export lacks your changes that are waiting to be saved.");
       } catch (error) {
-        problem(`The export failed. ${messageOf(error)}`);
+        showProblem(`The export failed. ${errorMessage(error)}`);
       }
       busy = false;
     };

@@ -1,25 +1,24 @@
-/** Focus: one example, large. */
+/** The Focus view: one example at a time, at full size. */
 
 import { byId, fill, isTyping, make } from "../../dom.js";
 import { repaintOn } from "../state/signal.js";
-import { play } from "./audio.js";
-import { references } from "./correct-examples.js";
-import { outcome, subject } from "./example.js";
+import { autoplayNewRow } from "./audio.js";
+import { correctExamples } from "./correct-examples.js";
+import { detailFields, mainFields } from "./example.js";
 
 export class Focus {
   element = byId("focus");
   steps = { across: 1, down: 1, page: 10 };
 
   /** @type {number | undefined} */
-  #shown;
+  #shownPosition;
   #state;
 
   /** @param {State} state */
   constructor(state) {
     this.#state = state;
-    repaintOn([state.cursor.changed, state.store.rowsChanged, state.view.changed], () =>
-      this.#paint(),
-    );
+    const { cursor, store, rowList } = state;
+    repaintOn([cursor.changed, store.rowsChanged, rowList.changed], () => this.#paint());
   }
 
   follow(takeFocus = false) {
@@ -29,21 +28,14 @@ export class Focus {
 
   #paint() {
     const row = this.element.hidden ? undefined : this.#state.cursor.current;
-    if (row?.position === this.#shown) return;
-    this.#shown = row?.position;
+    if (row?.position === this.#shownPosition) return;
+    this.#shownPosition = row?.position;
     if (!row) return this.element.replaceChildren();
-    // A button of the last row may have the focus.
+    // The focus may be on a button that is about to be removed.
     if (this.element.contains(document.activeElement)) this.element.focus();
-    fill(
-      this.element,
-      make("div", { className: "subject stack" }, ...subject(row, this.#state)),
-      make(
-        "div",
-        { className: "stack" },
-        ...outcome(row, this.#state),
-        ...references(row, this.#state),
-      ),
-    ).scrollTo(0, 0);
-    play();
+    const input = make("div", { className: "subject stack" }, ...mainFields(row, this.#state));
+    const details = [...detailFields(row, this.#state), ...correctExamples(row, this.#state)];
+    fill(this.element, input, make("div", { className: "stack" }, ...details)).scrollTo(0, 0);
+    autoplayNewRow();
   }
 }

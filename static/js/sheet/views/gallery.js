@@ -1,35 +1,39 @@
-/** Gallery: tiles to pick and tag in bulk. Only those near the window exist. */
+/** The Gallery view: tiles to pick and tag in bulk. Only those near the viewport are drawn. */
 
 import { button, byId, fill, isTyping, make } from "../../dom.js";
 import { leaveCommentBox } from "../input/mouse.js";
-import { gist, isolated } from "../state/input-formats.js";
+import { bidiIsolate, singleLine } from "../state/input-formats.js";
 import { repaintOn } from "../state/signal.js";
-import { isPlaying, playingChanged, playOnce, stopAutoplay } from "./audio.js";
-import { markPerson } from "./avatars.js";
-import { clamped } from "./cells.js";
+import { isPlaying, playingChanged, playOnce, setAutoplay } from "./audio.js";
+import { markTeammate } from "./avatars.js";
+import { clampedText } from "./cells.js";
 import { picture } from "./images.js";
-import { attempt } from "./messages.js";
+import { tryOrToast } from "./messages.js";
 import { tagChips } from "./row-marks.js";
 
-const SETTLE_MS = 70;
+const SCROLL_DEBOUNCE_MS = 70;
+const IMAGE_TILE = { width: 142, height: 196 };
+const TEXT_TILE = { width: 236, height: 164 };
 
-/** In a recheck, choosing a tile says that it has the category; otherwise it is picked. @param {State} state */
-export function chooseTile({ view, cursor, columns, editing }) {
-  const column = columns.all.find(({ category }) => category && category.id === view.recheck?.id);
+/** In a recheck, choosing a tile ticks the category; otherwise it picks the row. @param {State} state */
+export function chooseTile({ rowList, cursor, columns, editing }) {
+  const column = columns.all.find(
+    ({ category }) => category && category.id === rowList.recheck?.id,
+  );
   return column ? editing.toggle([column]) : cursor.pick();
 }
 
 export class Gallery {
   element = byId("gallery");
 
-  #tiles = make("div", {
+  #container = make("div", {
     className: "tiles",
     role: "listbox",
     ariaLabel: "Examples",
     ariaMultiSelectable: "true",
   });
-  /** @type {Map<number, HTMLElement>} by index in the view */
-  #drawn = new Map();
+  /** @type {Map<number, HTMLElement>} by index in the row list */
+  #tilesByIndex = new Map();
   #timer = 0;
   #size;
   #state;
@@ -37,32 +41,17 @@ export class Gallery {
   /** @param {State} state */
   constructor(state) {
     this.#state = state;
-    const { store, view, cursor, team } = state;
-    this.#size =
-      store.sheet.media_kind === "image"
-        ? { width: 142, height: 196 }
-        : { width: 236, height: 164 };
-    this.element.append(this.#tiles);
-    repaintOn(
-      [
-        store.rowsChanged,
-        store.sheetChanged,
-        view.changed,
-        cursor.changed,
-        team.changed,
-        playingChanged,
-      ],
-      () => this.#paint(),
-    );
+    const { store, rowList, cursor, team } = state;
+    this.#size = store.sheet.media_kind === "image" ? IMAGE_TILE : TEXT_TILE;
+    this.element.append(this.#container);
+    const dataChanged = [store.rowsChanged, store.sheetChanged, rowList.changed];
+    repaintOn([...dataChanged, cursor.changed, team.changed, playingChanged], () => this.#paint());
     cursor.changed.on((how) => how === "moved" && this.follow());
     new ResizeObserver(() => this.#paint()).observe(this.element);
     this.element.addEventListener("scroll", () => {
       this.#paint();
       clearTimeout(this.#timer);
-      this.#timer = setTimeout(
-        () => view.loadAround(this.#window.first, this.#window.last),
-        SETTLE_MS,
-      );
+      this.#timer = setTimeout(() => rowList.loadAround(...this.#visibleRange), SCROLL_DEBOUNCE_MS);
     });
   }
 
@@ -72,53 +61,48 @@ export class Gallery {
   }
 
   follow(takeFocus = false) {
-    const { cursor, view } = this.#state;
-    if (this.element.hidden || !view.length) return;
+    const { cursor, rowList } = this.#state;
+    if (this.element.hidden || !rowList.length) return;
     this.#paint();
     const { height } = this.#size;
     const top = Math.floor(cursor.row / this.#perLine) * height;
     const { scrollTop, clientHeight } = this.element;
     this.element.scrollTop = Math.min(top, Math.max(scrollTop, top + height + 12 - clientHeight));
     this.#paint();
-    if (takeFocus || !isTyping()) this.#drawn.get(cursor.row)?.focus({ preventScroll: true });
+    if (takeFocus || !isTyping())
+      this.#tilesByIndex.get(cursor.row)?.focus({ preventScroll: true });
   }
 
   get #perLine() {
-    return Math.max(1, Math.floor(this.#tiles.clientWidth / this.#size.width));
+    return Math.max(1, Math.floor(this.#container.clientWidth / this.#size.width));
   }
 
-  get #window() {
+  /** @returns {[first: number, last: number]} */
+  get #visibleRange() {
     const { scrollTop, clientHeight } = this.element;
-    const [above, below] = [scrollTop, scrollTop + clientHeight].map((y) =>
-      Math.floor(y / this.#size.height),
-    );
-    const last = Math.min(this.#state.view.length, (below + 2) * this.#perLine) - 1;
-    return { first: Math.max(0, above - 1) * this.#perLine, last };
+    const above = Math.floor(scrollTop / this.#size.height);
+    const below = Math.floor((scrollTop + clientHeight) / this.#size.height);
+    const last = Math.min(this.#state.rowList.length, (below + 2) * this.#perLine) - 1;
+    return [Math.max(0, above - 1) * this.#perLine, last];
   }
 
   #paint() {
-    const { view, cursor } = this.#state;
+    const { rowList, cursor } = this.#state;
     if (this.element.hidden) return;
     const perLine = this.#perLine;
-    this.#tiles.style.height = `${Math.ceil(view.length / perLine) * this.#size.height}px`;
-    this.#tiles.hidden = !view.length;
-    const { first, last } = this.#window;
-    const wanted = new Set(Array.from({ length: last - first + 1 }, (_, offset) => first + offset));
-    if (view.length) wanted.add(cursor.row);
-    for (const [index, tile] of this.#drawn) {
-      if (!wanted.has(index) && this.#drawn.delete(index)) tile.remove();
+    this.#container.style.height = `${Math.ceil(rowList.length / perLine) * this.#size.height}px`;
+    this.#container.hidden = !rowList.length;
+    const [first, last] = this.#visibleRange;
+    const needed = new Set(Array.from({ length: last - first + 1 }, (_, offset) => first + offset));
+    if (rowList.length) needed.add(cursor.row);
+    for (const [index, tile] of this.#tilesByIndex) {
+      if (!needed.has(index) && this.#tilesByIndex.delete(index)) tile.remove();
     }
-    for (const index of wanted) {
-      const tile = this.#drawn.get(index) ?? this.#newTile(index);
-      const [left, top] = [
-        ((index % perLine) * 100) / perLine,
-        Math.floor(index / perLine) * this.#size.height,
-      ];
-      Object.assign(tile.style, {
-        left: `${left}%`,
-        top: `${top}px`,
-        width: `calc(${100 / perLine}% - 8px)`,
-      });
+    for (const index of needed) {
+      const tile = this.#tilesByIndex.get(index) ?? this.#newTile(index);
+      tile.style.left = `${((index % perLine) * 100) / perLine}%`;
+      tile.style.top = `${Math.floor(index / perLine) * this.#size.height}px`;
+      tile.style.width = `calc(${100 / perLine}% - 8px)`;
       this.#paintTile(tile, index);
     }
   }
@@ -135,44 +119,38 @@ export class Gallery {
       if (event.button !== 0) return;
       leaveCommentBox();
       cursor.moveTo({ row: index }, event.shiftKey);
-      attempt(() => chooseTile(this.#state));
+      tryOrToast(() => chooseTile(this.#state));
     };
-    this.#drawn.set(index, tile);
-    this.#tiles.append(tile);
+    this.#tilesByIndex.set(index, tile);
+    this.#container.append(tile);
     return tile;
   }
 
   /** @param {HTMLElement} tile @param {number} index */
   #paintTile(tile, index) {
-    const { view, cursor, store, team, taskKind } = this.#state;
-    const row = view.rowAt(index);
-    const selected = cursor.selectsRow(index) && (cursor.picked.size || cursor.selectedCount > 1);
-    tile.ariaSelected = `${Boolean(selected || (view.recheck && row?.tags.includes(view.recheck.id)))}`;
+    const { rowList, cursor, store, team, taskKind } = this.#state;
+    const row = rowList.rowAt(index);
+    const selected = cursor.selectsRow(index) && cursor.hasSelection;
+    tile.ariaSelected = `${Boolean(selected || (rowList.recheck && row?.tags.includes(rowList.recheck.id)))}`;
     tile.tabIndex = index === cursor.row ? 0 : -1;
     tile.classList.toggle("cursor", index === cursor.row);
-    markPerson(
-      tile,
-      team.others.find((person) => person.position === row?.position),
-    );
-    const [subject, caption, chips] = tile.children;
+    const teammate = team.others.find((person) => person.position === row?.position);
+    markTeammate(tile, teammate);
+    const [body, caption, chips] = tile.children;
     if (tile.dataset.position !== `${row?.position}`) {
       tile.dataset.position = `${row?.position}`;
-      fill(subject, row?.audio && this.#playButton(index), row ? this.#subject(row) : "Loading…");
+      fill(body, row?.audio && this.#playButton(index), row ? this.#tileBody(row) : "Loading…");
       fill(caption, ...(row ? taskKind.tileCaption(row, store.sheet) : []));
     }
-    const playButton = subject.querySelector("button");
+    const playButton = body.querySelector("button");
     const playing = index === cursor.row && isPlaying();
     const label = playing ? "Pause" : "Play";
     if (playButton && playButton.textContent !== label) playButton.textContent = label;
     playButton?.classList.toggle("playing", playing);
-    const marks = row
-      ? [
-          row.reviewed && make("span", { className: "row-done" }, "✓"),
-          ...tagChips(row, store.sheet),
-        ]
-      : [];
+    const done = row?.reviewed && make("span", { className: "row-done" }, "✓");
+    const tags = row ? tagChips(row, store.sheet) : [];
     const uncounted = row && row.position >= store.sheet.sample && make("small", {}, "not counted");
-    const fresh = make("div", { className: "chips" }, ...marks, uncounted);
+    const fresh = make("div", { className: "chips" }, done, ...tags, uncounted);
     if (!fresh.isEqualNode(chips)) chips.replaceWith(fresh);
   }
 
@@ -180,7 +158,7 @@ export class Gallery {
   #playButton(index) {
     const playTile = async () => {
       leaveCommentBox();
-      stopAutoplay();
+      setAutoplay(false);
       this.#state.cursor.moveTo({ row: index });
       // The panel repaints first.
       await null;
@@ -196,13 +174,13 @@ export class Gallery {
   }
 
   /** @param {Row} row */
-  #subject(row) {
+  #tileBody(row) {
     const { store, columns } = this.#state;
     if (store.sheet.media_kind === "image") return picture(row.thumbnail, "tile-picture", row);
-    if (columns.mainInput) return clamped(gist(row.inputs[columns.mainInput]));
+    if (columns.mainInput) return clampedText(singleLine(row.inputs[columns.mainInput]));
     const pairs = columns.inputs
       .slice(0, 8)
-      .map((name) => `${name}: ${isolated(gist(row.inputs[name]))}`);
-    return clamped([row.example, ...pairs].join(" · "));
+      .map((name) => `${name}: ${bidiIsolate(singleLine(row.inputs[name]))}`);
+    return clampedText([row.example, ...pairs].join(" · "));
   }
 }

@@ -1,16 +1,17 @@
-/** AG Grid draws the visible cells. The cursor, the selection and the data are ours. */
+/** The Grid view. AG Grid only draws the visible cells; the cursor and data are in the state. */
 
 import { byId, fill, find, isTyping, make } from "../../dom.js";
-import { Mouse } from "../input/mouse.js";
+import { GridMouse } from "../input/mouse.js";
 import { repaintOn } from "../state/signal.js";
-import { markPerson } from "./avatars.js";
-import { cellContent, clamped } from "./cells.js";
-import { attempt } from "./messages.js";
+import { markTeammate } from "./avatars.js";
+import { cellContent, clampedText } from "./cells.js";
+import { tryOrToast } from "./messages.js";
 import { totalContent } from "./totals.js";
 
-/** @import { ColDef, GridApi, ICellRendererParams, IHeaderParams } from "ag-grid-community" */
+/** @import { Content } from "./cells.js" */
+/** @import { ColDef, GridApi, ICellRendererParams, IGetRowsParams, IHeaderParams } from "ag-grid-community" */
 
-const SETTLE_MS = 70;
+const SCROLL_DEBOUNCE_MS = 70;
 const THEME = {
   accentColor: "var(--accent)",
   backgroundColor: "var(--surface)",
@@ -32,7 +33,7 @@ const THEME = {
 export class Grid {
   /** @type {Set<() => void>} one per cell or header on screen */
   #painters = new Set();
-  #scrolling = 0;
+  #scrollTimer = 0;
   element = byId("grid");
   #mouse;
   #state;
@@ -41,17 +42,17 @@ export class Grid {
   /** @param {State} state */
   constructor(state) {
     this.#state = state;
-    const { store, view, columns, cursor } = state;
+    const { store, rowList, columns, cursor } = state;
     this.rowHeight = store.sheet.media_kind === "image" ? 53 : 46;
     const totals = store.sheet.kind === "errors" ? ["share", "ceiling"] : ["share"];
     /** @type {GridApi} */
     this.#api = agGrid.createGrid(this.element, {
       theme: agGrid.themeQuartz.withParams(THEME),
       styleNonce: find("#ag-grid", HTMLScriptElement).nonce,
-      columnDefs: this.#definitions(),
+      columnDefs: this.#columnDefs(),
       rowModelType: "infinite",
-      datasource: this.#indexes(),
-      infiniteInitialRowCount: view.length,
+      datasource: { getRows: (params) => this.#getRows(params) },
+      infiniteInitialRowCount: rowList.length,
       maxBlocksInCache: 20,
       pinnedBottomRowData: totals.map((line) => ({ line })),
       rowHeight: this.rowHeight,
@@ -62,38 +63,30 @@ export class Grid {
       suppressDragLeaveHidesColumns: true,
       suppressNoRowsOverlay: true,
       suppressScrollOnNewData: true,
-      onBodyScroll: () => this.#scrolled(),
-      onViewportChanged: () => this.#scrolling || this.#loadVisible(),
+      onBodyScroll: () => this.#onScroll(),
+      onViewportChanged: () => this.#scrollTimer || this.#loadVisible(),
       onColumnResized: ({ finished, source, column }) => {
         if (finished && column && source === "uiColumnResized")
           columns.resize(column.getColId(), column.getActualWidth());
       },
       onColumnMoved: ({ finished, source, column }) => {
         if (!finished || !column || source !== "uiColumnMoved") return;
-        columns.move(
-          column.getColId(),
-          columns.shown[this.#api.getAllGridColumns().indexOf(column)],
-        );
+        const target = columns.shown[this.#api.getAllGridColumns().indexOf(column)];
+        columns.move(column.getColId(), target);
       },
       onFirstDataRendered: () => this.follow(),
     });
-    const signals = [
-      store.rowsChanged,
-      store.reportChanged,
-      view.changed,
-      cursor.changed,
-      state.team.changed,
-    ];
-    repaintOn(signals, () => this.#paint());
-    columns.changed.on(() => this.#api.setGridOption("columnDefs", this.#definitions()));
-    view.changed.on(() => {
-      this.#api.setRowCount(view.length, true);
+    const dataChanged = [store.rowsChanged, store.reportChanged, rowList.changed];
+    repaintOn([...dataChanged, cursor.changed, state.team.changed], () => this.#paint());
+    columns.changed.on(() => this.#api.setGridOption("columnDefs", this.#columnDefs()));
+    rowList.changed.on(() => {
+      this.#api.setRowCount(rowList.length, true);
       this.#api.refreshInfiniteCache();
       this.follow();
       this.#loadVisible();
     });
-    cursor.changed.on((how) => how === "moved" && this.follow());
-    this.#mouse = new Mouse(this.element, state, (target) => this.#cellAt(target));
+    cursor.changed.on((reason) => reason === "moved" && this.follow());
+    this.#mouse = new GridMouse(this.element, state, (target) => this.#cellAt(target));
   }
 
   get steps() {
@@ -104,26 +97,28 @@ export class Grid {
   /** @param {Column} column */
   shows({ id }) {
     const { left, right } = this.#api.getHorizontalPixelRange();
-    const drawn = this.#api.getColumn(id);
-    const start = drawn?.getLeft() ?? Infinity;
-    return start >= left && start + (drawn?.getActualWidth() ?? 0) <= right + 1;
+    const gridColumn = this.#api.getColumn(id);
+    const start = gridColumn?.getLeft() ?? Infinity;
+    return start >= left && start + (gridColumn?.getActualWidth() ?? 0) <= right + 1;
   }
 
   /** Bring the cursor's cell into view, and give it the focus unless someone is typing. */
   follow(takeFocus = false) {
-    const { cursor, view } = this.#state;
+    const { cursor, rowList } = this.#state;
     // After a filter, the cursor moves before the grid has its new rows.
-    if (this.element.hidden || !view.length || this.#api.getDisplayedRowCount() !== view.length)
+    if (
+      this.element.hidden ||
+      !rowList.length ||
+      this.#api.getDisplayedRowCount() !== rowList.length
+    )
       return;
     // One row beyond the cursor too, so that people see what comes next.
     if (!this.#mouse.dragging)
-      this.#api.ensureIndexVisible(Math.min(cursor.row + 1, view.length - 1));
+      this.#api.ensureIndexVisible(Math.min(cursor.row + 1, rowList.length - 1));
     this.#api.ensureIndexVisible(cursor.row);
     this.#api.ensureColumnVisible(cursor.currentColumn.id);
     this.#paint();
-    if (takeFocus || !isTyping()) {
-      this.#api.setFocusedCell(cursor.row, cursor.currentColumn.id);
-    }
+    if (takeFocus || !isTyping()) this.#api.setFocusedCell(cursor.row, cursor.currentColumn.id);
   }
 
   #paint() {
@@ -131,78 +126,61 @@ export class Grid {
     for (const paint of this.#painters) paint();
   }
 
-  /** The grid's rows are bare indexes, which it can have at once; the store fills them in. */
-  #indexes() {
-    return {
-      /** @param {import("ag-grid-community").IGetRowsParams} asked */
-      getRows: ({ startRow, endRow, successCallback }) => {
-        const total = this.#state.view.length;
-        const length = Math.max(0, Math.min(endRow, total) - startRow);
-        successCallback(
-          Array.from({ length }, () => ({})),
-          total,
-        );
-      },
-    };
+  /** The grid gets empty rows, which need no request. Cells read from the store. @param {IGetRowsParams} params */
+  #getRows({ startRow, endRow, successCallback }) {
+    const total = this.#state.rowList.length;
+    const length = Math.max(0, Math.min(endRow, total) - startRow);
+    const emptyRows = Array.from({ length }, () => ({}));
+    successCallback(emptyRows, total);
   }
 
   /** Rows and thumbnails are fetched only where scrolling comes to rest. */
-  #scrolled() {
-    clearTimeout(this.#scrolling);
-    this.#scrolling = setTimeout(() => {
-      this.#scrolling = 0;
+  #onScroll() {
+    clearTimeout(this.#scrollTimer);
+    this.#scrollTimer = setTimeout(() => {
+      this.#scrollTimer = 0;
       this.#loadVisible();
       this.#paint();
-    }, SETTLE_MS);
+    }, SCROLL_DEBOUNCE_MS);
   }
 
   #loadVisible() {
-    const [first, last] = [
-      this.#api.getFirstDisplayedRowIndex(),
-      this.#api.getLastDisplayedRowIndex(),
-    ];
-    this.#state.view.loadAround(first, last);
+    const first = this.#api.getFirstDisplayedRowIndex();
+    this.#state.rowList.loadAround(first, this.#api.getLastDisplayedRowIndex());
   }
 
   /** @returns {ColDef[]} */
-  #definitions() {
+  #columnDefs() {
     const { shown } = this.#state.columns;
-    const [cellRenderer, headerComponent] = this.#components;
     const pinnedCount = shown.filter((column) => column.pinned).length;
     return shown.map((column) => {
-      const mark = column.category || column.kind === "verdict" ? "mark" : column.kind;
+      const cssClass = column.category || column.kind === "verdict" ? "mark" : column.kind;
       return {
         colId: column.id,
         headerName: column.title,
-        ...(column.stretches
+        ...(column.flex
           ? { flex: 1, minWidth: column.width }
           : { flex: null, width: column.width, minWidth: 56 }),
         pinned: column.pinned ? "left" : null,
         sortable: false,
         lockPinned: true,
         suppressMovable: column.pinned,
-        cellClass: mark,
-        headerClass: mark,
+        cellClass: cssClass,
+        headerClass: cssClass,
         colSpan:
           column.kind === "number" ? ({ node }) => (node?.rowPinned ? pinnedCount : 1) : undefined,
-        cellRenderer,
-        headerComponent,
+        cellRenderer: this.#cellRenderer,
+        headerComponent: this.#headerComponent,
       };
     });
   }
 
-  #components = [
-    this.#component((/** @type {ICellRendererParams} */ params, element) =>
-      this.#paintCell(params, element),
-    ),
-    this.#component((/** @type {IHeaderParams} */ params, element) =>
-      this.#paintHeader(params, element),
-    ),
-  ];
+  #cellRenderer = this.#component(this.#paintCell.bind(this));
+  #headerComponent = this.#component(this.#paintHeader.bind(this));
 
   /**
-   * An AG Grid component that stays painted for as long as it is on screen.
-   * @param {(params: any, element: HTMLElement) => import("./cells.js").Content | undefined} content
+   * Make an AG Grid component that is repainted with the grid for as long as it is on screen.
+   * @param {(params: any, element: HTMLElement) => Content | undefined} content
    */
   #component(content) {
     const painters = this.#painters;
@@ -235,52 +213,55 @@ export class Grid {
     };
   }
 
-  /** @param {ICellRendererParams} params @param {HTMLElement} element @returns {import("./cells.js").Content | undefined} */
-  #paintCell({ node, column: drawn, eGridCell }, element) {
-    const { columns, cursor, view } = this.#state;
-    const at = columns.indexOf(drawn?.getColId() ?? "");
-    const column = columns.shown[at];
+  /** @param {ICellRendererParams} params @param {HTMLElement} element @returns {Content | undefined} */
+  #paintCell({ node, column: gridColumn, eGridCell }, element) {
+    const { columns, cursor, rowList } = this.#state;
+    const columnIndex = columns.indexOf(gridColumn?.getColId() ?? "");
+    const column = columns.shown[columnIndex];
     if (!column) return undefined;
     if (node.rowPinned) {
       eGridCell.classList.add("total");
       return totalContent(node.data.line, column, this.#state);
     }
     const index = node.rowIndex ?? -1;
-    const isCursor = index === cursor.row && at === cursor.column;
-    const inRange =
-      cursor.selectedCount > 1 || cursor.picked.size > 0 || cursor.anchor.column !== cursor.column;
+    const isCursor = index === cursor.row && columnIndex === cursor.column;
+    const inRange = cursor.hasSelection || cursor.anchor.column !== cursor.column;
     eGridCell.classList.toggle("on-row", cursor.selectsRow(index));
     eGridCell.classList.toggle("cursor", isCursor);
-    eGridCell.classList.toggle("selected", inRange && cursor.selects(index, at));
-    const row = view.rowAt(index);
+    eGridCell.classList.toggle("selected", inRange && cursor.selects(index, columnIndex));
+    const row = rowList.rowAt(index);
     const votes = row?.disputed
       ? row.opinions.map(({ tags }) => tags.includes(column.category?.id ?? 0))
       : [];
     eGridCell.classList.toggle("disputed", new Set(votes).size > 1);
-    const other = this.#state.team.others.find(
-      (each) => each.position === row?.position && each.column === column.id,
+    const teammate = this.#state.team.others.find(
+      (person) => person.position === row?.position && person.column === column.id,
     );
-    if (eGridCell.dataset.person !== other?.username) markPerson(eGridCell, other);
+    if (eGridCell.dataset.person !== teammate?.username) markTeammate(eGridCell, teammate);
     const far = Math.abs(index - cursor.row) > 20;
     const deferred =
-      column.kind === "media" && this.#scrolling && far && !element.querySelector("img");
+      column.kind === "media" && this.#scrollTimer && far && !element.querySelector("img");
     if (!row || deferred) return ["loading", () => [make("span", { className: "loading" })]];
     const [signature, build] = cellContent(row, column, this.#state);
     return [`${row.position} ${signature}`, build];
   }
 
-  /** @param {IHeaderParams} params @param {HTMLElement} element @returns {import("./cells.js").Content | undefined} */
-  #paintHeader({ column: drawn, eGridHeader }, element) {
-    const { columns, view } = this.#state;
-    const column = columns.shown[columns.indexOf(drawn.getColId())];
+  /** @param {IHeaderParams} params @param {HTMLElement} element @returns {Content | undefined} */
+  #paintHeader({ column: gridColumn, eGridHeader }, element) {
+    const { columns, rowList } = this.#state;
+    const column = columns.shown[columns.indexOf(gridColumn.getColId())];
     if (!column) return undefined;
-    const ordering = view.filter.get("ordering");
+    const ordering = rowList.filter.get("ordering");
     const arrow = ordering === column.id ? "↑" : ordering === `-${column.id}` ? "↓" : "";
     eGridHeader.ariaSort = (arrow && (arrow === "↑" ? "ascending" : "descending")) || null;
     element.className = "head";
     element.title = [column.title, column.category?.definition].filter(Boolean).join(": ");
-    element.onclick = () => attempt(() => view.cycleSort(column.id));
-    const build = () => [column.key && make("kbd", {}, column.key), clamped(column.title), arrow];
+    element.onclick = () => tryOrToast(() => rowList.cycleSort(column.id));
+    const build = () => [
+      column.key && make("kbd", {}, column.key),
+      clampedText(column.title),
+      arrow,
+    ];
     return [`${column.key} ${column.title} ${arrow}`, build];
   }
 

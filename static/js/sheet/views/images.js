@@ -10,14 +10,10 @@ import { make } from "../../dom.js";
 export function picture(url, className, row) {
   const missing = () => make("span", { className: `${className} no-media` }, "No image");
   if (!url) return missing();
-  const image = make("img", {
-    className,
-    alt: `Example ${row.example}`,
-    src: url,
-    draggable: false,
-  });
+  const alt = `Example ${row.example}`;
+  const image = make("img", { className, alt, src: url, draggable: false });
   image.onerror = () => image.replaceWith(missing());
-  // A small image is enlarged as its pixels, since smoothing would look like blur.
+  // A small image is enlarged without smoothing, which would look like blur.
   const sharpen = () =>
     image.classList.toggle("crisp", Math.max(image.naturalWidth, image.naturalHeight) <= 128);
   image.onload = sharpen;

@@ -1,6 +1,6 @@
-/** Tell the user something: in passing, or until they dismiss it. */
+/** Messages for the user: toasts, which disappear, and problems, which stay until dismissed. */
 
-import { messageOf } from "../../api.js";
+import { errorMessage } from "../../api.js";
 import { button, byId, make } from "../../dom.js";
 
 const TOAST_MS = 3500;
@@ -14,17 +14,17 @@ export function toast(message) {
 }
 
 /** @param {string} message */
-export function problem(message) {
+export function showProblem(message) {
   const notice = make("p", { className: "notice error" }, message);
   notice.append(button("button", () => notice.remove(), "Dismiss"));
   byId("problems").append(notice);
 }
 
-/** Run something that asks the server, and say so if it fails. @param {() => unknown} action */
-export async function attempt(action) {
+/** Run an action, and show a toast if it fails. @param {() => unknown} action */
+export async function tryOrToast(action) {
   try {
     await action();
   } catch (error) {
-    toast(messageOf(error));
+    toast(errorMessage(error));
   }
 }

@@ -1,11 +1,11 @@
 /** The side panel: the current example at full size, unless Focus shows it, and its marks. */
 
-import { byId, fill } from "../../dom.js";
+import { byId, fill, fillKeepingFocus } from "../../dom.js";
 import { repaintOn } from "../state/signal.js";
-import { play } from "./audio.js";
+import { autoplayNewRow } from "./audio.js";
 import { showChecklist } from "./checklist.js";
-import { preloadReferences, references } from "./correct-examples.js";
-import { heading, outcome, subject } from "./example.js";
+import { correctExamples, preloadCorrectExamples } from "./correct-examples.js";
+import { detailFields, heading, mainFields } from "./example.js";
 import { preload } from "./images.js";
 import { rowMarks } from "./row-marks.js";
 
@@ -13,31 +13,28 @@ const PRELOADED_ROWS = 3;
 
 /**
  * @param {State} state
- * @param {import("./view-switcher.js").Stage} stage
- * @param {import("./row-marks.js").CommentActions | null} actions
+ * @param {import("./view-switcher.js").ViewSwitcher} views
+ * @param {import("./comment-box.js").CommentBox | null} commentBox null for a viewer
  */
-export function showPanel(state, stage, actions) {
-  const { store, view, cursor, columns } = state;
-  const signals = [store.rowsChanged, cursor.changed, view.changed, stage.changed];
+export function showPanel(state, views, commentBox) {
+  const { store, rowList, cursor, columns } = state;
+  const signals = [store.rowsChanged, cursor.changed, rowList.changed, views.changed];
   let [shownRow, shownMarks] = ["", ""];
   byId("panel").hidden = false;
   showChecklist(state);
 
   repaintOn(signals, () => {
     const row = cursor.current;
-    const whole = row && stage.name !== "focus";
-    if (`${row?.position} ${whole}` === shownRow) return;
-    shownRow = `${row?.position} ${whole}`;
-    fill(
-      byId("example"),
-      row && heading(row),
-      ...(whole ? [...subject(row, state), ...outcome(row, state)] : []),
-    );
-    fill(byId("references"), ...(whole ? references(row, state) : []));
-    if (whole) play();
+    const showsExample = row && views.current !== "focus";
+    if (`${row?.position} ${showsExample}` === shownRow) return;
+    shownRow = `${row?.position} ${showsExample}`;
+    const fields = showsExample ? [...mainFields(row, state), ...detailFields(row, state)] : [];
+    fill(byId("example"), row && heading(row), ...fields);
+    fill(byId("references"), ...(showsExample ? correctExamples(row, state) : []));
+    if (showsExample) autoplayNewRow();
     for (let ahead = 1; ahead <= PRELOADED_ROWS; ahead++)
-      preload(view.rowAt(cursor.row + ahead)?.image);
-    preloadReferences(view.rowAt(cursor.row + 1), state);
+      preload(rowList.rowAt(cursor.row + ahead)?.image);
+    preloadCorrectExamples(rowList.rowAt(cursor.row + 1), state);
   });
 
   repaintOn(signals, () => {
@@ -48,9 +45,6 @@ export function showPanel(state, stage, actions) {
     const marks = JSON.stringify([...sources, selection, columns.categories]);
     if (marks === shownMarks) return;
     shownMarks = marks;
-    const holder = byId("row-marks");
-    const focused = holder.querySelector("button:focus")?.getAttribute("name");
-    fill(holder, ...(row ? rowMarks(row, state, actions) : []));
-    [...holder.querySelectorAll("button")].find((each) => each.name === focused)?.focus();
+    fillKeepingFocus(byId("row-marks"), ...(row ? rowMarks(row, state, commentBox) : []));
   });
 }

@@ -1,8 +1,9 @@
-/** Edits that Eyeball refused stay in view until they are saved after all, or discarded. */
+/** Edits that Eyeball refused are listed until they are saved or discarded. */
 
 import { button, byId, fill, make } from "../../dom.js";
-import { counted } from "../../format.js";
-import { downloadAndDiscard, editsIn } from "../../unsent-edits.js";
+import { pluralize } from "../../format.js";
+import { editsIn } from "../../stored-edits.js";
+import { downloadAndDiscardButtons } from "../../unsent-edits.js";
 import { repaintOn } from "../state/signal.js";
 
 const QUOTED_COMMENTS = 3;
@@ -22,21 +23,19 @@ export function showRefusedEdits(outbox) {
     const reasons = new Set(batches.map((batch) => batch.refusal));
     const comments = edits.flatMap((edit) => ("comment" in edit && edit.comment) || []);
     const [were, they] = edits.length === 1 ? ["was", "It is"] : ["were", "They are"];
-    const words = make(
+    const message = make(
       "span",
       {},
-      `${counted(edits.length, "change")} ${were} not saved. ${[...reasons].join(" ")} `,
+      `${pluralize(edits.length, "change")} ${were} not saved. ${[...reasons].join(" ")} `,
       `${they} kept in this browser.`,
       ...comments
         .slice(-QUOTED_COMMENTS)
         .map((text) => make("div", { dir: "auto" }, `“${text.slice(0, QUOTED_CHARACTERS)}”`)),
     );
-    fill(
-      notice,
-      words,
-      button("button", () => outbox.retryRefused(), "Try again"),
-      ...downloadAndDiscard(batches, outbox.about, () => outbox.discardRefused()),
+    const retry = button("button", () => outbox.retryRefused(), "Try again");
+    const buttons = downloadAndDiscardButtons(batches, outbox.sheetInfo, () =>
+      outbox.discardRefused(),
     );
-    byId("problems").prepend(notice);
+    byId("problems").prepend(fill(notice, message, retry, ...buttons));
   });
 }

@@ -1,13 +1,15 @@
-/** The side panel's account of a row: its tags, verdict, opinions and comments. */
+/** A row's tags, verdict, second opinions and comments, as the side panel shows them. */
 
 import { button, make } from "../../dom.js";
+import { categoryFromComment } from "../dialogs/categories.js";
 import { showHistory } from "../dialogs/history.js";
 import { field } from "./example.js";
-import { attempt } from "./messages.js";
+import { tryOrToast } from "./messages.js";
 
-/** @typedef {{answer: (comment: RowComment) => void, change: (comment: RowComment) => void, promote: (comment: RowComment) => void}} CommentActions */
+/** @import { CommentBox } from "./comment-box.js" */
 
-const VERDICT_WORDS = {
+const OUTSIDE_SAMPLE = "Outside the sample: its tags count in no figure until the draw reaches it.";
+const VERDICT_TEXTS = {
   ok: "",
   mislabeled: "Mislabeled",
   no_class_fits: "No class fits",
@@ -15,8 +17,8 @@ const VERDICT_WORDS = {
 };
 
 /** @param {Pick<Marks, "verdict" | "corrected_label">} marks */
-export const verdictWords = ({ verdict, corrected_label }) =>
-  corrected_label ? `Should be ${corrected_label}` : VERDICT_WORDS[verdict ?? "ok"];
+export const verdictText = ({ verdict, corrected_label }) =>
+  corrected_label ? `Should be ${corrected_label}` : VERDICT_TEXTS[verdict ?? "ok"];
 
 /** @param {Marks} row @param {Pick<Sheet, "categories">} sheet */
 export function tagChips(row, { categories }) {
@@ -24,93 +26,86 @@ export function tagChips(row, { categories }) {
   const chips = tagged.map(({ name, colour }) =>
     make("span", { className: `chip ${colour}`, dir: "auto" }, name),
   );
-  return verdictWords(row)
-    ? [...chips, make("span", { className: "chip labels" }, verdictWords(row))]
+  return verdictText(row)
+    ? [...chips, make("span", { className: "chip labels" }, verdictText(row))]
     : chips;
 }
 
-/** A button that the panel can find again, to give the focus back after a repaint. @param {string} key @param {string} className @param {() => unknown} action @param {import("../../dom.js").Child[]} children */
-function control(key, className, action, ...children) {
-  return Object.assign(
-    button(className, () => attempt(action), ...children),
-    { name: key },
-  );
+/**
+ * A link-like button with a name, so that it keeps the focus after a repaint.
+ * @param {string} name
+ * @param {() => unknown} action
+ * @param {Child[]} children
+ */
+function linkButton(name, action, ...children) {
+  const link = button("link", () => tryOrToast(action), ...children);
+  return Object.assign(link, { name });
 }
 
 /**
  * @param {Row} row
  * @param {State} state
- * @param {CommentActions | null} actions
+ * @param {CommentBox | null} commentBox
  */
-export function rowMarks(row, state, actions) {
+export function rowMarks(row, state, commentBox) {
   const { store, cursor, columns } = state;
   const { category } = cursor.currentColumn;
-  const alone = cursor.selectedCount === 1 && cursor.selectsRow(cursor.row);
-  const lacksLabel = store.canEdit && alone && row.verdict === "mislabeled" && !row.corrected_label;
+  const onlyThisRow = cursor.selectedCount === 1 && cursor.selectsRow(cursor.row);
+  const lacksLabel =
+    store.canEdit && onlyThisRow && row.verdict === "mislabeled" && !row.corrected_label;
   // The checklist shows the other tags.
   const hidden = store.sheet.categories.filter(
     ({ id }) => !columns.categories.some((shown) => shown.id === id),
   );
   const chips = tagChips({ ...row, verdict: null, corrected_label: null }, { categories: hidden });
+  const askForLabel = () => state.taskKind.askForLabel(state);
   return [
-    row.position >= store.sheet.sample &&
-      make(
-        "p",
-        { className: "notice" },
-        "Outside the sample: its tags count in no figure until the draw reaches it.",
-      ),
-    row.carried_from &&
-      make(
-        "p",
-        { className: row.reviewed ? "muted" : "notice" },
-        row.reviewed
-          ? `Carried over from ${row.carried_from}, where it was the same.`
-          : `Filled in from ${row.carried_from}, where it was different or not reviewed. Check it, then press Enter.`,
-      ),
+    row.position >= store.sheet.sample && make("p", { className: "notice" }, OUTSIDE_SAMPLE),
+    row.carried_from && carriedNotice(row),
     chips.length > 0 && make("div", { className: "chips" }, ...chips),
-    lacksLabel &&
-      control(
-        "label",
-        "link",
-        () => state.taskKind.askForLabel(state),
-        make("kbd", {}, "L"),
-        " Give the right label",
-      ),
+    lacksLabel && linkButton("label", askForLabel, make("kbd", {}, "L"), " Give the right label"),
     row.opinions.length > 1 &&
-      field("Blind opinions", ...row.opinions.map((vote) => opinion(vote, store.sheet))),
+      field("Blind opinions", ...row.opinions.map((vote) => opinionLine(vote, store.sheet))),
     category?.definition && field(`${category.name} means`, category.definition),
-    ...threaded(row.comments).map((comment) => commentPart(comment, store.user, actions)),
-    row.revision > 0 &&
-      !row.blind &&
-      control("history", "link", () => showHistory(state), "History"),
+    ...threaded(row.comments).map((comment) => commentElement(comment, state, commentBox)),
+    row.revision > 0 && !row.blind && linkButton("history", () => showHistory(state), "History"),
   ];
 }
 
+/** @param {Marks} row */
+function carriedNotice({ reviewed, carried_from: run }) {
+  const text = reviewed
+    ? `Carried over from ${run}, where it was the same.`
+    : `Filled in from ${run}, where it was different or not reviewed. Check it, then press Enter.`;
+  return make("p", { className: reviewed ? "muted" : "notice" }, text);
+}
+
 /** @param {Marks["opinions"][number]} vote @param {Sheet} sheet */
-function opinion({ author, tags }, { categories }) {
+function opinionLine({ author, tags }, { categories }) {
   const names = categories.filter(({ id }) => tags.includes(id)).map(({ name }) => name);
   return make("div", {}, make("b", {}, author), `: ${names.join(", ") || "no category"}`);
 }
 
-/** Each comment followed by its answers. @param {RowComment[]} comments */
+/** Each comment followed by its replies. @param {RowComment[]} comments */
 function threaded(comments) {
   /** @param {RowComment} comment @returns {RowComment[]} */
   const thread = (comment) => [
     comment,
-    ...comments.filter((each) => each.reply_to === comment.id).flatMap(thread),
+    ...comments.filter((reply) => reply.reply_to === comment.id).flatMap(thread),
   ];
   return comments
     .filter(({ reply_to }) => !comments.some(({ id }) => id === reply_to))
     .flatMap(thread);
 }
 
-/** @param {RowComment} comment @param {string} user @param {CommentActions | null} actions */
-function commentPart(comment, user, actions) {
-  const links = actions && [
-    control(`answer ${comment.id}`, "link", () => actions.answer(comment), "Answer"),
-    comment.author === user &&
-      control(`change ${comment.id}`, "link", () => actions.change(comment), "Edit"),
-    control(`promote ${comment.id}`, "link", () => actions.promote(comment), "Make a category"),
+/** @param {RowComment} comment @param {State} state @param {CommentBox | null} commentBox */
+function commentElement(comment, state, commentBox) {
+  const promote = () => categoryFromComment(state, comment);
+  const links = commentBox && [
+    linkButton(`answer ${comment.id}`, () => commentBox.reply(comment), "Answer"),
+    comment.author === state.store.user &&
+      linkButton(`change ${comment.id}`, () => commentBox.edit(comment), "Edit"),
+    linkButton(`promote ${comment.id}`, promote, "Make a category"),
   ];
   return make(
     "div",

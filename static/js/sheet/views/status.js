@@ -1,68 +1,60 @@
-/** Say how things stand: saved or waiting, how many rows, and why there are none. */
+/** The status texts: whether edits are saved, how many rows are shown, and why there are none. */
 
 import { button, byId, fill, make } from "../../dom.js";
-import { count, counted } from "../../format.js";
+import { count, pluralize } from "../../format.js";
 import { repaintOn } from "../state/signal.js";
-import { attempt, toast } from "./messages.js";
+import { toast, tryOrToast } from "./messages.js";
 import { showRefusedEdits } from "./refused-edits.js";
 
 /** @param {State} state */
 export function showStatus(state) {
-  const { store, outbox, feed, view, cursor, editing } = state;
-  editing.said.on(toast);
-  view.waits.on(() => toast("Comparing the rows…"));
+  const { store, outbox, feed, rowList, cursor, editing } = state;
+  editing.notice.on(toast);
+  rowList.waitingForWorker.on(() => toast("Comparing the rows…"));
   showRefusedEdits(outbox);
-  store.sheetChanged.on(() => outbox.nameCategories(store.sheet.categories));
+  store.sheetChanged.on(() => outbox.rememberCategoryNames(store.sheet.categories));
   window.addEventListener("beforeunload", (event) => {
-    if (outbox.needsThePage) event.preventDefault();
+    if (outbox.hasEditsAtRisk) event.preventDefault();
   });
 
   repaintOn([outbox.changed, feed.changed], () => {
-    const obstacle = outbox.obstacle ?? feed.obstacle;
-    const refusals = !obstacle && outbox.refused.length > 0;
-    let message = savingMessage(outbox.waiting, obstacle, store.canEdit);
-    if (refusals) message = "Some changes were not saved";
+    const error = outbox.error ?? feed.error;
+    const hasRefused = !error && outbox.refused.length > 0;
+    let message = savingMessage(outbox.unsavedCount, error, store.canEdit);
+    if (hasRefused) message = "Some changes were not saved";
     if (feed.sheetIsGone) message = "No access";
     if (byId("saving").textContent !== message) byId("saving").textContent = message;
-    byId("saving").classList.toggle("waiting", refusals || obstacle !== null);
-    byId("signed-out").hidden = !obstacle?.signedOut;
+    byId("saving").classList.toggle("waiting", hasRefused || error !== null);
+    byId("signed-out").hidden = !error?.signedOut;
     byId("gone").hidden = !feed.sheetIsGone;
     byId("no-worker").hidden = !feed.noWorker;
   });
 
-  repaintOn([view.changed, cursor.changed], () => {
-    const shown = view.isFiltered ? `${count(view.length)} of ` : "";
-    const selected =
-      cursor.selectedCount > 1 || cursor.picked.size
-        ? ` · ${count(cursor.selectedCount)} selected`
-        : "";
-    byId("counts").textContent = `${shown}${counted(view.total, "row")}${selected}`;
+  repaintOn([rowList.changed, cursor.changed], () => {
+    const shown = rowList.isFiltered ? `${count(rowList.length)} of ` : "";
+    const selected = cursor.hasSelection ? ` · ${count(cursor.selectedCount)} selected` : "";
+    byId("counts").textContent = `${shown}${pluralize(rowList.total, "row")}${selected}`;
   });
 
-  repaintOn([view.changed], () => {
-    fill(byId("nothing"), ...whyNoRows(state)).hidden = view.length > 0;
+  repaintOn([rowList.changed], () => {
+    fill(byId("nothing"), ...emptyMessage(state)).hidden = rowList.length > 0;
   });
 }
 
-/** @param {number} waiting @param {import("../../api.js").ApiError | null} obstacle @param {boolean} canEdit */
-function savingMessage(waiting, obstacle, canEdit) {
-  if (obstacle?.final) return obstacle.message;
-  if (obstacle) {
-    const cause = obstacle.signedOut
-      ? "Signed out"
-      : obstacle.status
-        ? "The server is failing"
-        : "Offline";
-    return waiting
-      ? `${cause}: ${counted(waiting, "change")} waiting to be saved`
-      : `${cause}: trying again`;
-  }
-  if (!canEdit) return "Read only";
-  return waiting ? "Saving…" : "✓ All changes saved";
+/** @param {number} unsavedCount @param {import("../../api.js").ApiError | null} error @param {boolean} canEdit */
+function savingMessage(unsavedCount, error, canEdit) {
+  if (error?.permanent) return error.message;
+  if (!error && !canEdit) return "Read only";
+  if (!error) return unsavedCount ? "Saving…" : "✓ All changes saved";
+  const failure = error.status ? "The server is failing" : "Offline";
+  const detail = unsavedCount
+    ? `${pluralize(unsavedCount, "change")} waiting to be saved`
+    : "trying again";
+  return `${error.signedOut ? "Signed out" : failure}: ${detail}`;
 }
 
 /** @param {State} state */
-function whyNoRows({ store, view }) {
+function emptyMessage({ store, rowList }) {
   if (!store.sheet.size) {
     const wrong = store.sheet.kind === "errors";
     return [
@@ -70,15 +62,16 @@ function whyNoRows({ store, view }) {
       `The model is ${wrong ? "right" : "wrong"} on every example that people may see.`,
     ];
   }
-  const wider = view.total < store.sheet.size;
+  const isSample = rowList.total < store.sheet.size;
+  const clear = button(
+    "button",
+    () => tryOrToast(() => rowList.clearFilters()),
+    "Clear the filters",
+  );
+  const showAll = () => tryOrToast(() => rowList.change({ scope: "all" }));
+  const widen = isSample && button("button", showAll, "Look in all rows");
   return [
-    make("h2", {}, wider ? "No row of the sample matches" : "No row matches"),
-    make(
-      "div",
-      { className: "actions" },
-      button("button", () => attempt(() => view.clearFilters()), "Clear the filters"),
-      wider &&
-        button("button", () => attempt(() => view.change({ scope: "all" })), "Look in all rows"),
-    ),
+    make("h2", {}, isSample ? "No row of the sample matches" : "No row matches"),
+    make("div", { className: "actions" }, clear, widen),
   ];
 }

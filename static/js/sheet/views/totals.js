@@ -1,10 +1,10 @@
 /** The two pinned rows: each category's share of errors, and its ceiling. */
 
 import { button, make } from "../../dom.js";
-import { points, share } from "../../format.js";
-import { attempt } from "./messages.js";
+import { percent, points } from "../../format.js";
+import { tryOrToast } from "./messages.js";
 
-const FEW_ROWS = 10;
+const MIN_RELIABLE_ROWS = 10;
 
 /**
  * @param {"share" | "ceiling"} line
@@ -12,60 +12,47 @@ const FEW_ROWS = 10;
  * @param {State} state
  * @returns {import("./cells.js").Content}
  */
-export function totalContent(line, column, { store, view }) {
+export function totalContent(line, column, { store, rowList }) {
   const { report, sheet } = store;
   if (column.kind === "number") {
     const [title, detail] = store.owesOpinions
       ? ["", line === "share" ? "Totals show once your second opinions are in" : ""]
       : caption(line, report, sheet);
-    const build = () => [
-      make(
-        "span",
-        { className: "clamp" },
-        make("b", {}, title),
-        " ",
-        make("span", { className: "muted" }, detail),
-      ),
-    ];
-    return [title + detail, build];
+    const parts = () => [make("b", {}, title), " ", make("span", { className: "muted" }, detail)];
+    return [title + detail, () => [make("span", { className: "clamp" }, ...parts())]];
   }
   const id = column.category?.id;
-  const tally =
-    column.kind === "verdict"
-      ? report?.mislabels
-      : report &&
-        [report, ...report.groups]
-          .flatMap((part) => part.categories)
-          .find((each) => each.id === id);
-  if (!tally) return ["", () => []];
-  const signature = JSON.stringify(tally);
-  const className = tally.checked < FEW_ROWS ? "muted" : "";
+  const categories = report ? [report, ...report.groups].flatMap((part) => part.categories) : [];
+  const stats =
+    column.kind === "verdict" ? report?.mislabels : categories.find((stats) => stats.id === id);
+  if (!stats) return ["", () => []];
+  const signature = JSON.stringify(stats);
+  const className = stats.checked < MIN_RELIABLE_ROWS ? "muted" : "";
   if (line === "ceiling") {
-    const { ceiling } = tally;
+    const { ceiling } = stats;
     const title = ceiling ? `95% interval: ${points(ceiling.low)} to ${points(ceiling.high)}` : "";
     return [signature, () => [make("span", { title, className }, points(ceiling?.value))]];
   }
 
   /** @param {Record<string, string | string[]>} filter */
-  const show = (filter) => () => attempt(() => view.clearFilters({ ...filter, scope: [] }));
-  const tagged = show(id ? { category: `${id}` } : { verdict: ["mislabeled", "no_class_fits"] });
+  const filterBy = (filter) => () =>
+    tryOrToast(() => rowList.clearFilters({ ...filter, scope: [] }));
+  const showTagged = filterBy(
+    id ? { category: `${id}` } : { verdict: ["mislabeled", "no_class_fits"] },
+  );
   const build = () => {
-    const size = tally.unknown && tally.checked ? make("small", {}, ` of ${tally.checked}`) : null;
-    const figure = button(
-      "plain",
-      tagged,
-      make("b", { className }, share(tally.share?.value)),
-      size,
-    );
-    const range = tally.share
-      ? `95% interval: ${share(tally.share.low)} to ${share(tally.share.high)}. `
+    const size = stats.unknown && stats.checked ? make("small", {}, ` of ${stats.checked}`) : null;
+    const value = make("b", { className }, percent(stats.share?.value));
+    const shareButton = button("plain", showTagged, value, size);
+    const interval = stats.share
+      ? `95% interval: ${percent(stats.share.low)} to ${percent(stats.share.high)}. `
       : "";
-    figure.title = `${range}${tally.tagged} of ${tally.checked} checked rows; ${tally.count} ticked in all. Click to see them.`;
-    const basis = tally.checked ? `${tally.tagged} of ${tally.checked}` : `${tally.count} ticked`;
-    const under = tally.unknown
-      ? button("link", show({ unknown: `${id}` }), `Recheck ${tally.unknown}`)
-      : make("small", {}, basis);
-    return [make("span", { className: "total-figure" }, figure, under)];
+    shareButton.title = `${interval}${stats.tagged} of ${stats.checked} checked rows; ${stats.count} ticked in all. Click to see them.`;
+    const counts = stats.checked ? `${stats.tagged} of ${stats.checked}` : `${stats.count} ticked`;
+    const footer = stats.unknown
+      ? button("link", filterBy({ unknown: `${id}` }), `Recheck ${stats.unknown}`)
+      : make("small", {}, counts);
+    return [make("span", { className: "total-figure" }, shareButton, footer)];
   };
   return [signature, build];
 }
@@ -78,8 +65,6 @@ function caption(line, report, sheet) {
   }
   if (!report) return ["Ceiling", ""];
   if (!report.error_rate) return ["Ceiling", "needs the size of dev: see Findings"];
-  return [
-    "Ceiling",
-    `points off ${points(report.error_rate.value)}% ${report.error_rate_of} error`,
-  ];
+  const errorRate = points(report.error_rate.value);
+  return ["Ceiling", `points off ${errorRate}% ${report.error_rate_of} error`];
 }

@@ -1,4 +1,4 @@
-/** The three views of the sheet. They share the cursor and the keys, and the URL names the one on show. */
+/** Switch between the Grid, Focus and Gallery views. The URL names the current one. */
 
 import { byId } from "../../dom.js";
 import { writeUrl } from "../state/row-list.js";
@@ -7,14 +7,14 @@ import { Focus } from "./focus.js";
 import { Gallery } from "./gallery.js";
 import { Grid } from "./grid.js";
 
-const NAMES = ["grid", "focus", "gallery"];
+const VIEW_NAMES = ["grid", "focus", "gallery"];
 
-export class Stage {
+export class ViewSwitcher {
   changed = new Signal();
-  name = "grid";
+  current = "grid";
 
-  /** @type {Record<string, Layout>} */
-  #layouts;
+  /** @type {Record<string, SheetView>} */
+  #views;
   #grid;
   #cursor;
 
@@ -22,40 +22,42 @@ export class Stage {
   constructor(state) {
     this.#cursor = state.cursor;
     this.#grid = new Grid(state);
-    this.#layouts = { grid: this.#grid, focus: new Focus(state), gallery: new Gallery(state) };
-    for (const name of NAMES) byId(`view-${name}`).onclick = () => this.show(name);
-    const asked = new URLSearchParams(location.search).get("view") ?? "";
-    this.show(NAMES.includes(asked) ? asked : "grid");
+    this.#views = { grid: this.#grid, focus: new Focus(state), gallery: new Gallery(state) };
+    for (const name of VIEW_NAMES) byId(`view-${name}`).onclick = () => this.show(name);
+    const requested = new URLSearchParams(location.search).get("view") ?? "";
+    this.show(VIEW_NAMES.includes(requested) ? requested : "grid");
   }
 
   get steps() {
-    return this.#layouts[this.name].steps;
+    return this.#views[this.current].steps;
   }
 
   /** Whether the cursor can go to this column without scrolling. @param {Column} column */
   shows(column) {
-    return this.name !== "grid" || this.#grid.shows(column);
+    return this.current !== "grid" || this.#grid.shows(column);
   }
 
-  backToRows = () => this.#layouts[this.name].follow(true);
+  backToRows = () => this.#views[this.current].follow(true);
 
   /** @param {string} name */
   show(name) {
-    this.name = byId("workspace").dataset.view = name;
-    for (const each of NAMES) {
-      this.#layouts[each].element.hidden = each !== name;
-      byId(`view-${each}`).ariaPressed = `${each === name}`;
+    this.current = byId("workspace").dataset.view = name;
+    for (const other of VIEW_NAMES) {
+      this.#views[other].element.hidden = other !== name;
+      byId(`view-${other}`).ariaPressed = `${other === name}`;
     }
     writeUrl(["view"], name === "grid" ? [] : [["view", name]]);
     this.#cursor.enterView(name === "focus");
-    for (const layout of Object.values(this.#layouts)) layout.follow(true);
+    for (const shown of Object.values(this.#views)) shown.follow(true);
     // The grid needs a frame to learn its size again.
-    requestAnimationFrame(() => this.#layouts[this.name].follow());
+    requestAnimationFrame(() => this.#views[this.current].follow());
     this.changed.send();
   }
 
   /** @param {number} step */
   cycle(step) {
-    this.show(NAMES.at((NAMES.indexOf(this.name) + step) % NAMES.length) ?? "grid");
+    this.show(
+      VIEW_NAMES.at((VIEW_NAMES.indexOf(this.current) + step) % VIEW_NAMES.length) ?? "grid",
+    );
   }
 }
