@@ -1,7 +1,7 @@
 /** The preview of an import: counts, notes, and the first rows with the role of each column. */
 
-import { byId, fill, make } from "./dom.js";
-import { count, pluralize } from "./format.js";
+import { byId, fill, make } from "../dom.js";
+import { count, pluralize } from "../format.js";
 
 /**
  * @typedef {{name: string | null, task: string, classes: number | null, splits: Record<string, {examples: number, errors: number | null}>}} Model

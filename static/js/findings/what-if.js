@@ -1,8 +1,8 @@
 /** Findings: the joint ceiling of the ticked categories, and days of effort. */
 
-import { api, errorMessage } from "./api.js";
-import { byId, fill, make } from "./dom.js";
-import { count, percent, points } from "./format.js";
+import { api, errorMessage } from "../api.js";
+import { byId, fill, make } from "../dom.js";
+import { count, percent, points } from "../format.js";
 
 /** @type {Set<string>} kept here, since the page's content is replaced when the report changes */
 const ticked = new Set();

@@ -1,6 +1,6 @@
 /** Upload files for a job, showing how much has been sent. */
 
-import { ApiError, apiUrl, csrfToken } from "./api.js";
+import { ApiError, apiUrl, csrfToken } from "../api.js";
 
 const UPLOAD_FAILED =
   "The upload failed. Check that Eyeball is running, and choose the file again.";

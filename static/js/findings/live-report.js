@@ -1,7 +1,7 @@
 /** Keep a report's page up to date: when a newer report exists, fetch the page and swap it in. */
 
-import { api, sleep } from "./api.js";
-import { byId, find } from "./dom.js";
+import { api, sleep } from "../api.js";
+import { byId, find } from "../dom.js";
 
 /**
  * Replace the content of `shown` with that of `fresh`, but keep `kept` in place of `freshCopy`.

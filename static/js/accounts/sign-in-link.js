@@ -1,6 +1,6 @@
 /** Submit the sign-in form. A chat app's preview runs no script, so it cannot use up the link. */
 
-import { find } from "./dom.js";
+import { find } from "../dom.js";
 
 const send = () => find("#sign-in-link", HTMLFormElement).requestSubmit();
 

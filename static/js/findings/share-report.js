@@ -1,7 +1,7 @@
 /** Findings: save the report as a file. A plain link would save a 202 or an error as the report. */
 
-import { ApiError, errorMessage, sleep } from "./api.js";
-import { byId, saveFile, showText } from "./dom.js";
+import { ApiError, errorMessage, sleep } from "../api.js";
+import { byId, saveFile, showText } from "../dom.js";
 
 let busy = false;
 

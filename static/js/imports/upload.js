@@ -1,7 +1,7 @@
 /** The import page: preview the file, again whenever a choice changes, and then import it. */
 
-import { api, errorMessage, ROOT, sleep } from "./api.js";
-import { byId, find, showText } from "./dom.js";
+import { api, errorMessage, ROOT, sleep } from "../api.js";
+import { byId, find, showText } from "../dom.js";
 import { showPreview } from "./preview.js";
 import { sendFiles } from "./send-files.js";
 

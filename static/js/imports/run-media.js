@@ -1,7 +1,7 @@
 /** The run page: upload a zip of media. The reloaded page then waits for the job. */
 
-import { errorMessage } from "./api.js";
-import { byId, find, showText } from "./dom.js";
+import { errorMessage } from "../api.js";
+import { byId, find, showText } from "../dom.js";
 import { sendFiles } from "./send-files.js";
 
 const form = find("#run-media", HTMLFormElement);

@@ -1,6 +1,6 @@
 /** The form for a project's metrics: each line shows the argument that its metric takes. */
 
-import { find } from "./dom.js";
+import { find } from "../dom.js";
 
 /** @type {Record<string, [list: string, placeholder: string]>} */
 const ARGUMENTS = {

@@ -1,8 +1,8 @@
 /** A label audit: each answer is saved as it is given, and a number key answers and moves on. */
 
-import { ApiError, api, errorMessage, sleep } from "./api.js";
-import { byId, find, showText } from "./dom.js";
-import { percent } from "./format.js";
+import { ApiError, api, errorMessage, sleep } from "../api.js";
+import { byId, find, showText } from "../dom.js";
+import { percent } from "../format.js";
 
 const RETRY_MS = 2000;
 const list = byId("audit");
