@@ -4,12 +4,13 @@ from typing import Any
 
 from annotations import access
 from annotations.actions.diagnose.diagnosis_inputs import set_expectations
-from annotations.actions.diagnose.pipelines import Stage, set_pipeline, set_search_scores
+from annotations.actions.diagnose.pipelines import set_pipeline, set_search_scores
 from annotations.actions.imports.import_file import import_path
 from annotations.actions.sheets.samples import open_sheet, set_note
 from annotations.demo import DATA
 from annotations.importing.options import ImportOptions
 from annotations.models import Project, Sheet, User
+from annotations.results.diagnose import Stage
 
 CREDIT = "Pictures: handwritten digits by Alpaydin and Kaynak."
 

@@ -8,10 +8,10 @@ from annotations.wording.numbers import amount
 
 WIDTH, HEIGHT = 720, 280
 LEFT, RIGHT, TOP, BOTTOM = 56, 24, 12, 30
-MOST_LABELS = 9
+MAX_X_LABELS = 9
 LABEL_LENGTH = 14
-# Intervals of different series at one x stand this far apart.
-SPREAD = 7
+# Pixels between the error bars of different series at the same x.
+SERIES_OFFSET = 7
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Point:
 
 @dataclass(frozen=True)
 class Series:
-    """`style` is dots, with whiskers for intervals; or a solid or dashed line, with a band."""
+    """The style "dots" draws intervals as error bars. "line" and "dashed" draw them as a band."""
 
     name: str
     colour: str
@@ -34,7 +34,7 @@ class Series:
 
 
 @dataclass(frozen=True)
-class Drawn:
+class SvgSeries:
     name: str
     colour: str
     style: str
@@ -46,7 +46,7 @@ class Drawn:
 
 @dataclass(frozen=True)
 class Chart:
-    series: list[Drawn]
+    series: list[SvgSeries]
     x_labels: list[tuple[float, str]]
     y_labels: list[tuple[float, str]]
     width: int = WIDTH
@@ -58,64 +58,61 @@ class Chart:
 def line_chart(
     series: Sequence[Series], x_labels: Mapping[float, str], log_x: bool = False
 ) -> Chart:
-    """The y axis includes zero, and is in percent."""
-    every = [point for each in series for point in each.points]
-    ys = [0, *(y for p in every for y in (p.y, p.low, p.high) if y is not None)]
+    """Lay out the series in pixels. The y axis includes zero, and is in percent."""
+    points = [point for line in series for point in line.points]
+    ys = [0, *(y for p in points for y in (p.y, p.low, p.high) if y is not None)]
     ticks = round_ticks(min(ys), max(ys))
-    stretch: Callable[[float], float] = math.log if log_x else float
-    first, last = (pick(stretch(point.x) for point in every) for pick in (min, max))
+    scale: Callable[[float], float] = math.log if log_x else float
+    first, last = (pick(scale(point.x) for point in points) for pick in (min, max))
     margin = 0.05 * (last - first) or 1
 
-    def across(x: float) -> float:
-        part = (stretch(x) - first + margin) / (last - first + 2 * margin)
+    def x_pixel(x: float) -> float:
+        part = (scale(x) - first + margin) / (last - first + 2 * margin)
         return round(LEFT + part * (WIDTH - LEFT - RIGHT), 1)
 
-    def down(y: float) -> float:
+    def y_pixel(y: float) -> float:
         return round(TOP + (ticks[-1] - y) / (ticks[-1] - ticks[0]) * (HEIGHT - TOP - BOTTOM), 1)
 
-    def written(y: float) -> str:
+    def y_label(y: float) -> str:
         return f"{amount(100 * y)}%"
 
-    def drawn(place: int, each: Series) -> Drawn:
-        ranged = [
-            (p.x, p.low, p.high) for p in each.points if p.low is not None and p.high is not None
+    def lay_out(index: int, line: Series) -> SvgSeries:
+        intervals = [
+            (p.x, p.low, p.high) for p in line.points if p.low is not None and p.high is not None
         ]
-        dotted = each.style == "dots"
-        shift = SPREAD * (place - (len(series) - 1) / 2) if dotted and ranged else 0
-        edge = [(x, high) for x, _, high in ranged] + [(x, low) for x, low, _ in ranged[::-1]]
-        return Drawn(
-            each.name,
-            each.colour,
-            each.style,
-            line=" ".join(f"{across(p.x) + shift},{down(p.y)}" for p in each.points),
-            band="" if dotted else " ".join(f"{across(x)},{down(y)}" for x, y in edge),
-            whiskers="".join(
-                f"M{across(x) + shift} {down(low)}V{down(high)}"
-                for x, low, high in ranged
-                if dotted
-            ),
+        dotted = line.style == "dots"
+        shift = SERIES_OFFSET * (index - (len(series) - 1) / 2) if dotted and intervals else 0
+        edge = [(x, high) for x, _, high in intervals] + [(x, low) for x, low, _ in intervals[::-1]]
+        bars = (f"M{x_pixel(x) + shift} {y_pixel(lo)}V{y_pixel(hi)}" for x, lo, hi in intervals)
+        return SvgSeries(
+            line.name,
+            line.colour,
+            line.style,
+            line=" ".join(f"{x_pixel(p.x) + shift},{y_pixel(p.y)}" for p in line.points),
+            band="" if dotted else " ".join(f"{x_pixel(x)},{y_pixel(y)}" for x, y in edge),
+            whiskers="".join(bars) if dotted else "",
             dots=[
-                (across(p.x) + shift, down(p.y), f"{each.name}, {p.name}: {written(p.y)}")
-                for p in each.points
+                (x_pixel(p.x) + shift, y_pixel(p.y), f"{line.name}, {p.name}: {y_label(p.y)}")
+                for p in line.points
                 if dotted
             ],
         )
 
-    labelled = list(x_labels.items())[:: -math.ceil(len(x_labels) / MOST_LABELS)]
+    labelled = list(x_labels.items())[:: -math.ceil(len(x_labels) / MAX_X_LABELS)]
     return Chart(
-        [drawn(place, each) for place, each in enumerate(series) if each.points],
+        [lay_out(index, line) for index, line in enumerate(series) if line.points],
         [
-            (across(x), name if len(name) <= LABEL_LENGTH else f"…{name[1 - LABEL_LENGTH :]}")
+            (x_pixel(x), name if len(name) <= LABEL_LENGTH else f"…{name[1 - LABEL_LENGTH :]}")
             for x, name in labelled
         ],
-        [(down(y), written(y)) for y in ticks],
+        [(y_pixel(y), y_label(y)) for y in ticks],
     )
 
 
 def round_ticks(low: float, high: float) -> list[float]:
-    """Up to about six, at steps of 1, 2 or 5, from at or below `low` to at or above `high`."""
+    """Return up to about six axis ticks that cover `low` to `high`, at steps of 1, 2 or 5."""
     span = high - low or 0.01
     power = 10 ** math.floor(math.log10(span / 5))
-    step = next(power * each for each in (1, 2, 5, 10) if span / (power * each) <= 5)
+    step = next(power * factor for factor in (1, 2, 5, 10) if span / (power * factor) <= 5)
     first = math.floor(low / step)
     return [step * n for n in range(first, max(math.ceil(round(high / step, 9)), first + 1) + 1)]

@@ -1,4 +1,4 @@
-"""What people tell the diagnosis: human levels, a target, typed errors and learning curves."""
+"""Save the inputs of a diagnosis: human levels, a target, typed-in errors and learning curves."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,6 +12,7 @@ from annotations.formats.values.storable import storable
 from annotations.importing.curves import MAX_POINTS, read_curve
 from annotations.importing.options import SPLITS
 from annotations.models import Project, Run
+from annotations.queries.diagnose.pipelines import stages_of
 from annotations.queries.projects.runs import devs_of
 from annotations.queries.sheets.sheets import class_names_of
 from annotations.store import files
@@ -20,22 +21,22 @@ from annotations.task_kinds.spellings import class_namer
 MAX_CURVE_BYTES = 2**20
 MAX_LEVELS = 20
 MAX_CLASSES = 10_000
-Stated = Mapping[str, Any]
+Fields = Mapping[str, Any]
 
 
 def set_expectations(project: Project, **given: Any) -> None:
-    """Any of `human_levels`, the `target` error, and the `class_mix` in real use."""
+    """Set any of `human_levels`, the `target` error, and the `class_mix` in real use."""
     if len(levels := given.get("human_levels", [])) > MAX_LEVELS:
         raise Refused(f"A project can have {MAX_LEVELS} human levels.")
     if levels:
         given["human_levels"] = [
-            _counted(each)
-            | {"name": clean_name(each["name"], "human level"), "on": each.get("on", "dev")}
-            for each in levels
+            _checked_error(level)
+            | {"name": clean_name(level["name"], "human level"), "on": level.get("on", "dev")}
+            for level in levels
         ]
-    _rate(given.get("target") or 0, "The target")
+    _checked_rate(given.get("target") or 0, "The target")
     shares = given.get("class_mix", {})
-    total = sum(_rate(share, "A class's share") for share in shares.values())
+    total = sum(_checked_rate(share, "A class's share") for share in shares.values())
     # Shares that were rounded may add up to a little more.
     if total > 1.02 or len(shares) > MAX_CLASSES:
         raise Refused(f"The classes' shares add up to {100 * total:.4g}%, and cannot pass 100%.")
@@ -48,9 +49,9 @@ def set_expectations(project: Project, **given: Any) -> None:
     _save(project, project.id, **given)
 
 
-def set_typed_errors(run: Run, typed: Mapping[str, Stated | None]) -> None:
-    """By split or by stage. None removes one, and those not named stay."""
-    stages = {each["name"]: f"stage {each['id']}" for each in run.project.pipeline}
+def set_typed_errors(run: Run, typed: Mapping[str, Fields | None]) -> None:
+    """Set errors by the name of a split or a stage. None removes one, and the others stay."""
+    stages = {stage.name: stage.error_key for stage in stages_of(run.project)}
     with writing(run.project_id):
         run.refresh_from_db(fields=["typed_errors"])
         errors, imported = run.typed_errors, set(run.splits.values_list("name", flat=True))
@@ -59,8 +60,8 @@ def set_typed_errors(run: Run, typed: Mapping[str, Stated | None]) -> None:
                 raise Refused(f"“{name}” is not one of {', '.join([*SPLITS, *stages])}.")
             if stated and name in imported:
                 raise Refused(f"The error on {name} comes from its imported predictions.")
-            errors[name if name in SPLITS else stages[name]] = stated and _counted(stated)
-        _save(run, run.project_id, typed_errors={key: each for key, each in errors.items() if each})
+            errors[name if name in SPLITS else stages[name]] = stated and _checked_error(stated)
+        _save(run, run.project_id, typed_errors={key: errors[key] for key in errors if errors[key]})
 
 
 def import_curve(run: Run, upload: "UploadedFile[bytes]") -> None:
@@ -73,33 +74,34 @@ def import_curve(run: Run, upload: "UploadedFile[bytes]") -> None:
         set_curve(run, read_curve(read_table(scratch / "curve", scratch), run.name))
 
 
-def set_curve(run: Run, points: Sequence[Stated]) -> None:
+def set_curve(run: Run, points: Sequence[Fields]) -> None:
     if len(points) > MAX_POINTS:
         raise Refused(f"A learning curve can have {MAX_POINTS:,} points.")
     for point in points:
         if point["size"] < 1 or point.get("dev_error") is None:
             raise Refused("Each point of a learning curve needs a size above 0 and a dev error.")
         for name in ("dev_error", "train_error"):
-            _rate(point.get(name) or 0, f"The {name.replace('_', ' ')} at size {point['size']:,}")
+            _checked_rate(
+                point.get(name) or 0, f"The {name.replace('_', ' ')} at size {point['size']:,}"
+            )
     fields = ("size", "dev_error", "train_error")
-    _save(
-        run, run.project_id, curve=[{name: point.get(name) for name in fields} for point in points]
-    )
+    curve = [{name: point.get(name) for name in fields} for point in points]
+    _save(run, run.project_id, curve=curve)
 
 
-def _counted(stated: Stated) -> dict[str, Any]:
-    if not 0 < (examples if (examples := stated.get("examples")) is not None else 1) < 10**12:
+def _checked_error(stated: Fields) -> dict[str, Any]:
+    if (examples := stated.get("examples")) is not None and not 0 < examples < 10**12:
         raise Refused("A number of examples is a whole number from 1 to a trillion.")
-    return {"error": _rate(stated["error"], "An error rate"), "examples": examples}
+    return {"error": _checked_rate(stated["error"], "An error rate"), "examples": examples}
 
 
-def _rate(value: float, what: str) -> float:
+def _checked_rate(value: float, what: str) -> float:
     if not 0 <= value <= 1:
         raise Refused(f"{what} is {value:g}. Write a rate from 0 to 1, such as 0.05 for 5%.")
     return value
 
 
-def _save(of: Project | Run, project_id: int, **fields: Any) -> None:
-    vars(of).update(fields)
+def _save(instance: Project | Run, project_id: int, **fields: Any) -> None:
+    vars(instance).update(fields)
     with writing(project_id):
-        of.save(update_fields=list(fields))
+        instance.save(update_fields=list(fields))

@@ -18,17 +18,17 @@ from annotations.queries.labels.scorers import split_scorer
 from annotations.queries.projects.runs import dev_of
 from annotations.store import tables
 
-MAX_TRIAL = 1000
+MAX_TRIAL_SIZE = 1000
 
 
 def open_trial(run: Run, owner: User, size: int, columns: Sequence[str] | None = None) -> Trial:
     dev = dev_of(run)
-    if dev.errors_only or dev.rule["stated"]:
+    if dev.errors_only or dev.task_kind.stated:
         raise Refused(
             "Measuring people needs a dev file with labels, and the correct examples too."
         )
-    if not 0 < size <= MAX_TRIAL:
-        raise Refused(f"People can label 1 to {MAX_TRIAL:,} examples.")
+    if not 0 < size <= MAX_TRIAL_SIZE:
+        raise Refused(f"People can label 1 to {MAX_TRIAL_SIZE:,} examples.")
     names = columns_to_show(dev, columns)
     rows = tables.open_sample(dev.folder, dev.open_examples, size, random.getrandbits(64))
     items = [
@@ -36,7 +36,7 @@ def open_trial(run: Run, owner: User, size: int, columns: Sequence[str] | None =
             "example": row["example"],
             "label": row["label"],
             "inputs": [[name, storable(row[INPUT_PREFIX + name] or "")] for name in names],
-            "media": _media_of(row, dev) if row.get("media_length") else None,
+            "media": _media_location(row, dev) if row.get("media_length") else None,
         }
         for row in rows.take(np.random.default_rng().permutation(len(rows))).to_pylist()
     ]
@@ -48,25 +48,25 @@ def open_trial(run: Run, owner: User, size: int, columns: Sequence[str] | None =
 
 
 def answer_trial(trial: Trial, user: User, position: int, answer: str) -> None:
-    """An empty answer is "I cannot tell", and is wrong. Answers are final once all are given,
-    since the person's error shows from then on."""
+    """An empty answer means "I cannot tell", and counts as wrong. Answers are final once all are
+    given, because the person's error rate is shown from then on."""
     dev = trial.source
     if dev is None or position >= trial.size:
         raise Refused("There is no such example to label, or its run has been deleted.")
-    item, parser = trial.items[position], split_scorer(dev)
-    said = parser.parse(answer)
-    if unknown := parser.new_classes(said):
+    item, scorer = trial.items[position], split_scorer(dev)
+    label = scorer.parse(answer)
+    if unknown := scorer.new_classes(label):
         raise Refused(f"“{unknown[0]}” is not one of the classes. Choose from the list.")
-    touched = Change.objects.filter(
+    own_edits = Change.objects.filter(
         sheet__project=trial.project_id,
         author=user,
         row__example__split="dev",
         row__example__key=item["example"],
     )
     values = {
-        "answer": said,
-        "wrong": parser.find_errors([item["label"]], [said])[0],
-        "seen": touched.exists(),
+        "answer": label,
+        "wrong": scorer.find_errors([item["label"]], [label])[0],
+        "seen": own_edits.exists(),
     }
     with writing(trial.project_id):
         if trial.answers.filter(user=user).count() == trial.size:
@@ -82,8 +82,7 @@ def delete_trial(trial: Trial, owner: User) -> None:
         log_event(trial.project_id, owner, "deleted a measurement of human level")
 
 
-def _media_of(row: dict[str, Any], dev: Split) -> list[object]:
-    kind = (
-        audio_type(row[INPUT_PREFIX + dev.media_column]) if dev.media_kind == "audio" else "image"
-    )
+def _media_location(row: dict[str, Any], dev: Split) -> list[object]:
+    is_audio = dev.media_kind == "audio"
+    kind = audio_type(row[INPUT_PREFIX + dev.media_column]) if is_audio else "image"
     return [row["media_offset"], row["media_length"], kind]

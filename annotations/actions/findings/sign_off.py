@@ -1,5 +1,7 @@
 """Sign off a split's sheets, which freezes them with their reports, and reopen them."""
 
+from dataclasses import asdict
+
 import msgspec
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -14,13 +16,12 @@ from annotations.errors import Refused
 from annotations.formats.values.storable import storable
 from annotations.models import Job, Opinion, Report, Sheet, SignOff, User
 from annotations.queries.analyses import AnalysisPending
-from annotations.queries.diagnose.diagnoses import diagnosis
+from annotations.queries.diagnose.diagnoses import diagnose_run
 from annotations.queries.diagnose.ladders import ladder_of
-from annotations.queries.diagnose.learning_curves import curve_of
 from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.marks import marks_without_rules
+from annotations.results.diagnose import Ladder
 from annotations.results.findings import ReportContent
-from annotations.wording.diagnose.diagnoses import in_words
 from annotations.wording.findings.conclusions import unfinished_work
 
 
@@ -59,11 +60,9 @@ def sign_off(sheet: Sheet, owner: User, note: str, *, even_if_unfinished: bool) 
 
 
 def _freeze_diagnosis(sheet: Sheet) -> None:
-    """What people can change is frozen now. What a worker reads from the files may follow."""
-    run = sheet.split.run
-    stated = ladder_of(run)
-    stated["curve"] = curve_of(run, stated["target"])
-    _sign_offs_of(sheet.split_id).update(diagnosis={"figures": stated, "complete": False})
+    """Store the ladder at once, as people can change its inputs. The rest may wait for a worker."""
+    ladder = asdict(ladder_of(sheet.split.run))
+    _sign_offs_of(sheet.split_id).update(diagnosis={"figures": ladder, "complete": False})
     try:
         complete_diagnosis(sheet.split_id)
     except AnalysisPending as missing:
@@ -78,14 +77,14 @@ def complete_diagnosis(split_id: int) -> None:
     frozen = _sign_offs_of(split_id).select_related("sheet__split__run", "user").first()
     if frozen is None or (frozen.diagnosis and frozen.diagnosis["complete"]):
         return
+    ladder = msgspec.convert(frozen.diagnosis["figures"], Ladder) if frozen.diagnosis else None
     try:
-        found = diagnosis(frozen.sheet.split.run, frozen.user)
+        diagnosis = diagnose_run(frozen.sheet.split.run, frozen.user, ladder)
     except Refused:
         # The run cannot be diagnosed, which the report's download will say.
         return
     added_on = None if frozen.diagnosis else timezone.localdate().isoformat()
-    found |= frozen.diagnosis["figures"] if frozen.diagnosis else {}
-    complete = {"figures": found | in_words(found), "complete": True, "added_on": added_on}
+    complete = {"figures": asdict(diagnosis), "complete": True, "added_on": added_on}
     with writing(frozen.sheet.project_id):
         SignOff.objects.filter(id=frozen.id).update(diagnosis=complete)
 

@@ -1,8 +1,5 @@
 """How dev differs from train: in labels, input columns, and measures of texts, images and audio."""
 
-from itertools import pairwise
-from typing import Any
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -26,28 +23,25 @@ from annotations.formats.values.storable import storable
 from annotations.importing.columns import guess_column
 from annotations.models import Split
 from annotations.queries.diagnose.pipelines import model_output_columns
+from annotations.results.diagnose import ColumnShift, ComparedMedia, ShiftedValue, Shifts
 from annotations.stats.diagnose import shifts
 from annotations.store import media, tables
 from annotations.task_kinds.scorer import Scorer
-from annotations.wording.numbers import amount
+from annotations.wording.diagnose.shifts import bin_names
 
 SAMPLED_ROWS = 20_000
 SAMPLED_FILES = 1000
-FEWEST_SPACES_IN_PROSE = 3
-# A feature of train's rows followed by dev's, and how many of its rows are train's.
-Joined = tuple[Feature, int]
+MIN_SPACES_IN_PROSE = 3
+# A feature that has train's rows followed by dev's, and the number of train rows.
+JoinedFeature = tuple[Feature, int]
 
 
-def find_shifts(train: Split, dev: Split) -> dict[str, Any]:
-    measures, compared = _media_measures(train, dev) if dev.media_kind else ([], None)
+def find_shifts(train: Split, dev: Split) -> Shifts:
+    measures, compared_media = _media_measures(train, dev) if dev.media_kind else ([], None)
     features = [*_columns(train, dev), *measures]
-    found = [_shift(feature, train_rows, len(features)) for feature, train_rows in features]
-    return {
-        "of": train.name,
-        "results": sorted(filter(None, found), key=lambda each: -each["shift"]),
-        "compared": [feature.name for feature, _ in features],
-        "media": compared,
-    }
+    tested = [_shift(feature, train_rows, len(features)) for feature, train_rows in features]
+    shifted = sorted(filter(None, tested), key=lambda column: -column.shift)
+    return Shifts(train.name, shifted, [feature.name for feature, _ in features], compared_media)
 
 
 def _sample(split: Split, columns: list[str]) -> pa.Table:
@@ -56,7 +50,7 @@ def _sample(split: Split, columns: list[str]) -> pa.Table:
     )
 
 
-def _columns(train: Split, dev: Split) -> list[Joined]:
+def _columns(train: Split, dev: Split) -> list[JoinedFeature]:
     hidden = {dev.media_column, *model_output_columns(dev.run.project_id)}
     inputs = [
         name
@@ -64,16 +58,16 @@ def _columns(train: Split, dev: Split) -> list[Joined]:
         if name not in hidden and not guess_column([name], "id")
     ]
     columns = ["label", *(INPUT_PREFIX + name for name in inputs)]
-    before, after = _sample(train, columns), _sample(dev, columns)
+    in_train, in_dev = _sample(train, columns), _sample(dev, columns)
 
     def joined(name: str) -> pa.Array:
-        sides = ((before, train), (after, dev))
+        sides = ((in_train, train), (in_dev, dev))
         return pa.concat_arrays(
             [plain(rows[INPUT_PREFIX + name], name in split.typed_inputs) for rows, split in sides]
         )
 
     labels = pa.concat_arrays(
-        Scorer(dev.task_kind, after["label"]).align(before["label"], after["label"])
+        Scorer(dev.task_kind, in_dev["label"]).align(in_train["label"], in_dev["label"])
     )
     features = (
         [categorical_feature("label", labels)]
@@ -81,35 +75,34 @@ def _columns(train: Split, dev: Split) -> list[Joined]:
         else column_features("label", labels)
     )
     features += [feature for name in inputs for feature in _features(name, joined(name))]
-    return [(feature, len(before)) for feature in features]
+    return [(feature, len(in_train)) for feature in features]
 
 
 def _features(name: str, texts: pa.Array) -> list[Feature]:
-    """Sentences are also compared by length when so few are distinct that they count as values."""
-    found = column_features(name, texts)
+    """A categorical column that holds sentences is also compared by their length."""
+    features = column_features(name, texts)
     spaces = pc.mean(pc.count_substring(texts, " ")).as_py()
-    if found and isinstance(found[0], Values) and spaces >= FEWEST_SPACES_IN_PROSE:
-        found += [measured(prefix, name, texts) for prefix in (LENGTH, WORDS)]
-    return found
+    if features and isinstance(features[0], Values) and spaces >= MIN_SPACES_IN_PROSE:
+        features += [measured(prefix, name, texts) for prefix in (LENGTH, WORDS)]
+    return features
 
 
-def _media_measures(train: Split, dev: Split) -> tuple[list[Joined], dict[str, Any]]:
-    """The measures, and how many files of each split they come from."""
+def _media_measures(train: Split, dev: Split) -> tuple[list[JoinedFeature], ComparedMedia]:
     kind, splits = dev.media_kind, (train, dev)
     samples = [_sample(split, ["wrong", "media_offset", "media_length"]) for split in splits]
     errors_only = any(
         shifts.known_mainly_on_errors(_has_file(rows), np.asarray(rows["wrong"]))
         for rows in samples
     )
-    before, after = (
+    in_train, in_dev = (
         _measure_files(split, rows.filter(rows["wrong"]) if errors_only else rows, kind)
         for split, rows in zip(splits, samples, strict=True)
     )
-    compared = {"kind": kind, "train": len(before), "dev": len(after), "errors_only": errors_only}
-    if not (len(before) and len(after)):
+    compared = ComparedMedia(kind, len(in_train), len(in_dev), errors_only)
+    if not (len(in_train) and len(in_dev)):
         return [], compared
-    columns = zip(MEASURES[kind], np.concatenate([before, after]).T, strict=True)
-    return [(Numbers(name, values), len(before)) for name, values in columns], compared
+    columns = zip(MEASURES[kind], np.concatenate([in_train, in_dev]).T, strict=True)
+    return [(Numbers(name, values), len(in_train)) for name, values in columns], compared
 
 
 def _has_file(rows: pa.Table) -> NDArray[np.bool_]:
@@ -119,35 +112,24 @@ def _has_file(rows: pa.Table) -> NDArray[np.bool_]:
 
 
 def _measure_files(split: Split, rows: pa.Table, kind: str) -> NDArray[np.float64]:
-    """Files by measures, for a random sample of the files. Unreadable ones are left out."""
+    """Return a row of measures for each of a random sample of the files that can be read."""
     chosen = np.random.default_rng(0).permutation(np.flatnonzero(_has_file(rows)))[:SAMPLED_FILES]
     contents = (
         media.original(split.folder, row["media_offset"], row["media_length"])
         for row in rows.take(np.sort(chosen)).to_pylist()
     )
     width = len(MEASURES[kind])
-    values = np.array([measure(each, kind)[:width] for each in contents], float).reshape(-1, width)
+    values = np.array([measure(file, kind)[:width] for file in contents], float).reshape(-1, width)
     return np.asarray(values[~np.isnan(values).any(axis=1)])
 
 
-def _shift(feature: Feature, first_rows: int, tests: int) -> dict[str, Any] | None:
+def _shift(feature: Feature, train_rows: int, tests: int) -> ColumnShift | None:
     if isinstance(feature, Numbers):
         codes, cuts = shifts.binned(feature.values)
-        edges = [amount(float(cut)) for cut in cuts] or ["∞"]
-        between = [f"{low} to under {high}" for low, high in pairwise(edges)]
-        levels = [
-            f"under {edges[0]}",
-            *between,
-            *([f"{edges[-1]} or more"] if len(cuts) else []),
-            "",
-        ]
+        names = bin_names(cuts.tolist())
     else:
-        codes, levels = feature.codes, feature.levels
-    found = shifts.shift(codes[:first_rows], codes[first_rows:], tests)
-    if found is None:
+        codes, names = feature.codes, feature.levels
+    if (shift := shifts.shift(codes[:train_rows], codes[train_rows:], tests)) is None:
         return None
-    values = [
-        {"value": storable(levels[code][:100]), "train": before, "dev": after}
-        for code, before, after in found.values
-    ]
-    return {"column": feature.name, "shift": found.shift, "values": values}
+    values = [ShiftedValue(storable(names[code][:100]), *shares) for code, *shares in shift.values]
+    return ColumnShift(feature.name, shift.shift, values)

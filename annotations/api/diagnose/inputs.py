@@ -1,4 +1,4 @@
-"""What owners tell the diagnosis."""
+"""The inputs of a diagnosis that owners provide."""
 
 from typing import Any
 
@@ -15,7 +15,8 @@ from annotations.api.shapes import Shape, Text
 from annotations.api.typed_numbers import TypedNumber, TypedWholeNumber
 from annotations.errors import Refused
 from annotations.models import Project, Role
-from annotations.queries.diagnose.pipelines import describe_pipeline
+from annotations.queries.diagnose.pipelines import search_columns, stages_of
+from annotations.results.diagnose import Stage
 
 
 def optional_text() -> Text:
@@ -79,27 +80,31 @@ class NewCurve(Shape):
     file = serializers.FileField(required=False, allow_empty_file=True)
 
 
-def _described(project: Project) -> dict[str, Any]:
+def _expectations(project: Project) -> dict[str, Any]:
     return {name: getattr(project, name) for name in ("human_levels", "target", "class_mix")}
+
+
+def _pipeline(project: Project) -> dict[str, object]:
+    return {"stages": stages_of(project), "search": search_columns(project)}
 
 
 class Expectations(View):
     @extend_schema(responses=ExpectationsShape)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(_described(access.get_project(self.user, pk, Role.VIEWER)))
+        return Response(_expectations(access.get_project(self.user, pk, Role.VIEWER)))
 
     @extend_schema(request=ExpectationsShape, responses=ExpectationsShape)
     def patch(self, request: Request, pk: int) -> Response:
         """Replace the human levels, the target error, or the classes' shares in real use."""
         project, body = access.get_project(self.user, pk, Role.OWNER), self.body(ExpectationsShape)
         diagnosis_inputs.set_expectations(project, **body)
-        return Response(_described(project))
+        return Response(_expectations(project))
 
 
 class Pipeline(View):
     @extend_schema(responses=PipelineShape)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(describe_pipeline(access.get_project(self.user, pk, Role.VIEWER)))
+        return Response(_pipeline(access.get_project(self.user, pk, Role.VIEWER)))
 
     @extend_schema(request=PipelineShape, responses=PipelineShape)
     def patch(self, request: Request, pk: int) -> Response:
@@ -107,11 +112,11 @@ class Pipeline(View):
         project, body = access.get_project(self.user, pk, Role.OWNER), self.body(PipelineShape)
         with writing(project.id):
             if "stages" in body:
-                stages = [pipelines.Stage(**each) for each in body["stages"]]
+                stages = [Stage(**stage) for stage in body["stages"]]
                 pipelines.set_pipeline(project, self.user, stages)
             if "search" in body:
                 pipelines.set_search_scores(project, self.user, **body["search"] or {})
-        return Response(describe_pipeline(project))
+        return Response(_pipeline(project))
 
 
 class TypedErrors(View):

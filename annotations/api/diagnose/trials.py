@@ -9,34 +9,31 @@ from annotations import access
 from annotations.actions.diagnose import trials
 from annotations.api.base import Paging, View
 from annotations.api.labels.audits import ColumnsToShow, ItemPlace
-from annotations.api.shapes import Shape, Text, list_of
+from annotations.api.shapes import Text, list_of, shape_of
 from annotations.api.sheets.files import FILE, media_response
 from annotations.api.typed_numbers import TypedWholeNumber
 from annotations.models import Role
-from annotations.queries.diagnose.trials import describe_items, describe_trial, trial_media
+from annotations.queries.diagnose.trials import trial_items, trial_media, trial_progress
 from annotations.queries.links import absolute
+from annotations.results.diagnose import TrialItem, TrialProgress
 
 
 class NewTrial(ColumnsToShow):
     size = TypedWholeNumber(default=100)
 
 
-class TrialShape(Shape):
-    id = serializers.IntegerField()
-    size = serializers.IntegerField()
-    answered = serializers.IntegerField(help_text="By you")
-    next = serializers.IntegerField(allow_null=True)
-
-
 class TrialAnswerShape(ItemPlace):
     answer = Text(max_length=10_000, help_text="Empty if you cannot tell")
 
 
-class TrialItemShape(ItemPlace):
-    inputs = serializers.DictField()
-    image = serializers.URLField(allow_null=True)
-    audio = serializers.URLField(allow_null=True)
-    answer = Text(allow_null=True)
+TrialShape = shape_of(TrialProgress, "TrialShape")
+TrialItemShape = shape_of(
+    TrialItem,
+    position=ItemPlace().fields["position"],
+    inputs=serializers.DictField(),
+    image=serializers.URLField(allow_null=True),
+    audio=serializers.URLField(allow_null=True),
+)
 
 
 class Trials(View):
@@ -45,13 +42,13 @@ class Trials(View):
         """Draw eyeball examples for members to label blind, which measures human level."""
         run = access.get_run(self.user, pk, Role.OWNER)
         trial = trials.open_trial(run, self.user, **self.body(NewTrial))
-        return Response(describe_trial(trial, self.user), 201)
+        return Response(trial_progress(trial, self.user), 201)
 
 
 class TrialDetail(View):
     @extend_schema(responses=TrialShape)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(describe_trial(access.get_trial(self.user, pk, Role.ANNOTATOR), self.user))
+        return Response(trial_progress(access.get_trial(self.user, pk, Role.ANNOTATOR), self.user))
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
@@ -64,13 +61,13 @@ class Items(View):
     def get(self, request: Request, pk: int) -> Response:
         trial = access.get_trial(self.user, pk, Role.ANNOTATOR)
         media_url = absolute(request, reverse("api:trial-media", args=[pk]))
-        return self.page(describe_items(trial, self.user, media_url))
+        return self.page(trial_items(trial, self.user, media_url))
 
     @extend_schema(request=TrialAnswerShape, responses=TrialShape)
     def post(self, request: Request, pk: int) -> Response:
         trial = access.get_trial(self.user, pk, Role.ANNOTATOR)
         trials.answer_trial(trial, self.user, **self.body(TrialAnswerShape))
-        return Response(describe_trial(trial, self.user))
+        return Response(trial_progress(trial, self.user))
 
 
 class Media(View):

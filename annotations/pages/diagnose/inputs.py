@@ -1,4 +1,4 @@
-"""The form through which an owner tells the diagnosis what no file holds. It takes percent.
+"""The page on which an owner types in the inputs of a diagnosis. Rates are in percent.
 
 Its cards are one HTML form, so any Save button sends all that was typed. Only the cards that were
 changed are saved, which leaves a teammate's changes to the others in place.
@@ -9,31 +9,86 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django import forms
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_http_methods
 
 from annotations import access
 from annotations.actions.diagnose import diagnosis_inputs, pipelines
 from annotations.errors import Refused
-from annotations.formats.values.typed_numbers import parse_percent, parse_whole_number
+from annotations.formats.values.typed_numbers import parse_percent
 from annotations.importing.options import SPLITS
-from annotations.models import Role, Run
-from annotations.pages.base import project_page, user_of, whole_number
-from annotations.queries.diagnose.pipelines import describe_pipeline
+from annotations.models import Role, Run, User
+from annotations.pages.base import project_page, user_of
+from annotations.pages.forms import Flag, Number, Text, TextList, bind_rows, cleaned, rows_as_text
+from annotations.queries.diagnose.pipelines import search_columns, stages_of
 from annotations.queries.projects.runs import devs_of
 from annotations.queries.sheets.sheets import class_names_of
+from annotations.results.diagnose import Stage
 
-Lines = list[dict[str, Any]]
-# Each card's groups of fields, in the order of saving. Typed errors name their stages, so they
-# are saved before a stage can be renamed.
-CARDS: dict[str, dict[str, Sequence[str]]] = {
-    "levels": {"levels": ("name", "error", "examples", "on"), "target": ("error",)},
-    "errors": {"errors": ("name", "error", "examples")},
+# The rows of each formset as the page shows them, by the formset's prefix.
+RowTexts = dict[str, list[dict[str, Any]]]
+
+
+class PageForm(forms.Form):
+    part = TextList()
+    file = forms.FileField(required=False, allow_empty_file=True)
+    remove = Flag()
+
+
+class CardForm(forms.Form):
+    # The hash of the card's rows when the page was loaded.
+    shown = Text()
+
+
+class ErrorForm(forms.Form):
+    name = Text()
+    examples = Number(what="A number of examples", default=None)
+    error = Number(parse_percent, "An error")
+
+
+class LevelForm(ErrorForm):
+    on = Text()
+
+    def clean_on(self) -> str:
+        return "train" if self.cleaned_data["on"] == "train" else "dev"
+
+
+class TargetForm(forms.Form):
+    error = Number(parse_percent, "The target", default=None)
+
+
+class StageForm(forms.Form):
+    name, needs, output, if_perfect = Text(), Text(cut_at=10_000), Text(), Text()
+    human_error = Number(parse_percent, "A human error", default=None)
+    id = Number(default=None)
+
+    def clean(self) -> dict[str, Any]:
+        row = self.cleaned_data
+        needs = next(csv.reader([" ".join(row["needs"].split())], skipinitialspace=True))
+        columns = {field: row[field] or None for field in ("output", "if_perfect")}
+        return row | columns | {"needs": [name for name in needs if name.strip()]}
+
+
+class SearchForm(forms.Form):
+    reference, returned, direction = Text(), Text(), Text()
+
+
+class ClassShareForm(forms.Form):
+    name = Text()
+    share = Number(parse_percent, "A share")
+
+
+# Each card's formsets, in the order of saving. Typed errors name their stages, so they are saved
+# before a stage can be renamed.
+CARDS: dict[str, dict[str, type[forms.Form]]] = {
+    "levels": {"levels": LevelForm, "target": TargetForm},
+    "errors": {"errors": ErrorForm},
     "curve": {},
-    "stages": {"stages": ("name", "id", "needs", "output", "if_perfect", "human_error")},
-    "search": {"search": ("reference", "returned", "direction")},
-    "mix": {"mix": ("name", "share")},
+    "stages": {"stages": StageForm},
+    "search": {"search": SearchForm},
+    "mix": {"mix": ClassShareForm},
 }
 
 
@@ -42,27 +97,29 @@ def inputs(request: HttpRequest, pk: int) -> HttpResponse:
     """A refused card comes back as it was typed, and the others are saved."""
     run = access.get_run(user_of(request), pk, Role.OWNER)
     old_keys, refusals, saved = _error_keys(run), {}, False
-    refused: dict[str, Lines] = {}
-    if request.method == "POST":
-        for card in CARDS:
-            typed = _typed(request.POST, card)
-            if not _was_changed(request, card, typed):
-                continue
-            try:
-                _save(request, run, card, typed)
+    refused: RowTexts = {}
+    page = cleaned(PageForm(request.POST, request.FILES))
+    for card in filter(page["part"].__contains__, CARDS):
+        formsets = {name: bind_rows(row, request.POST, name) for name, row in CARDS[card].items()}
+        typed = {name: rows_as_text(formset) for name, formset in formsets.items()}
+        try:
+            if card == "curve":
+                saved |= _save_curve(run, page)
+            elif cleaned(CardForm(request.POST, prefix=card))["shown"] != _hash(card, typed):
+                _save_rows(run, user_of(request), card, formsets)
                 saved = True
-            except Refused as why:
-                refusals[card] = str(why)
-                refused |= typed
-        if not refusals:
-            return redirect("diagnose", pk)
-    stored = _stored(run)
+        except Refused as refusal:
+            refusals[card] = str(refusal)
+            refused |= typed
+    if request.method == "POST" and not refusals:
+        return redirect("diagnose", pk)
+    stored = _stored_rows(run)
     if "errors" in refused:
         # Stages may just have been renamed, added or removed.
-        by_key = {old_keys.get(each["name"]): each for each in refused["errors"]}
+        by_key = {old_keys.get(row["name"]): row for row in refused["errors"]}
         refused["errors"] = [
-            by_key.get(key, line) | {"name": line["name"]}
-            for key, line in zip(_error_keys(run).values(), stored["errors"], strict=True)
+            by_key.get(key, row) | {"name": row["name"]}
+            for key, row in zip(_error_keys(run).values(), stored["errors"], strict=True)
         ]
     devs = list(devs_of(run.project_id))
     return project_page(
@@ -81,131 +138,79 @@ def inputs(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def _typed(form: QueryDict, card: str) -> dict[str, Lines]:
-    def lines(group: str, fields: Sequence[str]) -> Lines:
-        columns = (form.getlist(f"{group}-{field}") for field in fields)
-        return [
-            dict(zip(fields, map(str.strip, line), strict=True))
-            for line in zip(*columns, strict=False)
-        ]
-
-    return {group: lines(group, fields) for group, fields in CARDS[card].items()}
-
-
-def _hash(card: str, form: dict[str, Lines]) -> str:
+def _hash(card: str, rows: RowTexts) -> str:
     texts = [
-        [[str(line.get(field) or "") for field in fields] for line in form[group]]
-        for group, fields in CARDS[card].items()
+        [[str(row.get(field) or "") for field in form.base_fields] for row in rows[name]]
+        for name, form in CARDS[card].items()
     ]
     return hashlib.sha256(repr(texts).encode()).hexdigest()
 
 
-def _was_changed(request: HttpRequest, card: str, typed: dict[str, Lines]) -> bool:
-    if card not in request.POST.getlist("part"):
-        return False
-    if card == "curve":
-        return "file" in request.FILES or "remove" in request.POST
-    return request.POST.get(f"{card}-shown") != _hash(card, typed)
+def _save_curve(run: Run, page: dict[str, Any]) -> bool:
+    """Return whether there was anything to save."""
+    if page["remove"]:
+        diagnosis_inputs.set_curve(run, [])
+    elif page["file"]:
+        diagnosis_inputs.import_curve(run, page["file"])
+    return bool(page["remove"] or page["file"])
 
 
-def _save(request: HttpRequest, run: Run, card: str, typed: dict[str, Lines]) -> None:
-    project, user, lines = run.project, user_of(request), typed.get(card, [])
-    match card:
-        case "levels":
-            target = next((each["error"] for each in typed["target"]), "")
-            diagnosis_inputs.set_expectations(
-                project,
-                human_levels=[
-                    each | _counted(each) | {"on": "train" if each["on"] == "train" else "dev"}
-                    for each in lines
-                ],
-                target=parse_percent(target, "The target") if target else None,
-            )
-        case "errors":
-            diagnosis_inputs.set_typed_errors(
-                run,
-                {
-                    each["name"]: _counted(each) if each["error"] or each["examples"] else None
-                    for each in lines
-                },
-            )
-        case "curve" if "remove" in request.POST:
-            diagnosis_inputs.set_curve(run, [])
-        case "curve":
-            diagnosis_inputs.import_curve(run, request.FILES["file"])  # type: ignore[arg-type]
-        case "stages":
-            pipelines.set_pipeline(project, user, [_stage(each) for each in lines])
-        case "search":
-            for each in lines[:1]:
-                pipelines.set_search_scores(
-                    project, user, each["reference"], each["returned"], each["direction"] != "lower"
-                )
-        case "mix":
-            shares = {each["name"]: parse_percent(each["share"], "A share") for each in lines}
-            if len(shares) < len(lines):
-                raise Refused("A class is listed twice.")
-            diagnosis_inputs.set_expectations(project, class_mix=shares)
-
-
-def _listed(names: Sequence[str]) -> str:
-    """With quotes around a name that holds a comma."""
-    return ", ".join(
-        '"' + name.replace('"', '""') + '"' if {",", '"'} & set(name) else name for name in names
-    )
-
-
-def _unlisted(text: str) -> list[str]:
-    names = next(csv.reader([" ".join(text[:10_000].split())], skipinitialspace=True))
-    return [name for name in names if name.strip()]
-
-
-def _stage(line: dict[str, str]) -> pipelines.Stage:
-    return pipelines.Stage(
-        line["name"],
-        _unlisted(line["needs"]),
-        line["output"] or None,
-        line["if_perfect"] or None,
-        parse_percent(line["human_error"], "A human error") if line["human_error"] else None,
-        whole_number(line["id"]) if line["id"] else None,
-    )
-
-
-def _counted(line: dict[str, str]) -> dict[str, Any]:
-    examples = (
-        parse_whole_number(line["examples"], "A number of examples") if line["examples"] else None
-    )
-    return {"error": parse_percent(line["error"], "An error"), "examples": examples}
+def _save_rows(run: Run, user: User, card: str, formsets: dict[str, Any]) -> None:
+    if card == "errors":
+        errors = {
+            row["name"].data: cleaned(row) if row["error"].data or row["examples"].data else None
+            for row in formsets[card]
+        }
+        diagnosis_inputs.set_typed_errors(run, errors)
+        return
+    project, rows = run.project, [cleaned(row) for row in formsets[card]]
+    if card == "levels":
+        target = next((cleaned(row)["error"] for row in formsets["target"]), None)
+        diagnosis_inputs.set_expectations(project, human_levels=rows, target=target)
+    elif card == "stages":
+        pipelines.set_pipeline(project, user, [Stage(**row) for row in rows])
+    elif card == "search" and rows:
+        higher = rows[0].pop("direction") != "lower"
+        pipelines.set_search_scores(project, user, **rows[0], higher_is_better=higher)
+    elif card == "mix":
+        if len(shares := {row["name"]: row["share"] for row in rows}) < len(rows):
+            raise Refused("A class is listed twice.")
+        diagnosis_inputs.set_expectations(project, class_mix=shares)
 
 
 def _error_keys(run: Run) -> dict[str, str]:
-    """The splits and stages whose error can be typed, each with its key in `typed_errors`."""
+    """Map each split or stage whose error can be typed in to its key in `typed_errors`."""
     imported = set(run.splits.values_list("name", flat=True))
     keys = {name: name for name in SPLITS if name not in imported}
-    return keys | {each["name"]: f"stage {each['id']}" for each in run.project.pipeline}
+    return keys | {stage.name: stage.error_key for stage in stages_of(run.project)}
 
 
-def _stored(run: Run) -> dict[str, Lines]:
-    def written(rate: float | None) -> str:
+def _stored_rows(run: Run) -> RowTexts:
+    def percent(rate: float | None) -> str:
         return "" if rate is None else f"{100 * rate:.12g}"
 
-    def counted(stated: dict[str, Any]) -> dict[str, Any]:
-        return {"error": written(stated.get("error")), "examples": stated.get("examples") or ""}
+    def error_row(stated: dict[str, Any]) -> dict[str, Any]:
+        return {"error": percent(stated.get("error")), "examples": stated.get("examples") or ""}
 
     project = run.project
-    search = describe_pipeline(project)["search"] or {"higher_is_better": True}
+    search = search_columns(project) or {"higher_is_better": True}
     return {
-        "levels": [each | counted(each) for each in project.human_levels],
-        "target": [{"error": written(project.target)}],
+        "levels": [level | error_row(level) for level in project.human_levels],
+        "target": [{"error": percent(project.target)}],
         "errors": [
-            {"name": name} | counted(run.typed_errors.get(key, {}))
+            {"name": name} | error_row(run.typed_errors.get(key, {}))
             for name, key in _error_keys(run).items()
         ],
         "stages": [
-            each | {"needs": _listed(each["needs"]), "human_error": written(each["human_error"])}
-            for each in project.pipeline
+            vars(stage) | {"needs": _as_csv(stage.needs), "human_error": percent(stage.human_error)}
+            for stage in stages_of(project)
         ],
         "search": [search | {"direction": "higher" if search["higher_is_better"] else "lower"}],
-        "mix": [
-            {"name": name, "share": written(share)} for name, share in project.class_mix.items()
-        ],
+        "mix": [{"name": name, "share": percent(s)} for name, s in project.class_mix.items()],
     }
+
+
+def _as_csv(names: Sequence[str]) -> str:
+    return ", ".join(
+        '"' + name.replace('"', '""') + '"' if {",", '"'} & set(name) else name for name in names
+    )

@@ -1,4 +1,4 @@
-"""A stage's "Result if it is perfect": the column of the final results with that stage fixed."""
+"""Check and score the column that has a pipeline's final result when one stage is perfect."""
 
 from itertools import islice
 
@@ -21,7 +21,7 @@ SHOWN_VALUES = 3
 
 
 def right_if_perfect(name: str, table: tables.SheetTable, split: Split) -> NDArray[np.float64]:
-    """1 or 0, and NaN where the cell is empty or the column holds no results."""
+    """Return 1 where the result is right, 0 where it is wrong, and NaN where there is none."""
     positions = np.arange(len(table.table))
     if name not in split.inputs or stage_column_problem(name, split):
         return np.full(len(positions), np.nan)
@@ -29,52 +29,53 @@ def right_if_perfect(name: str, table: tables.SheetTable, split: Split) -> NDArr
     results = plain(rows[INPUT_PREFIX + name], name in split.typed_inputs)
     if split.task_kind.stated:
         return np.where(_is_one_of(results, [*YES, *NO]), _is_one_of(results, [*YES]), np.nan)
-    said, labels = Scorer(split.task_kind, _answers(rows)).align(results, rows["label"])
-    return np.where(pc.equal(results, ""), np.nan, ~split.task_kind.find_errors(labels, said))
+    scorer = Scorer(split.task_kind, _labels_and_predictions(rows))
+    aligned, labels = scorer.align(results, rows["label"])
+    return np.where(pc.equal(results, ""), np.nan, ~split.task_kind.find_errors(labels, aligned))
 
 
 def stage_column_problem(name: str, split: Split) -> str | None:
-    """For a column of something else, such as boxes. Scoring it would make every result wrong,
-    and so blame the last stage for every error."""
+    """Return a refusal's message if the column holds something other than results, such as boxes.
+    Scoring it would make every result wrong, and so blame the last stage for every error."""
     if name not in split.inputs:
         return None
     columns = ["label", "prediction", INPUT_PREFIX + name]
-    first = [
+    batches = [
         batch[:CHECKED_ROWS]
         for kind in tables.KINDS
         for batch in islice(tables.batches(split.folder, kind, columns), 1)
     ]
-    if not first:
+    if not batches:
         return None
-    rows = pa.concat_tables(first)
+    rows = pa.concat_tables(batches)
     cells = plain(rows[INPUT_PREFIX + name], name in split.typed_inputs)
     cells = cells.filter(~is_empty(cells))
     if not len(cells):
         return None
     values = cells.unique()
-    possible, expected = _possible(values, rows, split)
-    strange = values.filter(~possible)
+    valid, expected = _valid_results(values, rows, split)
+    invalid = values.filter(~valid)
     # Free text can be anything, so there a single match is enough.
     if split.task_kind.has_free_text and not split.task_kind.stated:
-        fits = possible.any()
+        fits = valid.any()
     else:
-        fits = possible.mean() >= 0.5 or pc.mean(pc.is_in(cells, strange)).as_py() <= 0.5
+        fits = valid.mean() >= 0.5 or pc.mean(pc.is_in(cells, invalid)).as_py() <= 0.5
     if fits:
         return None
-    shown = ", ".join(f"“{storable(each[:60])}”" for each in strange[:SHOWN_VALUES].to_pylist())
+    shown = ", ".join(f"“{storable(text[:60])}”" for text in invalid[:SHOWN_VALUES].to_pylist())
     return (
         f"The column “{name}” of the run “{split.run.name}” holds values such as {shown}. "
         f"“Result if it is perfect” needs the pipeline's final result, which here is {expected}."
     )
 
 
-def _possible(values: pa.Array, rows: pa.Table, split: Split) -> tuple[NDArray[np.bool_], str]:
-    """Which values could be a final result, and what one looks like."""
+def _valid_results(values: pa.Array, rows: pa.Table, split: Split) -> tuple[NDArray[np.bool_], str]:
+    """Return which values could be a final result, and a description of one for the message."""
     if split.task_kind.stated:
         return _is_one_of(values, [*YES, *NO]), "yes or no, for whether it is right"
     if split.task_kind.has_residuals:
         return ~np.isnan(floats_of(values)), "a number"
-    answers = _answers(rows)
+    answers = _labels_and_predictions(rows)
     scorer = Scorer(split.task_kind, answers)
     expected = f"a prediction such as “{storable(rows['label'][0].as_py()[:60])}”"
     if split.task_kind.has_classes:
@@ -82,7 +83,7 @@ def _possible(values: pa.Array, rows: pa.Table, split: Split) -> tuple[NDArray[n
     return np.asarray(pc.is_in(*scorer.align(values, answers))), expected
 
 
-def _answers(rows: pa.Table) -> pa.ChunkedArray:
+def _labels_and_predictions(rows: pa.Table) -> pa.ChunkedArray:
     return pa.chunked_array([*rows["label"].chunks, *rows["prediction"].chunks], pa.string())
 
 

@@ -6,17 +6,20 @@ from contextlib import suppress
 from datetime import date
 from typing import Any
 
+import msgspec
 from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils import timezone
 
 from annotations.errors import NotFound, Refused
 from annotations.models import Sheet, User
-from annotations.queries.diagnose.diagnoses import diagnosis, for_reading
+from annotations.queries.diagnose.diagnoses import diagnose_run
 from annotations.queries.findings.findings import findings_of
 from annotations.queries.sheets.media import media_of
 from annotations.queries.sheets.opinions import owes_opinions
+from annotations.results.diagnose import Diagnosis
 from annotations.results.findings import SheetReport
+from annotations.wording.diagnose.display import diagnosis_context
 
 CONTENT_TYPES = {"html": "text/html; charset=utf-8", "md": "text/markdown; charset=utf-8"}
 STYLES = ("tokens.css", "controls.css", "page.css", "findings.css", "charts.css")
@@ -52,11 +55,12 @@ def filename(sheet: Sheet) -> str:
 def _diagnosis(sheet: Sheet, reader: User) -> dict[str, Any]:
     frozen = sheet.sign_off.diagnosis if sheet.signed_off else None
     if not (frozen and frozen["complete"]):
-        return for_reading(diagnosis(sheet.split.run, reader))
+        return diagnosis_context(diagnose_run(sheet.split.run, reader))
     # These shares come from other sheets, on which the reader may owe a blind opinion.
     withheld = {"shares": None} if owes_opinions(sheet.project_id, reader) else {}
     added_on = frozen["added_on"] and date.fromisoformat(frozen["added_on"])
-    return for_reading(frozen["figures"] | withheld) | {"diagnosis_added_on": added_on}
+    diagnosis = msgspec.convert(frozen["figures"] | withheld, Diagnosis)
+    return diagnosis_context(diagnosis) | {"diagnosis_added_on": added_on}
 
 
 def _thumbnail_data_url(sheet: Sheet, example: str) -> str | None:

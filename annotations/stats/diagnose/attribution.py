@@ -1,34 +1,38 @@
-"""Which part of a system an error is put down to. Answers are errors by parts: 1, 0, or −1 for
-unknown, which is NaN going in."""
+"""Attribute each error to a pipeline stage, or to the search or the scoring function.
+
+Blame is an array of errors by parts, holding 1, 0 or `UNKNOWN`. Unknown inputs are NaN.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
 UNKNOWN = -1
-NEAR_HUMAN = 0.01
+# One point, with room for rounding error.
+NEAR_HUMAN = 0.01 + 1e-12
 
 
 def stage_at_fault(right_if_perfect: NDArray[np.float64]) -> NDArray[np.int8]:
-    """From errors by stages, all but the last: 1 where the result is right once that stage and
-    those before it are perfect. The first such stage takes the blame, or else the last."""
+    """Blame the first stage whose perfect output makes the result right, or else the last stage.
+
+    The input has a row for each error, and a column for each stage but the last.
+    """
     outcomes = np.column_stack([right_if_perfect, np.ones(len(right_if_perfect))])
     first = (outcomes != 0).argmax(axis=1)
-    places = np.arange(outcomes.shape[1]) - first[:, None]
-    # Before an empty cell, the stages are known not to be at fault.
-    open_question = np.isnan(outcomes[np.arange(len(first)), first])[:, None] & (places >= 0)
-    return np.where(open_question, UNKNOWN, places == 0).astype(np.int8)
+    offsets = np.arange(outcomes.shape[1]) - first[:, None]
+    # The stages before an empty cell are known not to be at fault.
+    unknown = np.isnan(outcomes[np.arange(len(first)), first])[:, None] & (offsets >= 0)
+    return np.where(unknown, UNKNOWN, offsets == 0).astype(np.int8)
 
 
 def search_at_fault(
     reference: NDArray[np.float64], returned: NDArray[np.float64]
 ) -> NDArray[np.int8]:
-    """The search, where it missed an output that scores higher; otherwise the scoring."""
-    answers = np.column_stack([reference > returned, reference <= returned])
-    return np.where(np.isnan(reference - returned)[:, None], UNKNOWN, answers).astype(np.int8)
+    """Blame the search where it missed an output that scores higher, and else the scoring."""
+    blame = np.column_stack([reference > returned, reference <= returned])
+    return np.where(np.isnan(reference - returned)[:, None], UNKNOWN, blame).astype(np.int8)
 
 
 def pipeline_is_flawed(stages: list[tuple[float, float]], error: float, human: float) -> bool:
-    """Each stage, as (its error, a person's), is within a point of human level; the whole is
-    not."""
-    near = all(own <= theirs + NEAR_HUMAN + 1e-12 for own, theirs in stages)
-    return near and error > human + NEAR_HUMAN + 1e-12
+    """Whether every stage is within a point of human level, although the whole pipeline is not."""
+    stages_are_good = all(model <= person + NEAR_HUMAN for model, person in stages)
+    return stages_are_good and error > human + NEAR_HUMAN

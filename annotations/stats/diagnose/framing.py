@@ -1,6 +1,6 @@
-"""Checks on how the problem is framed: imbalance, a neutral class, thresholds and residuals."""
+"""Checks on how the problem is framed: class imbalance, abstaining, thresholds and residuals."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,29 +11,37 @@ from annotations.stats.intervals import Count, Estimate, proportion
 from annotations.stats.metrics import Classes, Floats, Indices
 
 IMBALANCE_RATIO = 3
-# Stands for a mix that is known exactly.
-COUNTLESS = 10**12
+# A sample size so large that shares of it have no sampling error.
+EXACT_COUNT = 10**12
 COVERAGES = (1, 0.95, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2)
-RANGES = 5
-FEWEST_RESIDUALS = 50
-# Sarle's coefficient for a flat distribution. A normal one has 1/3.
-FLAT = 5 / 9
+LABEL_RANGES = 5
+MIN_RESIDUALS = 50
+# Sarle's bimodality coefficient for a uniform distribution. A normal one has 1/3.
+UNIFORM_BIMODALITY = 5 / 9
 
 
 @dataclass(frozen=True)
-class ClassFigures:
+class ClassMetrics:
     name: str
     examples: int
     missed: int
     extra: int
     precision: Estimate | None
     recall: Estimate | None
-    f1: float | None
+    f1: float
+
+
+@dataclass(frozen=True)
+class RealMix:
+    resampled: bool
+    mix: ClassMix | None
+    error_rate: float | None
+    unseen: list[str]
 
 
 @dataclass(frozen=True)
 class Coverage:
-    """The model answers only at this confidence or more."""
+    """The result if the model answers only at this confidence or more."""
 
     confidence: float
     coverage: float
@@ -42,14 +50,12 @@ class Coverage:
 
 @dataclass(frozen=True)
 class Threshold:
-    """Saying yes from this score on makes the fewest errors."""
-
     score: float
     errors: int
 
 
 @dataclass(frozen=True)
-class Range:
+class LabelRange:
     low: float
     high: float
     examples: int
@@ -60,18 +66,18 @@ class Range:
 
 @dataclass(frozen=True)
 class Residuals:
-    ranges: list[Range]
+    ranges: list[LabelRange]
     bimodality: float | None
     argues_for_buckets: bool
     edges: list[float]
     counts: list[int]
 
 
-def per_class(classes: Classes) -> list[ClassFigures]:
+def class_metrics(classes: Classes) -> list[ClassMetrics]:
     width = len(classes.names)
     counts = (np.bincount(cells % width, minlength=width).tolist() for cells in classes.outcomes)
     return [
-        ClassFigures(
+        ClassMetrics(
             name, hits + missed, missed, extra,
             proportion(Count(hits, hits + extra)), proportion(Count(hits, hits + missed)),
             2 * hits / (2 * hits + extra + missed),
@@ -81,42 +87,47 @@ def per_class(classes: Classes) -> list[ClassFigures]:
 
 
 def is_imbalanced(counts: Indices) -> bool:
-    """The largest class has three times the smallest's examples, and not by the luck of the
-    draw."""
-    found = mix(counts, np.full(len(counts), COUNTLESS // max(len(counts), 1)))
-    return bool(found and found.differs and counts.max() >= IMBALANCE_RATIO * counts.min())
+    """Whether the largest class is at least three times the smallest, and not by chance."""
+    test = mix(counts, np.full(len(counts), EXACT_COUNT // max(len(counts), 1)))
+    return bool(test and test.differs and counts.max() >= IMBALANCE_RATIO * counts.min())
 
 
 def majority_baseline(counts: Indices) -> Estimate | None:
-    """The error of always answering the commonest class."""
+    """Return the error rate of always predicting the most common class."""
     return proportion(Count(int(counts.sum() - counts.max()), int(counts.sum())))
 
 
 def balanced_weights(counts: Mapping[str, int]) -> dict[str, float]:
-    """n / (classes × the class's n)."""
+    """Weight each class by total examples / (number of classes × its examples)."""
     total = sum(counts.values())
     return {name: total / (len(counts) * count) for name, count in counts.items()}
 
 
-def completed_mix(given: Floats, examples: Indices) -> Floats | None:
-    """Shares that sum to 1. Classes given as NaN divide the rest in the ratio of their examples."""
+def compare_with_real_mix(
+    classes: Sequence[ClassMetrics], real_shares: Mapping[str, float]
+) -> RealMix | None:
+    """Test the classes' counts against their shares in real use, and reweight the error rate.
+
+    Classes without a share divide the rest in the ratio of their examples. None if all get zero.
+    """
+    counts = {metrics.name: (metrics.examples, metrics.missed) for metrics in classes}
+    unseen = [name for name in real_shares if name not in counts]
+    counts |= dict.fromkeys(unseen, (0, 0))
+    examples, missed = np.array(list(counts.values())).T
+    given = np.array([real_shares.get(name, np.nan) for name in counts])
     rest = np.isnan(given) * examples
     shares = np.nan_to_num(given) + max(1 - np.nansum(given), 0) * rest / max(rest.sum(), 1)
-    return shares / shares.sum() if shares.any() else None
-
-
-def against_real_mix(
-    examples: Indices, missed: Indices, shares: Floats
-) -> tuple[ClassMix | None, float | None]:
-    """Whether the classes' counts fit the stated shares, and the error rate under those shares."""
-    found = mix(examples, (shares * COUNTLESS).astype(np.int64))
-    if not examples[shares > 0].all():
-        return found, None
-    return found, float((shares * missed / np.maximum(examples, 1)).sum())
+    if not shares.any():
+        return None
+    shares /= shares.sum()
+    test = mix(examples, (shares * EXACT_COUNT).astype(np.int64))
+    error = float((shares * missed / np.maximum(examples, 1)).sum())
+    error_is_known = examples[shares > 0].all()
+    return RealMix(bool(test and test.differs), test, error if error_is_known else None, unseen)
 
 
 def error_against_coverage(confidences: Floats, wrong: Flags) -> list[Coverage]:
-    """A row without a confidence is the first to be passed over."""
+    """Return the error rate as the model abstains more. A missing confidence counts as lowest."""
     known = np.nan_to_num(confidences, nan=np.nanmin(confidences))
     cuts = np.unique(np.quantile(known, 1 - np.array(COVERAGES), method="lower"))
     kept = [known >= cut for cut in cuts]
@@ -131,40 +142,41 @@ def error_against_coverage(confidences: Floats, wrong: Flags) -> list[Coverage]:
 
 
 def best_threshold(scores: Floats, truth: Flags) -> Threshold | None:
-    """Halfway between two neighbouring scores; None unless there are both yeses and noes."""
-    values, which = np.unique(scores, return_inverse=True)
+    """Find the threshold with the fewest errors. None without both positives and negatives."""
+    values, indices = np.unique(scores, return_inverse=True)
     if len(values) < 2 or truth.all() or not truth.any():
         return None
-    yes, no = (np.bincount(which, each).cumsum() for each in (truth, ~truth))
-    errors = (yes + no[-1] - no)[:-1]
-    best = np.flatnonzero(errors == errors.min())
-    at = best[len(best) // 2]
-    return Threshold(float(values[at : at + 2].mean()), int(errors[at]))
+    positives, negatives = (np.bincount(indices, rows).cumsum() for rows in (truth, ~truth))
+    errors = (positives + negatives[-1] - negatives)[:-1]
+    tied = np.flatnonzero(errors == errors.min())
+    best = tied[len(tied) // 2]
+    return Threshold(float(values[best : best + 2].mean()), int(errors[best]))
 
 
 def residuals(labels: Floats, predictions: Floats, wrong: Flags) -> Residuals | None:
-    """By fifths of the target. Buckets are worth a try when the residuals have several peaks or
-    lean far to one side: Sarle's (skewness² + 1)/kurtosis is then above that of a flat shape."""
+    """Summarise the residuals by quintile of the label. Predicting buckets is worth a try if they
+    are multimodal or very skewed, as measured by Sarle's (skewness² + 1) / kurtosis."""
     known = ~np.isnan(predictions - labels)
-    labels, off, wrong = labels[known], (predictions - labels)[known], wrong[known]
-    if len(off) < FEWEST_RESIDUALS:
+    labels, errors, wrong = labels[known], (predictions - labels)[known], wrong[known]
+    if len(errors) < MIN_RESIDUALS:
         return None
-    cuts = np.unique(np.quantile(labels, np.arange(1, RANGES) / RANGES, method="lower"))
-    which = np.searchsorted(cuts, labels)
+    cuts = np.unique(np.quantile(labels, np.arange(1, LABEL_RANGES) / LABEL_RANGES, method="lower"))
+    indices = np.searchsorted(cuts, labels)
     ranges = [
-        Range(
+        LabelRange(
             float(labels[rows].min()), float(labels[rows].max()), int(rows.sum()),
-            float(off[rows].mean()), float(np.abs(off[rows]).mean()),
+            float(errors[rows].mean()), float(np.abs(errors[rows]).mean()),
             proportion(Count(int(wrong[rows].sum()), int(rows.sum()))),
         )
-        for rows in (which == each for each in np.unique(which))
+        for rows in (indices == index for index in np.unique(indices))
     ]  # fmt: skip
-    # A few outliers would decide the shape, and squeeze the picture.
-    low, high = np.quantile(off, [0.005, 0.995])
-    body = off[(off >= low) & (off <= high)]
-    counts, edges = np.histogram(body, min(40, len(body) // 10 + 5))
+    # A few outliers would decide the shape, and squeeze the histogram.
+    low, high = np.quantile(errors, [0.005, 0.995])
+    trimmed = errors[(errors >= low) & (errors <= high)]
+    counts, edges = np.histogram(trimmed, min(40, len(trimmed) // 10 + 5))
     bimodality = None
-    if body.std() > 1e-9 * np.abs(labels).max():
-        z = (body - body.mean()) / body.std()
+    if trimmed.std() > 1e-9 * np.abs(labels).max():
+        z = (trimmed - trimmed.mean()) / trimmed.std()
         bimodality = float(((z**3).mean() ** 2 + 1) / (z**4).mean())
-    return Residuals(ranges, bimodality, (bimodality or 0) > FLAT, edges.tolist(), counts.tolist())
+    try_buckets = (bimodality or 0) > UNIFORM_BIMODALITY
+    return Residuals(ranges, bimodality, try_buckets, edges.tolist(), counts.tolist())

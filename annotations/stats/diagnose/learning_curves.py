@@ -1,29 +1,29 @@
-"""Dev error against training size: a·n^−b + c, and where it is heading."""
+"""Fit the power law a·n^−b + c to dev error against training size, and extrapolate it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from annotations.stats.intervals import Z
+from annotations.stats.metrics import Floats
 
-Floats = NDArray[np.float64]
+Trend = Literal["rising", "flat"]
 EXPONENTS = np.linspace(0.02, 2, 200)
-DRAWS = 500
-FEWEST_SIZES = 4
-REACH = 4
+RESAMPLES = 500
+MIN_SIZES = 4
+EXTRAPOLATION = 4
 STEPS = 40
 FLAT_CHANGE = 0.05
 
 
 @dataclass(frozen=True)
 class Fit:
-    """The fitted error and its 95% band at `sizes`, from the third largest measured to four
-    times the largest.
+    """The fit and its 95% band, from the third largest measured size to four times the largest.
 
-    `floor` is None where it fits at zero. `needed` is the size at which the fit meets the target,
-    and `soonest` and `latest` those at which the band's edges do; None if not within reach.
+    `floor` is c, or None if that is zero. `needed`, `soonest` and `latest` are the sizes at which
+    the fit and the band's two edges meet the target, or None if they do not within `sizes`.
     """
 
     sizes: list[float]
@@ -31,44 +31,44 @@ class Fit:
     lows: list[float]
     highs: list[float]
     floor: float | None
-    needed: float | None
+    needed: Annotated[float | None, "The size that meets the target"]
     soonest: float | None
     latest: float | None
 
 
-def averaged(sizes: ArrayLike, errors: ArrayLike) -> tuple[Floats, Floats]:
-    """The mean error at each size that has one, by rising size. NaN is no error given."""
+def averaged(sizes: Sequence[int], errors: Sequence[float | None]) -> tuple[Floats, Floats]:
+    """Return the distinct sizes in rising order, and the mean error at each. NaN is left out."""
     known = ~np.isnan(values := np.asarray(errors, float))
-    distinct, which = np.unique(np.asarray(sizes, float)[known], return_inverse=True)
-    return distinct, np.bincount(which, values[known]) / np.bincount(which)
+    distinct, indices = np.unique(np.asarray(sizes, float)[known], return_inverse=True)
+    return distinct, np.bincount(indices, values[known]) / np.bincount(indices)
 
 
-def trend(sizes: Floats, errors: Floats, dev_size: int | None) -> Literal["rising", "flat"] | None:
-    """None for a curve that still falls, or is too short to call flat.
+def trend(sizes: Floats, errors: Floats, dev_size: int | None) -> Trend | None:
+    """Say whether a curve rises or is flat. None if it still falls, or is too short to tell.
 
-    It is flat if the error fell by under 5% of itself while the data last grew fourfold, or over
-    the whole curve if that is shorter and at least doubles. It is rising only by more than that,
-    and more than the 95% margin of an error measured on dev.
+    It is flat if the error fell by under 5% of itself over the last fourfold growth of the data
+    (or over a shorter curve that at least doubles). A rise must exceed both that 5% and the margin
+    of dev's 95% confidence interval.
     """
     last = errors[-1]
-    earlier = errors[max(np.searchsorted(sizes, sizes[-1] / REACH, "right") - 1, 0)]
+    earlier = errors[max(np.searchsorted(sizes, sizes[-1] / EXTRAPOLATION, "right") - 1, 0)]
     small = FLAT_CHANGE * min(last, 1 - last)
     margin = Z * np.sqrt(last * (1 - last) / dev_size) if dev_size else 0
     if last - min(errors[0], earlier) > max(small, margin):
         return "rising"
-    long_enough = len(sizes) >= FEWEST_SIZES and sizes[-1] >= 2 * sizes[0]
+    long_enough = len(sizes) >= MIN_SIZES and sizes[-1] >= 2 * sizes[0]
     return "flat" if long_enough and earlier - last <= small else None
 
 
 def fit_curve(
     sizes: Floats, errors: Floats, dev_size: int | None, target: float | None, seed: int = 0
 ) -> Fit | None:
-    """Least squares with weights of n², as the largest sizes say most about larger ones still.
+    """Fit by least squares with weights of n², as the largest sizes matter most for extrapolating.
 
-    The band refits 500 copies, with the noise of the residuals or of sampling dev, whichever is
-    larger. None with under four sizes, which three parameters would fit whatever they were.
+    The band is a parametric bootstrap, with the noise of the residuals or of sampling dev,
+    whichever is larger. None with under four sizes, since three parameters fit any three points.
     """
-    if len(sizes) < FEWEST_SIZES:
+    if len(sizes) < MIN_SIZES:
         return None
     n = sizes / sizes.max()
     weights = n**2
@@ -76,13 +76,13 @@ def fit_curve(
     spread = (weights * (errors - (a * n**-b + c)) ** 2).sum() / (len(n) - 3)
     sampling = errors * (1 - errors) / dev_size if dev_size else 0
     noise = np.sqrt(np.maximum(spread / weights, sampling))
-    copies = errors + noise * np.random.default_rng(seed).normal(size=(DRAWS, len(n)))
+    resampled = errors + noise * np.random.default_rng(seed).normal(size=(RESAMPLES, len(n)))
 
     grid = np.concatenate(
-        [np.geomspace(n[-FEWEST_SIZES + 1], 1, STEPS)[:-1], np.geomspace(1, REACH, STEPS)]
+        [np.geomspace(n[-MIN_SIZES + 1], 1, STEPS)[:-1], np.geomspace(1, EXTRAPOLATION, STEPS)]
     )
     values = np.clip(a * grid**-b + c, 0, 1)
-    scales, powers, floors = (each[:, None] for each in _least_squares(n, copies, weights))
+    scales, powers, floors = (fitted[:, None] for fitted in _least_squares(n, resampled, weights))
     low, high = np.quantile(np.clip(scales * grid**-powers + floors, 0, 1), [0.025, 0.975], axis=0)
     low, high, grid = np.minimum(low, values), np.maximum(high, values), grid * sizes.max()
 
@@ -92,20 +92,12 @@ def fit_curve(
         return float(grid[(curve <= target).argmax()])
 
     floor = float(c) if c > 0 else None
-    return Fit(
-        grid.tolist(),
-        values.tolist(),
-        low.tolist(),
-        high.tolist(),
-        floor,
-        meets(values),
-        meets(low),
-        meets(high),
-    )
+    needed = meets(values), meets(low), meets(high)
+    return Fit(grid.tolist(), values.tolist(), low.tolist(), high.tolist(), floor, *needed)
 
 
 def _least_squares(n: Floats, errors: Floats, weights: Floats) -> tuple[Floats, Floats, Floats]:
-    """a, b and c for each row of errors, with a and c at least 0. For a given b it is linear."""
+    """Return a ≥ 0, b and c ≥ 0 for each row of errors. Each b on a grid is a linear problem."""
     w, x = weights / weights.sum(), n ** -EXPONENTS[:, None]
     x_mean, y_mean = x @ w, (errors @ w)[:, None]
     centred = x - x_mean[:, None]

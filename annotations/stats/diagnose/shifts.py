@@ -1,4 +1,4 @@
-"""Which columns are distributed differently in two splits."""
+"""Distribution shift: whether a column's values differ between two splits."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from annotations.stats.metrics import Floats, Indices
 
 BINS = 5
 LISTED_VALUES = 4
-SMALLEST_SHIFT = 0.05
+MIN_SHIFT = 0.05
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,14 @@ class Shift:
 
 
 def binned(values: Floats) -> tuple[Indices, Floats]:
-    """Fifths: code i lies below cut i, and from the cut before it on. Missing values come last."""
+    """Return each value's quintile and the cuts between them. Missing values get the last code."""
     known = values[~np.isnan(values)]
     cuts = _cuts(known) if len(known) else known
     return np.where(np.isnan(values), len(cuts) + 1, np.searchsorted(cuts, values, "right")), cuts
 
 
 def _cuts(known: Floats) -> Floats:
-    """A value that fills a whole fifth gets a bin to itself, or it would hide those above it."""
+    """A value that fills a whole quintile gets its own bin, or it would hide the values above."""
     distinct = np.unique(known)
     starts = np.quantile(known, np.arange(BINS) / BINS, method="lower")
     after_ties = np.searchsorted(distinct, starts[1:][starts[1:] == starts[:-1]], "right")
@@ -39,25 +39,19 @@ def _cuts(known: Floats) -> Floats:
 
 def known_mainly_on_errors(known: Flags, wrong: Flags) -> bool:
     """Whether errors have a value over twice as often as correct examples do, as when only their
-    images were imported. Those rows then stand for the errors, and not for the split."""
+    images were imported. The rows that have one then do not represent the split."""
     return bool(wrong.any() and not wrong.all() and known[wrong].mean() > 2 * known[~wrong].mean())
 
 
 def shift(one: Indices, other: Indices, tests: int) -> Shift | None:
-    """From each split's codes. None unless they differ by five points, and beyond chance once
-    that is corrected for the number of `tests` (Bonferroni)."""
+    """Compare two splits' value codes. None unless they differ by five points or more, and
+    significantly after a Bonferroni correction for the number of `tests`."""
     width = int(max(one.max(), other.max())) + 1
     counts = [np.bincount(codes, minlength=width) for codes in (one, other)]
-    found = mix(*counts)
-    if found is None or found.p_value * tests >= MIX_SIGNIFICANCE or found.shift < SMALLEST_SHIFT:
+    test = mix(*counts)
+    if test is None or test.p_value * tests >= MIX_SIGNIFICANCE or test.shift < MIN_SHIFT:
         return None
-    first, second = (each / each.sum() for each in counts)
+    first, second = (count / count.sum() for count in counts)
     largest = np.argsort(-np.abs(first - second), kind="stable")[:LISTED_VALUES]
-    return Shift(
-        found.shift,
-        [
-            (int(at), float(first[at]), float(second[at]))
-            for at in largest
-            if first[at] != second[at]
-        ],
-    )
+    shares = [(code, float(first[code]), float(second[code])) for code in largest.tolist()]
+    return Shift(test.shift, [(code, a, b) for code, a, b in shares if a != b])
