@@ -1,7 +1,7 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView
 
-from annotations.api.compare import comparisons, dev_sets, leaderboards
+from annotations.api.compare import comparisons, objectives
 from annotations.api.diagnose import diagnoses, inputs, trials
 from annotations.api.explore import explorations
 from annotations.api.findings import handoff, reports
@@ -68,11 +68,11 @@ urlpatterns = [
     path("audits/<int:pk>/media/", audits.Media.as_view(), name="audit-media"),
     path("audits/<int:pk>/patch.<slug:suffix>", audits.Patch.as_view(), name="audit-patch"),
     path("runs/<int:pk>/compare/<int:other>/", comparisons.Comparison.as_view(), name="compare"),
-    path("runs/<int:pk>/figures/", leaderboards.Figures.as_view(), name="figures"),
-    path("projects/<int:pk>/objective/", leaderboards.Objective.as_view(), name="objective"),
-    path("projects/<int:pk>/leaderboard/", leaderboards.Leaderboard.as_view(), name="leaderboard"),
-    path("runs/<int:pk>/dev-set/", dev_sets.DevSet.as_view(), name="dev-set"),
-    path("projects/<int:pk>/eyeball/", dev_sets.Eyeball.as_view(), name="eyeball"),
+    path("runs/<int:pk>/figures/", objectives.Figures.as_view(), name="figures"),
+    path("projects/<int:pk>/objective/", objectives.Objective.as_view(), name="objective"),
+    path("projects/<int:pk>/leaderboard/", comparisons.Leaderboard.as_view(), name="leaderboard"),
+    path("runs/<int:pk>/dev-set/", comparisons.DevSet.as_view(), name="dev-set"),
+    path("projects/<int:pk>/eyeball/", comparisons.Eyeball.as_view(), name="eyeball"),
     path("runs/<int:pk>/diagnosis/", diagnoses.Diagnosis.as_view(), name="diagnosis"),
     path("projects/<int:pk>/expectations/", inputs.Expectations.as_view(), name="expectations"),
     path("projects/<int:pk>/pipeline/", inputs.Pipeline.as_view(), name="pipeline"),

@@ -8,21 +8,11 @@ from typing import TypeVar
 import msgspec
 from django.db.models import Count, Max
 
+from annotations import models
 from annotations.errors import Refused
-from annotations.models import (
-    Analysis,
-    Comment,
-    Objective,
-    Project,
-    Row,
-    Run,
-    Sheet,
-    Split,
-    Verdict,
-)
 from annotations.queries.diagnose.pipelines import model_output_columns
 
-Kind = Analysis.Kind
+Kind = models.Analysis.Kind
 Result = TypeVar("Result")
 
 
@@ -48,9 +38,8 @@ class AnalysisPending(Exception):
 
 def stored_analysis(key: AnalysisKey, shape: type[Result], even_if_stale: bool = False) -> Result:
     """Return the result as the dataclass `shape`, or raise `AnalysisPending` or `Refused`."""
-    stored = Analysis.objects.filter(
-        project=key.project, kind=key.kind, subject=key.subject
-    ).first()
+    of_kind = models.Analysis.objects.filter(project=key.project, kind=key.kind)
+    stored = of_kind.filter(subject=key.subject).first()
     if stored is None or not (even_if_stale or stored.basis == input_hash(key)):
         raise AnalysisPending(key)
     if stored.figures is None:
@@ -66,26 +55,24 @@ def stored_analysis(key: AnalysisKey, shape: type[Result], even_if_stale: bool =
 
 def input_hash(key: AnalysisKey) -> str:
     """Hash everything that could change the result. The splits' own files never change."""
-    parts: list[object] = [Analysis.VERSIONS[key.kind]]
-    objective = Objective.objects.filter(project=key.project).values_list("id")[:1]
+    parts: list[object] = [models.Analysis.VERSIONS[key.kind]]
+    objective = models.Objective.objects.filter(project=key.project).values_list("id")[:1]
     match key.kind:
         case Kind.COMPARISON | Kind.LEADERBOARD:
-            runs = Run.objects.filter(project=key.project, splits__name="dev")
+            runs = models.Run.objects.filter(project=key.project, splits__name="dev")
             runs = runs.filter(splits__in=key.splits) if key.splits else runs
             parts += [*objective, *runs.values_list("id", "name", "figures", "splits__examples")]
             parts += _label_state(key.project)
         case Kind.LOSSES:
-            sheets = Sheet.objects.filter(split=key.splits[0], kind=Sheet.Kind.ERRORS)
+            sheets = models.Sheet.objects.filter(split=key.splits[0], kind=models.Sheet.Kind.ERRORS)
             parts += [*objective, *sheets.values_list("sample")]
         case Kind.NOTES:
-            comments = Comment.objects.filter(row__sheet__split=key.splits[0])
+            comments = models.Comment.objects.filter(row__sheet__split=key.splits[0])
             parts += comments.order_by("id").values_list("id", "text")
         case Kind.DATA_CHECKS | Kind.PROFILE:
-            siblings = Split.objects.filter(run__splits=key.splits[0])
-            parts += [
-                *model_output_columns(key.project),
-                *siblings.order_by("id").values_list("id"),
-            ]
+            siblings = models.Split.objects.filter(run__splits=key.splits[0])
+            parts += model_output_columns(key.project)
+            parts += siblings.order_by("id").values_list("id")
         case _:
             parts += model_output_columns(key.project)
     return hashlib.sha256(repr(parts).encode()).hexdigest()
@@ -93,9 +80,10 @@ def input_hash(key: AnalysisKey) -> str:
 
 def _label_state(project_id: int) -> list[object]:
     """Verdicts and reviews matter only once there are corrections to apply."""
-    project = Project.objects.get(id=project_id)
+    project = models.Project.objects.get(id=project_id)
     if not project.corrections.filter(approved=True, audit=None).exists():
         return []
-    verdicts = Verdict.objects.filter(example__project=project).aggregate(Count("id"), Max("id"))
-    reviews = Row.objects.filter(sheet__project=project, reviewed=True)
-    return [project.labels_revision, verdicts, reviews.aggregate(Count("id"), Max("reviewed_at"))]
+    verdicts = models.Verdict.objects.filter(example__project=project)
+    reviews = models.Row.objects.filter(sheet__project=project, reviewed=True)
+    review_state = reviews.aggregate(Count("id"), Max("reviewed_at"))
+    return [project.labels_revision, verdicts.aggregate(Count("id"), Max("id")), review_state]

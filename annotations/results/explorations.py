@@ -1,6 +1,6 @@
 """What Explore suggests: slices, confusions, similar rows and groups of similar comments."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated, Literal
 
@@ -57,19 +57,15 @@ class RowVectors:
 
 
 @dataclass(frozen=True)
-class CommentGroup:
+class Proposal:
+    """A group of similar comments, proposed as a category. A query fills in the `examples`."""
+
     name: str
     positions: list[int]
     comments: list[str]
+    examples: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class CommentGroups:
-    groups: list[CommentGroup]
-
-
-@dataclass(frozen=True)
-class Proposal(CommentGroup):
-    """A group of comments, proposed as a category for these examples."""
-
-    examples: list[str]
+    groups: list[Proposal]

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from annotations.stats.metrics import METRICS, Term, is_rate
 
@@ -72,11 +71,3 @@ class ObjectiveChange:
 @dataclass(frozen=True)
 class ObjectiveWithLog(ObjectiveSpec):
     log: list[ObjectiveChange]
-
-
-def objective_from_json(
-    optimise: list[dict[str, Any]], satisfice: list[dict[str, Any]]
-) -> ObjectiveSpec:
-    return ObjectiveSpec(
-        [Term(**term) for term in optimise], [Constraint(**limit) for limit in satisfice]
-    )

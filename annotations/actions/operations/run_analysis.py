@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import pyarrow as pa
 
-from annotations.actions.explore.media_measures import save_media_measures
 from annotations.actions.findings.sign_off import complete_diagnosis
 from annotations.actions.locks import writing
 from annotations.actions.sheets.revisions import log_sheet_change
@@ -17,9 +16,10 @@ from annotations.analyses.compare.leaderboards import rank_runs
 from annotations.analyses.compare.scoring import losses_of
 from annotations.analyses.diagnose.profiles import profile_run
 from annotations.analyses.explore.explorations import can_have_slices, explore
+from annotations.analyses.explore.media_measures import measure_media
 from annotations.analyses.explore.similarity import group_comments, row_vectors
 from annotations.errors import Refused
-from annotations.models import Analysis, Sheet, Split
+from annotations.models import Analysis, Category, Sheet, Split
 from annotations.queries.analyses import AnalysisKey, AnalysisPending, Kind, input_hash
 from annotations.store import tables
 
@@ -33,10 +33,6 @@ SPLIT_ANALYSES: dict[str, Callable[[Split], "DataclassInstance | dict[str, Any]"
     Kind.PROFILE: profile_run,
     Kind.EXPLORATION: explore,
     Kind.NOTES: group_comments,
-}
-SHEET_OF_VECTORS: dict[str, str] = {
-    Kind.ERROR_VECTORS: Sheet.Kind.ERRORS,
-    Kind.CORRECT_VECTORS: Sheet.Kind.CORRECT,
 }
 
 
@@ -86,11 +82,12 @@ def _compute(key: AnalysisKey, splits: list[Split]) -> "DataclassInstance | dict
     if key.kind == Kind.COMPARISON:
         return _save_tables(*compare_splits(*splits))
     [split] = splits
-    if key.kind in SHEET_OF_VECTORS:
-        save_media_measures(split)
-        return _save_tables(*row_vectors(split, SHEET_OF_VECTORS[key.kind]))
+    if key.kind in (Kind.ERROR_VECTORS, Kind.CORRECT_VECTORS):
+        _save_media_measures(split)
+        sheet_kind = Sheet.Kind.ERRORS if key.kind == Kind.ERROR_VECTORS else Sheet.Kind.CORRECT
+        return _save_tables(*row_vectors(split, sheet_kind))
     if key.kind == Kind.MEASURES or (key.kind == Kind.EXPLORATION and can_have_slices(split)):
-        save_media_measures(split)
+        _save_media_measures(split)
     return None if key.kind == Kind.MEASURES else SPLIT_ANALYSES[key.kind](split)
 
 
@@ -98,3 +95,17 @@ def _save_tables(result: Result, by_key: dict[str, pa.Table]) -> Result:
     for key, table in by_key.items():
         tables.save(key, table)
     return result
+
+
+def _save_media_measures(split: Split) -> None:
+    """Measure a split's media, unless that has been done. Rules that waited for it then apply."""
+    if split.measured or not split.media_kind:
+        return
+    for kind in tables.KINDS:
+        tables.save(tables.measures_key(split.folder, kind), measure_media(split, kind))
+    split.measured = True
+    project_id = split.run.project_id
+    with writing(project_id):
+        Split.objects.filter(id=split.id, folder=split.folder).update(measured=True)
+        if Category.objects.filter(project=project_id, group="", rule__isnull=False).exists():
+            log_sheet_change(list(split.sheets.all()), None, {"rules": True})

@@ -13,15 +13,7 @@ from annotations.formats.values.storable import storable
 from annotations.models import Sheet, Split
 from annotations.queries.compare.objectives import current_objective
 from annotations.queries.findings.error_rates import is_overfitted
-from annotations.results.comparisons import (
-    ChangedExample,
-    ChangedExamples,
-    ComparedRun,
-    Comparison,
-    MetricChange,
-    RunErrors,
-    StoredComparison,
-)
+from annotations.results import comparisons as results
 from annotations.stats import metrics
 from annotations.stats.compare.comparison import Outcomes, Paired, paired, verdict_from_interval
 from annotations.stats.findings.shares import Flags
@@ -33,7 +25,9 @@ from annotations.wording.compare.objectives import describe_metric
 MAX_LISTED_EXAMPLES = 50
 
 
-def compare_splits(older: Split, newer: Split) -> tuple[StoredComparison, dict[str, pa.Table]]:
+def compare_splits(
+    older: Split, newer: Split
+) -> tuple[results.StoredComparison, dict[str, pa.Table]]:
     """Return the comparison in both directions, and the tables that it refers to, by key."""
     objective = current_objective(newer.run.project_id)
     old, new, aligned = _align(older, newer, objective.columns)
@@ -62,7 +56,7 @@ def compare_splits(older: Split, newer: Split) -> tuple[StoredComparison, dict[s
         tables[split] = _other_answers(
             split, np.where(eyeball, positions, -1), wrong, answers[other], aligned.disagree
         )
-        runs[split] = ComparedRun(
+        runs[split] = results.ComparedRun(
             id=split.run_id,
             name=split.run.name,
             sheet=split.sheets.get(kind=Sheet.Kind.ERRORS).id,
@@ -72,9 +66,9 @@ def compare_splits(older: Split, newer: Split) -> tuple[StoredComparison, dict[s
             out=scores[split].out,
         )
         disagreements = int((wrong & aligned.disagree).sum())
-        errors[split.id] = RunErrors(new_derived_key(split.folder), disagreements)
+        errors[split.id] = results.RunErrors(new_derived_key(split.folder), disagreements)
 
-    def compare(base: Split, other: Split) -> Comparison:
+    def compare(base: Split, other: Split) -> results.Comparison:
         def paired_on(rows: Flags, size: int | None) -> Paired:
             return paired(answers[base].wrong[rows], answers[other].wrong[rows], size)
 
@@ -87,11 +81,11 @@ def compare_splits(older: Split, newer: Split) -> tuple[StoredComparison, dict[s
         if has_metric and before is not None and after is not None:
             info, change = describe_metric(objective), metrics.jackknife(after - before)
             verdict = verdict_from_interval(change, info.higher_is_better)
-            metric = MetricChange(**vars(info), difference=change, verdict=verdict)
+            metric = results.MetricChange(**vars(info), difference=change, verdict=verdict)
         # Count the rows that the sheets can show: a new label may make an error that neither has.
         fixed, broken = (tables[split]["other_right"] for split in (base, other))
         counts = (pc.sum(flags).as_py() or 0 for flags in (fixed, broken, pc.invert(broken)))
-        return Comparison(
+        return results.Comparison(
             **vars(replace(on_dev, verdict=verdict)),
             blackbox=on_blackbox,
             eyeball=Outcomes(*counts),
@@ -105,7 +99,7 @@ def compare_splits(older: Split, newer: Split) -> tuple[StoredComparison, dict[s
 
     by_base = {older.id: compare(older, newer), newer.id: compare(newer, older)}
     files = {errors[split.id].rows: table for split, table in tables.items()}
-    return StoredComparison(by_base, errors, changes), files
+    return results.StoredComparison(by_base, errors, changes), files
 
 
 def _align(older: Split, newer: Split, columns: list[str]) -> tuple[Answers, Answers, AlignedRun]:
@@ -140,20 +134,22 @@ def _other_answers(
     return pa.table(columns)
 
 
-def _changes(old: Answers, new: Answers, aligned: AlignedRun) -> dict[str, ChangedExamples]:
+def _changes(old: Answers, new: Answers, aligned: AlignedRun) -> dict[str, results.ChangedExamples]:
     """Count how the newer run's examples differ from the older one's. List only open ones."""
 
     def label(answers: Answers, row: int) -> str | None:
         return storable(answers.labels[row].as_py()[:200]) if row >= 0 else None
 
-    def summarise(changed: Flags, is_open: Flags, in_new: bool = True) -> ChangedExamples:
+    def summarise(changed: Flags, is_open: Flags, in_new: bool = True) -> results.ChangedExamples:
         listed = [
-            ChangedExample(new.ids[row].as_py(), label(old, aligned.rows[row]), label(new, row))
+            results.ChangedExample(
+                new.ids[row].as_py(), label(old, aligned.rows[row]), label(new, row)
+            )
             if in_new
-            else ChangedExample(old.ids[row].as_py(), label(old, row), None)
+            else results.ChangedExample(old.ids[row].as_py(), label(old, row), None)
             for row in np.flatnonzero(changed & is_open)[:MAX_LISTED_EXAMPLES].tolist()
         ]
-        return ChangedExamples(int(changed.sum()), listed)
+        return results.ChangedExamples(int(changed.sum()), listed)
 
     dropped = np.ones(len(old.ids), bool)
     dropped[aligned.rows[aligned.rows >= 0]] = False

@@ -6,12 +6,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from annotations.analyses.whole_splits import all_batches, first_rows, media_files
-from annotations.formats.inputs.identity import (
-    DISTINCT_SHARE,
-    fingerprints,
-    identifying_text_columns,
-    shared_inputs,
-)
+from annotations.formats.inputs import identity
 from annotations.formats.table import INPUT_PREFIX
 from annotations.importing.columns import guess_column
 from annotations.models import Split
@@ -35,9 +30,8 @@ def check_data(dev: Split) -> DataChecks:
 def class_counts(split: Split) -> Counter[str]:
     label_counts: Counter[str] = Counter()
     for _, batch in all_batches(split, ["label"]):
-        label_counts.update(
-            {each["values"]: each["counts"] for each in batch["label"].value_counts().to_pylist()}
-        )
+        for entry in batch["label"].value_counts().to_pylist():
+            label_counts[entry["values"]] += entry["counts"]
     counts: Counter[str] = Counter()
     for label, count in label_counts.items():
         counts.update(dict.fromkeys(split.task_kind.classes_in(label), count))
@@ -52,27 +46,26 @@ def _class_mix(dev: Split, test: Split) -> ClassMix | None:
     for name, count in class_counts(test).items():
         test_counts[name_of(name)] += count
     names = list(dev_counts | test_counts)
-    return mix(
-        *(np.array([counts[name] for name in names]) for counts in (dev_counts, test_counts))
-    )
+    table = np.array([[counts[name] for name in names] for counts in (dev_counts, test_counts)])
+    return mix(*table)
 
 
 def _overlap(dev: Split, train: Split) -> TrainOverlap | None:
     """Match examples by their media, or else by their main text, or else by all their inputs."""
-    inputs = shared_inputs(dev.inputs, train.inputs)
+    inputs = identity.shared_inputs(dev.inputs, train.inputs)
     if all(split.media_column and not split.media_origins for split in (dev, train)):
         columns = [dev.media_column]
         dev_hashes, train_hashes = (
             np.fromiter(map(hash, media_files(each)), np.int64) for each in (dev, train)
         )
     else:
-        texts = identifying_text_columns(first_rows(dev, inputs), inputs)
+        texts = identity.identifying_text_columns(first_rows(dev, inputs), inputs)
         columns = texts[:1] or [name for name in inputs if not guess_column([name], "id")]
         if not columns:
             return None
         dev_hashes, train_hashes = (_input_hashes(split, columns) for split in (dev, train))
         # Where rows often repeat within dev, a match in train says nothing.
-        if not texts and len(np.unique(dev_hashes)) < DISTINCT_SHARE * len(dev_hashes):
+        if not texts and len(np.unique(dev_hashes)) < identity.DISTINCT_SHARE * len(dev_hashes):
             return None
     in_train = np.isin(dev_hashes, train_hashes) & (dev_hashes != hash(""))
     listed: list[str] = []
@@ -89,5 +82,7 @@ def _input_hashes(split: Split, columns: list[str]) -> Integers:
     parts = []
     for _, batch in all_batches(split, [INPUT_PREFIX + name for name in columns]):
         cells = [pc.utf8_trim_whitespace(column.fill_null("")) for column in batch.columns]
-        parts.append(fingerprints(pc.utf8_lower(pc.binary_join_element_wise(*cells, "\x1f"))))
+        parts.append(
+            identity.fingerprints(pc.utf8_lower(pc.binary_join_element_wise(*cells, "\x1f")))
+        )
     return np.concatenate(parts)

@@ -14,7 +14,7 @@ from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.lists import parse_vectors
 from annotations.models import Comment, Sheet, Split
 from annotations.queries.explore.explorations import sliceable_inputs
-from annotations.results.explorations import CommentGroup, CommentGroups, RowVectors
+from annotations.results.explorations import CommentGroups, Proposal, RowVectors
 from annotations.stats.explore import similarity
 from annotations.stats.metrics import Floats
 from annotations.store import tables
@@ -39,26 +39,25 @@ def row_vectors(split: Split, kind: str) -> tuple[RowVectors, dict[str, pa.Table
         for batch in sheet.batches(np.arange(len(rows)), [INPUT_PREFIX + name]):
             yield plain(batch.column(0), name in split.typed_inputs)
 
-    inputs = sliceable_inputs(split)
+    is_pictures = split.media_kind == "image"
+    inputs = [] if is_pictures else sliceable_inputs(split)
     embeddings = (
         parse_vectors(pa.concat_arrays(list(full_texts(name))))
         for name in split.inputs
         if "embed" in name.casefold()
     )
     embedded = next((matrix for matrix in embeddings if matrix is not None), None)
-    text_columns = [
-        name
+    text_lengths = {
+        name: pc.sum(character_counts(cells[name])).as_py()
         for name in inputs
         if " " in "".join(cells[name][:50].to_pylist())
         and len(cells[name].unique()) > len(rows) / 2
-    ]
+    }
     by: Literal["direction", "profile"]
     if embedded is not None:
         by, vectors = "direction", similarity.unit_vectors(np.nan_to_num(embedded))
-    elif split.media_kind != "image" and (text_columns or split.task_kind.has_free_text):
-        main = max(
-            text_columns, key=lambda name: pc.sum(character_counts(cells[name])).as_py(), default=""
-        )
+    elif text_lengths or (split.task_kind.has_free_text and not is_pictures):
+        main = max(text_lengths, key=text_lengths.__getitem__, default="")
         texts = [
             text[: similarity.COMPARED_CHARACTERS]
             for batch in (full_texts(main) if main else [rows["label"]])
@@ -66,26 +65,18 @@ def row_vectors(split: Split, kind: str) -> tuple[RowVectors, dict[str, pa.Table
         ]
         by, vectors = "direction", similarity.text_vectors(texts)
     else:
-        columns = [
-            each
-            for name in inputs
-            if split.media_kind != "image"
-            for each in _as_numbers(name, cells[name])
-        ]
+        columns = [numbers for name in inputs for numbers in _as_numbers(name, cells[name])]
         if split.media_kind:
-            columns += map(
-                np.asarray, tables.read_derived(tables.measures_key(split.folder, kind)).columns
-            )
+            measures = tables.read_derived(tables.measures_key(split.folder, kind))
+            columns += map(np.asarray, measures.columns)
         if not columns:
             raise Refused(
                 "This run has no embedding, text, picture or other input to compare rows by."
             )
         by, vectors = "profile", similarity.normal_scores(np.column_stack(columns))
-    table = pa.table(
-        {"vector": pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])}
-    )
+    column = pa.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])
     key = tables.new_derived_key(split.folder)
-    return RowVectors(by, key), {key: table}
+    return RowVectors(by, key), {key: pa.table({"vector": column})}
 
 
 def _as_numbers(name: str, cells: pa.Array) -> Iterator[Floats]:
@@ -112,5 +103,5 @@ def group_comments(split: Split) -> CommentGroups:
     groups = []
     for group in similarity.group_comments([text for _, text in lines]):
         positions, texts = zip(*(lines[index] for index in group.members), strict=True)
-        groups.append(CommentGroup(group.name, sorted({*positions}), [*dict.fromkeys(texts)][:5]))
+        groups.append(Proposal(group.name, sorted({*positions}), [*dict.fromkeys(texts)][:5]))
     return CommentGroups(groups)

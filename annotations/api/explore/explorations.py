@@ -10,11 +10,7 @@ from annotations.api.shapes import Shape, Text, list_of, shape_of
 from annotations.api.sheets.categories import CategoryShape, ConditionShape
 from annotations.errors import Refused
 from annotations.models import Role
-from annotations.queries.explore.explorations import (
-    category_proposals,
-    describe_slices,
-    stored_exploration,
-)
+from annotations.queries.explore import explorations
 from annotations.queries.projects.runs import dev_of
 from annotations.queries.sheets.categories import describe_category
 from annotations.results import explorations as results
@@ -22,6 +18,7 @@ from annotations.stats.explore import confusions
 
 shape_of(confusions.ConfusedPair, "PairShape")
 shape_of(results.SliceResult, "SliceShape", conditions=ConditionShape(many=True))
+ProposalList = list_of(shape_of(results.Proposal))
 
 
 class ProposalAnswer(Shape):
@@ -41,28 +38,26 @@ class Slices(View):
     @extend_schema(responses={200: shape_of(results.Slices), 202: Waiting})
     def get(self, request: Request, pk: int) -> Response:
         """Conditions under which the model fails far more often in eyeball, best first."""
-        return Response(describe_slices(access.get_run(self.user, pk, Role.VIEWER)))
+        return Response(explorations.describe_slices(access.get_run(self.user, pk, Role.VIEWER)))
 
 
 class Confusions(View):
     @extend_schema(responses={200: shape_of(confusions.Confusions), 202: Waiting})
     def get(self, request: Request, pk: int) -> Response:
-        exploration = stored_exploration(dev_of(access.get_run(self.user, pk, Role.VIEWER)))
+        dev = dev_of(access.get_run(self.user, pk, Role.VIEWER))
+        exploration = explorations.stored_exploration(dev)
         if exploration.confusions is None:
             raise Refused("Only a classification run with eyeball errors has confusions.")
         return Response(exploration.confusions)
 
 
 class Proposals(View):
-    @extend_schema(
-        parameters=[ProposalQuery],
-        responses={200: list_of(shape_of(results.Proposal)), 202: Waiting},
-    )
+    @extend_schema(parameters=[ProposalQuery], responses={200: ProposalList, 202: Waiting})
     def get(self, request: Request, pk: int) -> Response:
         """Categories proposed from groups of like comments."""
         sheet = access.get_sheet(self.user, pk, Role.VIEWER)
         dismissed = self.query(ProposalQuery).get("dismissed", False)
-        return self.page(category_proposals(sheet, self.user, dismissed))
+        return self.page(explorations.category_proposals(sheet, self.user, dismissed))
 
     @extend_schema(
         request=ProposalAnswer,

@@ -14,13 +14,7 @@ from annotations.queries.projects import runs
 from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.opinions import owes_opinions
 from annotations.queries.sheets.rules import rule_answers
-from annotations.results.comparisons import (
-    CategoryGain,
-    CategoryGains,
-    Comparison,
-    LabelRisk,
-    RunErrors,
-)
+from annotations.results import comparisons as results
 from annotations.stats.compare.comparison import fixed_errors, reversal
 from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Count, Estimate, product, proportion
@@ -40,7 +34,7 @@ def needs_same_dev(*compared: Run) -> bool:
     return any(runs.dev_of(run).errors_only for run in compared)
 
 
-def compare(base_run: Run, other_run: Run, reader: User, same_dev: bool) -> Comparison:
+def compare(base_run: Run, other_run: Run, reader: User, same_dev: bool) -> results.Comparison:
     if needs_same_dev(base_run, other_run) and not same_dev:
         raise Refused(
             "A file of errors only does not say which examples its model got right. If both runs "
@@ -63,7 +57,7 @@ def compare(base_run: Run, other_run: Run, reader: User, same_dev: bool) -> Comp
 class _ErrorSheet:
     """One run's sheet of dev errors, with the other run's answer to each row."""
 
-    def __init__(self, split: Split, stored: RunErrors) -> None:
+    def __init__(self, split: Split, stored: results.RunErrors) -> None:
         self.split, self.stored = split, stored
         self.sheet = split.sheets.get(kind=Sheet.Kind.ERRORS)
 
@@ -82,7 +76,7 @@ class _ErrorSheet:
         return product(self.error_rate, proportion(tagged))
 
 
-def _category_gains(base: _ErrorSheet, other: _ErrorSheet) -> CategoryGains:
+def _category_gains(base: _ErrorSheet, other: _ErrorSheet) -> results.CategoryGains:
     categories = [each for each in sheet_categories(base.sheet) if not each["group"]]
     # A rule whose columns the other run lacks has no ceiling there, and must not block the others.
     other_rules = rule_answers(other.sheet)
@@ -105,7 +99,7 @@ def _category_gains(base: _ErrorSheet, other: _ErrorSheet) -> CategoryGains:
             if other_tags.complete or other_column in other_tags.rule_matches:
                 remaining = other_tags.count(other_column)
         if tags.count(column).hits or remaining.hits:
-            gain = CategoryGain(
+            gain = results.CategoryGain(
                 **vars(fixed_errors(*rows, base.error_rate)),
                 id=category["id"],
                 name=category["name"],
@@ -116,17 +110,17 @@ def _category_gains(base: _ErrorSheet, other: _ErrorSheet) -> CategoryGains:
             )
             gains.append(gain)
     only_rules = bool(gains) and all(gain.by_rule for gain in gains)
-    return CategoryGains(
+    return results.CategoryGains(
         provisional=not (tags.complete or only_rules),
         results=sorted(gains, key=lambda gain: -gain.promised.value if gain.promised else 0),
         all=fixed_errors(compared, compared, is_fixed, base.error_rate),
     )
 
 
-def _label_risk(loser: _ErrorSheet, lead: int) -> LabelRisk:
+def _label_risk(loser: _ErrorSheet, lead: int) -> results.LabelRisk:
     verdicts = read_sample(loser.sheet, []).verdicts
     disagree, _ = loser.flags("disagree")
     # People review the striking rows first, so a partly reviewed sample is not a random one.
     counted = disagree & verdicts.reviewed.all()
     risk = reversal(lead, loser.stored.disagreements, verdicts.wrong[counted])
-    return LabelRisk(**vars(risk), loser=loser.split.run.name, sheet=loser.sheet.id)
+    return results.LabelRisk(**vars(risk), loser=loser.split.run.name, sheet=loser.sheet.id)

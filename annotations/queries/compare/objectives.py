@@ -1,12 +1,9 @@
 """A project's current objective, and the log of its changes."""
 
+import msgspec
+
 from annotations.models import Objective
-from annotations.results.objectives import (
-    ObjectiveChange,
-    ObjectiveSpec,
-    ObjectiveWithLog,
-    objective_from_json,
-)
+from annotations.results.objectives import ObjectiveChange, ObjectiveSpec, ObjectiveWithLog
 from annotations.stats.metrics import Term
 from annotations.wording.compare.objectives import describe_objective
 
@@ -14,20 +11,17 @@ from annotations.wording.compare.objectives import describe_objective
 def current_objective(project_id: int) -> ObjectiveSpec:
     """The newest objective, or the error rate if nobody has chosen one."""
     newest = Objective.objects.filter(project=project_id).first()
-    if newest is None:
-        return ObjectiveSpec([Term("error_rate")], [])
-    return objective_from_json(newest.optimise, newest.satisfice)
+    return _spec(newest) if newest else ObjectiveSpec([Term("error_rate")], [])
 
 
 def objective_with_log(project_id: int) -> ObjectiveWithLog:
     current = current_objective(project_id)
-    log = [
-        ObjectiveChange(
-            describe_objective(objective_from_json(row.optimise, row.satisfice)),
-            row.reason,
-            row.user.username,
-            row.created_at,
-        )
-        for row in Objective.objects.filter(project=project_id).select_related("user")
-    ]
+    log = []
+    for row in Objective.objects.filter(project=project_id).select_related("user"):
+        text = describe_objective(_spec(row))
+        log.append(ObjectiveChange(text, row.reason, row.user.username, row.created_at))
     return ObjectiveWithLog(current.optimise, current.satisfice, log)
+
+
+def _spec(row: Objective) -> ObjectiveSpec:
+    return msgspec.convert(row, ObjectiveSpec, from_attributes=True)

@@ -1,6 +1,7 @@
 """Read Explore's suggestions: slices, confusions and categories proposed from comments."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pyarrow.compute as pc
 
@@ -132,7 +133,6 @@ def category_proposals(sheet: Sheet, reader: User, dismissed: bool = False) -> l
         is_dismissed = sum(position in sheet.dismissed for position in positions) >= enough
         if len(positions) > 1 and not is_tagged and is_dismissed == dismissed:
             name = group.name[:NAME_LENGTH].rstrip(".!? ")
-            name = name[:1].upper() + name[1:]
             examples = table_of(sheet).take(positions, ["example"])["example"].to_pylist()
-            proposals.append(Proposal(name, positions, group.comments, examples))
+            proposals.append(replace(group, name=name[:1].upper() + name[1:], examples=examples))
     return proposals

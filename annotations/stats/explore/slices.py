@@ -80,13 +80,13 @@ def numeric_column(name: str, values: Floats) -> Column | None:
         spread = quantiles[-1] - quantiles[0] or np.ptp(known)
         cuts = np.unique(quantiles.round(2 - math.floor(math.log10(spread))))
         cuts = cuts[cuts > known.min()]
-    paired = [(op, at + 1) for op in "<≥" for at in range(len(cuts))]
+    paired = [(op, index + 1) for op in "<≥" for index in range(len(cuts))]
     return _ordered_column(name, values, cuts, [None, *cuts.tolist()], paired)
 
 
 def date_column(name: str, seconds: Floats) -> Column | None:
-    """Cut at every day, as people ask when a fault began; over a few days, at every hour or
-    minute. Only the cuts at its quantiles are paired."""
+    """Try every day as a threshold, to find when a fault began, or every hour or minute if the
+    dates span only a few days. Only the thresholds at the quantiles are also tried in pairs."""
     known = seconds[~np.isnan(seconds)]
     step = next(
         each
@@ -109,8 +109,8 @@ def date_column(name: str, seconds: Floats) -> Column | None:
         seconds,
         starts[1:],
         [each.replace("T", " ") for each in texts.tolist()],
-        [(op, at) for op in "<≥" for at in coarse],
-        [(op, at) for op in "<≥" for at in fine] + [("=", at) for at in single_days],
+        [(op, index) for op in "<≥" for index in coarse],
+        [(op, index) for op in "<≥" for index in fine] + [("=", index) for index in single_days],
     )
 
 
@@ -131,28 +131,27 @@ def _ordered_column(
     if not (every := [*paired, *unpaired]):
         return None
     tests = {"<": np.less, "≥": np.greater_equal, "=": np.equal, "≠": np.not_equal}
-    members = np.array([tests[op](np.arange(last + 1), at) for op, at in every])
+    members = np.array([tests[op](np.arange(last + 1), index) for op, index in every])
     members[:, last] = [each == ("=", last) for each in every]
-    conditions = [Condition(name, op, None if at == last else starts[at]) for op, at in every]
+    conditions = [Condition(name, op, None if i == last else starts[i]) for op, i in every]
     return Column(bins.astype(np.int16), conditions, members, len(paired))
 
 
 def value_column(name: str, codes: Indices, levels: Sequence[str]) -> Column | None:
     """Try = for each common value, and ≠ for each that has a tenth of the rows."""
     counts = np.bincount(codes, minlength=len(levels))
-    common = [
-        at for at in np.argsort(-counts, kind="stable")[:MAX_VALUES] if counts[at] >= MIN_SLICE_ROWS
-    ]
+    by_count = np.argsort(-counts, kind="stable")[:MAX_VALUES]
+    common = by_count[counts[by_count] >= MIN_SLICE_ROWS].tolist()
     if not common or len(levels) < 2:
         return None
     bin_of = np.full(len(levels), len(common), np.int16)
     bin_of[common] = np.arange(len(common))
     equal = np.eye(len(common), len(common) + 1, dtype=bool)
-    large = sum(counts[at] >= len(codes) / 10 for at in common) if len(levels) > 2 else 0
+    large = sum(counts[index] >= len(codes) / 10 for index in common) if len(levels) > 2 else 0
     conditions = [
-        Condition(name, op, levels[at])
+        Condition(name, op, levels[index])
         for op, some in (("≠", common[:large]), ("=", common))
-        for at in some
+        for index in some
     ]
     members = np.concatenate([~equal[:large], equal])
     return Column(bin_of[codes], conditions, members, min(len(members), large + PAIRED_VALUES))
@@ -189,22 +188,18 @@ def find_slices(columns: Sequence[Column], wrong: Flags) -> list[Slice]:
             rows = np.logical_and.reduce(halves)
             if kind in slices or not _fails_more_often(rows, remaining, wrong, limits[len(parts)]):
                 continue
-            if len(parts) == 1 or all(
-                _adds_to_condition(rows, half, remaining, wrong, paired) for half in halves
-            ):
+            beats = (_beats_condition(rows, half, remaining, wrong, paired) for half in halves)
+            if len(parts) == 1 or all(beats):
                 slices[kind] = Slice(conditions, int(rows.sum()), int((rows & wrong).sum()))
                 remaining &= ~rows
         if len(slices) == before:
             break
     min_error_rate = MIN_OVERALL_LIFT * wrong.mean()
-    return [each for each in slices.values() if each.errors > min_error_rate * each.examples][
-        :MAX_SLICES
-    ]
+    hard = [each for each in slices.values() if each.errors > min_error_rate * each.examples]
+    return hard[:MAX_SLICES]
 
 
-def _adds_to_condition(
-    rows: Flags, half: Flags, remaining: Flags, wrong: Flags, tests: int
-) -> bool:
+def _beats_condition(rows: Flags, half: Flags, remaining: Flags, wrong: Flags, tests: int) -> bool:
     """Whether a pair says more than one of its conditions: it leaves out a good part of that
     one's rows, which fail less often than its own, and no more often than the others."""
     return (
@@ -228,16 +223,16 @@ def _candidates(columns: Sequence[Column], wrong: Flags) -> Iterator[tuple[float
         )
         scores = evidence(column.members @ rows, column.members @ failed)
         strength.append(scores.max())
-        for at in np.argsort(-scores)[:MAX_SLICES]:
-            if scores[at]:
-                yield float(scores[at]), ((column_index, int(at)),)
+        for index in np.argsort(-scores)[:MAX_SLICES]:
+            if scores[index]:
+                yield float(scores[index]), ((column_index, int(index)),)
         if column.conditions[0].op == "<":
             sides = column.members[: column.to_pair]
             both = sides[:, None] & sides[None]
             yield from _best_pair(evidence(both @ rows, both @ failed), column_index, column_index)
 
-    for places in combinations(sorted(np.argsort(strength)[-PAIRED_COLUMNS:].tolist()), 2):
-        one, other = (columns[at] for at in places)
+    for indices in combinations(sorted(np.argsort(strength)[-PAIRED_COLUMNS:].tolist()), 2):
+        one, other = (columns[index] for index in indices)
         first, second = (each.members[: each.to_pair] * 1.0 for each in (one, other))
         shape = (first.shape[1], second.shape[1])
         cells = one.bins.astype(np.int64) * shape[1] + other.bins
@@ -245,7 +240,7 @@ def _candidates(columns: Sequence[Column], wrong: Flags) -> Iterator[tuple[float
             first @ np.bincount(each, minlength=math.prod(shape)).reshape(shape) @ second.T
             for each in (cells, cells[errors])
         )
-        yield from _best_pair(evidence(rows, failed), *places)
+        yield from _best_pair(evidence(rows, failed), *indices)
 
 
 def _best_pair(scores: Counts, one: int, other: int) -> Iterator[tuple[float, Parts]]:

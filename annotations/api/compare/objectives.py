@@ -1,3 +1,4 @@
+import msgspec
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -6,23 +7,16 @@ from rest_framework.response import Response
 from annotations import access
 from annotations.actions.compare.objectives import set_objective
 from annotations.actions.projects.runs import set_custom_metrics
-from annotations.api.base import View, Waiting
+from annotations.api.base import View
 from annotations.api.projects.runs import RunShape
 from annotations.api.shapes import Shape, Text, shape_of
 from annotations.api.typed_numbers import TypedNumber
 from annotations.models import Role
-from annotations.queries.compare.leaderboards import leaderboard
 from annotations.queries.compare.objectives import objective_with_log
 from annotations.queries.projects.runs import describe_run
-from annotations.results import comparisons as results
-from annotations.results.objectives import BOUNDS, MetricInfo, ObjectiveChange, objective_from_json
+from annotations.results.objectives import BOUNDS, ObjectiveChange, ObjectiveSpec
 from annotations.stats.metrics import METRICS
 from annotations.wording.compare.objectives import METRIC_NAMES
-
-shape_of(MetricInfo, "MetricShape")
-shape_of(results.LeaderboardRow, "PlaceShape")
-shape_of(results.EnsembleResult, "EnsembleShape")
-BoardShape = shape_of(results.Leaderboard, "BoardShape")
 
 
 class TermShape(Shape):
@@ -66,7 +60,7 @@ class Objective(View):
     def post(self, request: Request, pk: int) -> Response:
         """Replace the metric to optimise and the thresholds. It is logged with the reason."""
         project, body = access.get_project(self.user, pk, Role.OWNER), self.body(NewObjective)
-        objective = objective_from_json(body["optimise"], body.get("satisfice", []))
+        objective = msgspec.convert({"satisfice": []} | body, ObjectiveSpec)
         set_objective(project, self.user, objective, body["reason"])
         return Response(objective_with_log(project.id))
 
@@ -78,9 +72,3 @@ class Figures(View):
         run = access.get_run(self.user, pk, Role.OWNER)
         set_custom_metrics(run, self.body(NewFigures)["figures"])
         return Response(describe_run(run))
-
-
-class Leaderboard(View):
-    @extend_schema(responses={200: BoardShape, 202: Waiting})
-    def get(self, request: Request, pk: int) -> Response:
-        return Response(leaderboard(access.get_project(self.user, pk, Role.VIEWER)))
