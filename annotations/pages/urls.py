@@ -2,7 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from annotations.pages.accounts import account, admin, passwords, signing_in
-from annotations.pages.compare import comparisons, dev_sets, leaderboards, objectives
+from annotations.pages.compare import comparisons, dev_sets, leaderboards
 from annotations.pages.diagnose import diagnoses, inputs, trials
 from annotations.pages.explore import explorations
 from annotations.pages.findings import findings
@@ -60,7 +60,7 @@ urlpatterns = [
     path("runs/<int:pk>/compare/", comparisons.compare, name="compare"),
     path("runs/<int:pk>/figures/", leaderboards.set_custom_metrics, name="set-figures"),
     path("projects/<int:pk>/leaderboard/", leaderboards.leaderboard, name="leaderboard"),
-    path("projects/<int:pk>/objective/", objectives.set_objective, name="set-objective"),
+    path("projects/<int:pk>/objective/", leaderboards.set_objective, name="set-objective"),
     path("runs/<int:pk>/dev-set/", dev_sets.dev_set, name="dev-set"),
     path("runs/<int:pk>/eyeball/", dev_sets.grow_eyeball, name="grow-eyeball"),
     path("runs/<int:pk>/diagnose/", diagnoses.diagnose, name="diagnose"),

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, is_dataclass
-from typing import TYPE_CHECKING, Any, TypeVar
+from dataclasses import asdict
+from typing import TYPE_CHECKING, TypeVar
 
 import pyarrow as pa
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
 Result = TypeVar("Result")
-SPLIT_ANALYSES: dict[str, Callable[[Split], "DataclassInstance | dict[str, Any]"]] = {
+SPLIT_ANALYSES: dict[str, Callable[[Split], "DataclassInstance"]] = {
     Kind.LOSSES: losses_of,
     Kind.DATA_CHECKS: check_data,
     Kind.PROFILE: profile_run,
@@ -51,11 +51,7 @@ def analyse(key: AnalysisKey) -> None:
             project_id=key.project,
             kind=key.kind,
             subject=key.subject,
-            defaults={
-                "basis": inputs,
-                "figures": asdict(result) if is_dataclass(result) else result,
-                "refusal": refusal,
-            },
+            defaults={"basis": inputs, "figures": result and asdict(result), "refusal": refusal},
         )
         if key.kind == Kind.LOSSES:
             sheets = Sheet.objects.filter(split__in=key.splits, kind=Sheet.Kind.ERRORS)
@@ -75,7 +71,7 @@ def compute_inline(read: Callable[[], Result]) -> Result:
             analyse(pending.key)
 
 
-def _compute(key: AnalysisKey, splits: list[Split]) -> "DataclassInstance | dict[str, Any] | None":
+def _compute(key: AnalysisKey, splits: list[Split]) -> "DataclassInstance | None":
     """Return the result to store, after saving the files that it needs or refers to."""
     if key.kind == Kind.LEADERBOARD:
         return rank_runs(key.project)

@@ -9,7 +9,7 @@ from annotations import access
 from annotations.actions.projects.projects import grow_eyeball
 from annotations.api.base import View, Waiting
 from annotations.api.projects.projects import ProjectShape
-from annotations.api.shapes import Shape, Text, shape_of
+from annotations.api.shapes import Shape, shape_of
 from annotations.api.typed_numbers import TypedNumber
 from annotations.models import Role
 from annotations.queries.compare.comparisons import compare
@@ -42,10 +42,6 @@ shape_of(dev_sets.TestLook, "LookShape", time=serializers.DateTimeField())
 ComparisonShape = shape_of(comparisons.Comparison)
 BoardShape = shape_of(comparisons.Leaderboard, "BoardShape")
 DevSetShape = shape_of(dev_sets.DevSetReport, "DevSetShape")
-
-
-def sentences() -> serializers.ListField:
-    return serializers.ListField(child=Text())
 
 
 class SameDev(Shape):

@@ -9,13 +9,7 @@ from annotations.errors import Refused
 from annotations.models import Role, Run, Sheet
 from annotations.pages.base import UserRequest, authorised, render_page
 from annotations.pages.forms import Flag, Form, Number, Text, TextList
-from annotations.queries.explore.explorations import (
-    can_compare_rows,
-    categories_to_join,
-    category_proposals,
-    describe_slices,
-    stored_exploration,
-)
+from annotations.queries.explore import explorations
 from annotations.queries.explore.suggested_orders import suspect_label_scores
 from annotations.queries.projects.runs import dev_of
 from annotations.queries.sheets.categories import sheet_categories
@@ -43,14 +37,17 @@ class SuggestionForm(Form):
 @authorised(["GET"], access.get_run, Role.VIEWER)
 def explore(request: UserRequest, run: Run) -> HttpResponse:
     dev = dev_of(run)
-    sheet, confusions = dev.sheets.get(kind=Sheet.Kind.ERRORS), stored_exploration(dev).confusions
+    sheet, confusions = (
+        dev.sheets.get(kind=Sheet.Kind.ERRORS),
+        explorations.stored_exploration(dev).confusions,
+    )
     suspects = None
     if suspect_label_scores(sheet) is not None:
         most_suspect = RowFilter(scope="all", ordering="suspect", judged=False)
         positions = select(sheet, request.user, most_suspect)[:SUSPECTS_SHOWN].tolist()
         rows = describe_rows(sheet, request.user, positions, reverse("api:media", args=[sheet.id]))
         suspects = [example_preview(row) for row in rows]
-    slices = describe_slices(run)
+    slices = explorations.describe_slices(run)
     left_out: dict[str, list[str]] = {}
     for name, why in slices.why_left_out.items():
         left_out.setdefault(why, []).append(name)
@@ -63,12 +60,14 @@ def explore(request: UserRequest, run: Run) -> HttpResponse:
         "giveaways": giveaways,
         "left_out": list(left_out.items()),
         "too_few": not slices.results and dev.open_examples < 2 * MIN_SLICE_ROWS,
-        "can_compare_rows": can_compare_rows(dev),
+        "can_compare_rows": explorations.can_compare_rows(dev),
         "confusions": confusions,
         "matrix": confusions and matrix_rows(confusions),
-        "proposals": None if withheld else category_proposals(sheet, request.user),
-        "dismissed": None if withheld else category_proposals(sheet, request.user, dismissed=True),
-        "categories": categories_to_join(sheet),
+        "proposals": None if withheld else explorations.category_proposals(sheet, request.user),
+        "dismissed": None
+        if withheld
+        else explorations.category_proposals(sheet, request.user, dismissed=True),
+        "categories": explorations.categories_to_join(sheet),
         "suspects": suspects,
     }
     return render_page(request, "explore/explore.html", run, context)
@@ -80,7 +79,7 @@ def answer(request: UserRequest, sheet: Sheet) -> HttpResponse:
     form = SuggestionForm.parse(request.POST)
     examples = form["example"]
     if form["slice"] is not None:
-        slices = describe_slices(sheet.split.run).results
+        slices = explorations.describe_slices(sheet.split.run).results
         chosen = next((each for each in slices if each.name == form["slice"]), None)
         if chosen is None:
             raise Refused("The slices have changed. Look at them again.")

@@ -5,7 +5,7 @@ from annotations.models import Category, Role, Sheet
 from annotations.pages.base import UserRequest, authorised, render_page
 from annotations.pages.forms import Form, Number
 from annotations.pages.template_filters import browser_storage
-from annotations.queries.compare.other_run import beside
+from annotations.queries.compare.other_run import other_answers
 from annotations.queries.sheets.opinions import sheets_owed
 from annotations.queries.sheets.presence import teammates_present
 from annotations.queries.sheets.sheets import describe_sheet, other_sheet_of_split, progress_of
@@ -21,7 +21,7 @@ def sheet_page(request: UserRequest, sheet: Sheet) -> HttpResponse:
     against = None
     if (other_id := OtherRunForm.parse(request.GET)["against"]) is not None:
         against = access.get_run(request.user, other_id, Role.VIEWER)
-        beside(sheet, against.id, fresh=True)
+        other_answers(sheet, against.id, fresh=True)
     rows = "errors" if sheet.kind == Sheet.Kind.ERRORS else "correct examples"
     owed_sheets = [owed["sheet"] for owed in sheets_owed(sheet.project_id, request.user)]
     start = {

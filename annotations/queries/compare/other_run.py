@@ -27,7 +27,7 @@ def stored_comparison(one: Split, other: Split, fresh: bool = True) -> StoredCom
     return stored_analysis(key, StoredComparison, even_if_stale=not fresh)
 
 
-def beside(sheet: Sheet, run_id: int | None, fresh: bool = False) -> pa.Table:
+def other_answers(sheet: Sheet, run_id: int | None, fresh: bool = False) -> pa.Table:
     """That run's `prediction`, `other_right` and `disagree` by position, or null if not compared.
 
     Unless `fresh` is set, a stale comparison will do, so that tagging never waits for a worker.
@@ -41,7 +41,8 @@ def beside(sheet: Sheet, run_id: int | None, fresh: bool = False) -> pa.Table:
 def with_other_predictions(
     rows: list[dict[str, Any]], sheet: Sheet, run_id: int
 ) -> list[dict[str, Any]]:
-    others = beside(sheet, run_id).take(pa.array([row["position"] for row in rows], pa.int64()))
+    positions = pa.array([row["position"] for row in rows], pa.int64())
+    others = other_answers(sheet, run_id).take(positions)
     return [
         row | {"other_prediction": other["prediction"], "other_right": other["other_right"]}
         for row, other in zip(rows, others.to_pylist(), strict=True)

@@ -14,7 +14,7 @@ from annotations.errors import Refused
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import parse_numbers
 from annotations.models import Category, Comment, Sheet, User, Verdict
-from annotations.queries.compare.other_run import beside
+from annotations.queries.compare.other_run import other_answers
 from annotations.queries.explore.explorations import stored_exploration
 from annotations.queries.explore.suggested_orders import (
     similarity_to_category,
@@ -116,7 +116,7 @@ def _matches_analyses(sheet: Sheet, filters: RowFilter) -> Flags:
     if filters.position:
         selected &= np.isin(np.arange(sheet.size), filters.position)
     if filters.other_right is not None:
-        right = beside(sheet, filters.against)["other_right"]
+        right = other_answers(sheet, filters.against)["other_right"]
         selected &= np.asarray(pc.equal(right, filters.other_right).fill_null(False))
     if filters.slice is not None:
         slices = stored_exploration(sheet.split).slices if sheet.split.name == "dev" else []
