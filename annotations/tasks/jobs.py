@@ -14,7 +14,7 @@ from annotations.actions.imports.run_media import import_media_upload
 from annotations.actions.labels.audit_copy import copy_audit_sample
 from annotations.actions.labels.rescoring import rescore
 from annotations.actions.operations import jobs
-from annotations.actions.operations.run_analysis import analyse
+from annotations.actions.operations.run_analysis import compute_and_save
 from annotations.actions.sheets.carrying import carry_marks_into, queue_carry_to_newest_run
 from annotations.actions.sheets.thumbnails import prepare_thumbnails
 from annotations.dispatch import task_name
@@ -116,4 +116,4 @@ def draw_audit(job: Job) -> None:
 
 @job_task(Job.Kind.ANALYSIS)
 def compute_analysis(job: Job) -> None:
-    analyse(AnalysisKey(**job.arguments))
+    compute_and_save(AnalysisKey(**job.arguments))

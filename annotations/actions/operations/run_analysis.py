@@ -36,7 +36,7 @@ SPLIT_ANALYSES: dict[str, Callable[[Split], "DataclassInstance"]] = {
 }
 
 
-def analyse(key: AnalysisKey) -> None:
+def compute_and_save(key: AnalysisKey) -> None:
     # Hash the inputs first: the result may then be newer than its hash says, but never older.
     inputs = input_hash(key)
     splits = Split.objects.select_related("run").in_bulk(key.splits)
@@ -68,7 +68,7 @@ def compute_inline(read: Callable[[], Result]) -> Result:
         try:
             return read()
         except AnalysisPending as pending:
-            analyse(pending.key)
+            compute_and_save(pending.key)
 
 
 def _compute(key: AnalysisKey, splits: list[Split]) -> "DataclassInstance | None":

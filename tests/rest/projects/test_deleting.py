@@ -6,7 +6,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from annotations.actions.operations.cleanup import clean_up
-from annotations.actions.operations.run_analysis import analyse
+from annotations.actions.operations.run_analysis import compute_and_save
 from annotations.actions.operations.storage_identity import claim_storage
 from annotations.models import Analysis, DatabaseIdentity, Project, Split
 from annotations.queries.analyses import AnalysisKey
@@ -92,7 +92,7 @@ def test_old_orphans_go_and_nothing_else_does(owner, project, stored_files):
     owner.http.delete(f"runs/{owner.run(files.predictions(30, 5), project)['id']}/")
     owner.computed(f"runs/{sheet.run}/slices/")
     for kind in (Analysis.Kind.ERROR_VECTORS, Analysis.Kind.CORRECT_VECTORS):
-        analyse(AnalysisKey(project, kind, [Split.objects.get(run=sheet.run).id]))
+        compute_and_save(AnalysisKey(project, kind, [Split.objects.get(run=sheet.run).id]))
     owner.audit(sheet.run, "blackbox", size=2)
     owner.compare(sheet.run, owner.run(files.predictions(30, 7), project)["id"])
     owner.upload(project, files.predictions(30, 6))
