@@ -2,12 +2,12 @@
 
 import os
 
-# Not a default: the user's shell may name the settings of some other Django project.
+# This overrides the environment, which may name the settings of another Django project.
 SETTINGS_MODULE = "strategyapp.settings"
 
 
 def use_our_settings() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = SETTINGS_MODULE
-    # Arrow's allocator reads these as it loads. Left alone, it keeps what a large file needed.
+    # Arrow's allocator reads these as it loads. By default it does not return freed memory.
     for option, value in (("PURGE_DELAY", "10"), ("ALLOW_THP", "0"), ("ARENA_EAGER_COMMIT", "0")):
         os.environ.setdefault(f"MIMALLOC_{option}", value)

@@ -1,4 +1,4 @@
-"""Settings that take more than a look at a variable."""
+"""Read and check the settings that come from environment variables."""
 
 import hashlib
 import os
@@ -34,17 +34,14 @@ def refuse_unknown_variables() -> None:
     for name in sorted(os.environ.keys() - {*SETTINGS, *FOR_SCRIPTS}):
         if name.startswith("EYEBALL_"):
             similar = get_close_matches(name, SETTINGS, n=1, cutoff=0.8)
-            advice = (
-                f"Did you mean {similar[0]}?"
-                if similar
-                else f"Unset it. The settings are {', '.join(SETTINGS)}."
-            )
+            unset = f"Unset it. The settings are {', '.join(SETTINGS)}."
+            advice = f"Did you mean {similar[0]}?" if similar else unset
             raise ImproperlyConfigured(f"{name} is not a setting of Eyeball. {advice}")
 
 
 def data_folder() -> Path:
-    named = os.environ.get("EYEBALL_DATA_DIR") or platformdirs.user_data_dir("eyeball", False)
-    folder = Path(named).expanduser().resolve()
+    path = os.environ.get("EYEBALL_DATA_DIR") or platformdirs.user_data_dir("eyeball", False)
+    folder = Path(path).expanduser().resolve()
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not os.access(folder, os.W_OK):
@@ -61,7 +58,7 @@ def data_folder() -> Path:
 
 
 def secret_key(folder: Path, storage: dict[str, Any]) -> str:
-    """It is kept with the files, so that every machine that shares them has the same one."""
+    """The key is stored with the files, so that all machines that share them use the same key."""
     if key := os.environ.get("EYEBALL_SECRET_KEY"):
         return key
     if "bucket_name" in storage["OPTIONS"]:
@@ -91,20 +88,20 @@ def _key_in_bucket(options: dict[str, Any]) -> str:
         aws_secret_access_key=options["secret_key"],
         config=options["client_config"],
     )
-    place = {
+    location = {
         "Bucket": options["bucket_name"],
         "Key": f"{options['location']}/secret-key".lstrip("/"),
     }
     try:
         with suppress(client.exceptions.NoSuchKey):
-            return str(client.get_object(**place)["Body"].read().decode())
+            return str(client.get_object(**location)["Body"].read().decode())
         try:
-            client.put_object(**place, Body=secrets.token_urlsafe(50), IfNoneMatch="*")
+            client.put_object(**location, Body=secrets.token_urlsafe(50), IfNoneMatch="*")
         except ClientError as error:
             # Of two machines that start together, the second is refused, and reads the first's key.
             if error.response["ResponseMetadata"]["HTTPStatusCode"] not in (409, 412):
                 raise
-        return str(client.get_object(**place)["Body"].read().decode())
+        return str(client.get_object(**location)["Body"].read().decode())
     except (BotoCoreError, ClientError) as error:
         raise ImproperlyConfigured(
             f"The bucket of EYEBALL_STORAGE_URL cannot be used: {error}"
@@ -115,11 +112,11 @@ def storage(url: str, folder: Path) -> dict[str, Any]:
     if not url:
         options = {"location": folder / "files", "allow_overwrite": True}
         return {"BACKEND": "django.core.files.storage.FileSystemStorage", "OPTIONS": options}
-    parts = _parts("EYEBALL_STORAGE_URL", url)
+    parts = _parse_url("EYEBALL_STORAGE_URL", url)
     query = dict(parse_qsl(parts.query))
-    strange = query.keys() - {"endpoint_url", "region_name"}
-    reachable = query.get("endpoint_url", "https://").startswith(("http://", "https://"))
-    if parts.scheme != "s3" or not parts.hostname or strange or not reachable:
+    unknown = query.keys() - {"endpoint_url", "region_name"}
+    is_http = query.get("endpoint_url", "https://").startswith(("http://", "https://"))
+    if parts.scheme != "s3" or not parts.hostname or unknown or not is_http:
         raise ImproperlyConfigured(
             "EYEBALL_STORAGE_URL must look like s3://KEY:SECRET@bucket/prefix?endpoint_url=https://…"
         )
@@ -147,7 +144,7 @@ def storage(url: str, folder: Path) -> dict[str, Any]:
     }
 
 
-def _parts(variable: str, url: str) -> SplitResult:
+def _parse_url(variable: str, url: str) -> SplitResult:
     try:
         parts = urlsplit(url)
         _ = parts.port
@@ -160,7 +157,7 @@ def _parts(variable: str, url: str) -> SplitResult:
 
 
 def public_url() -> SplitResult:
-    parts = _parts("EYEBALL_PUBLIC_URL", os.environ.get("EYEBALL_PUBLIC_URL", "").rstrip("/"))
+    parts = _parse_url("EYEBALL_PUBLIC_URL", os.environ.get("EYEBALL_PUBLIC_URL", "").rstrip("/"))
     if any(parts) and not (parts.scheme in ("http", "https") and parts.hostname):
         raise ImproperlyConfigured("EYEBALL_PUBLIC_URL must look like https://example.com/eyeball")
     return parts
@@ -175,9 +172,8 @@ def mail(url: str, public: SplitResult) -> dict[str, Any]:
             "EYEBALL_EMAIL_URL must look like smtp+tls://USER:PASSWORD@host:587?from=ADDRESS, and "
             "needs EYEBALL_PUBLIC_URL"
         )
-    sender = dict(parse_qsl(_parts("EYEBALL_EMAIL_URL", url).query)).get(
-        "from", f"eyeball@{public.hostname}"
-    )
+    query = dict(parse_qsl(_parse_url("EYEBALL_EMAIL_URL", url).query))
+    sender = query.get("from", f"eyeball@{public.hostname}")
     config: dict[str, Any] = environ.Env.email_url_config(url.partition("?")[0])
     return config | {"DEFAULT_FROM_EMAIL": sender, "EMAIL_TIMEOUT": 20}
 
@@ -187,7 +183,7 @@ def database(url: str | None, folder: Path) -> dict[str, Any]:
         raise ImproperlyConfigured(
             "EYEBALL_DATABASE_URL must start with postgresql:// or sqlite://"
         )
-    _parts("EYEBALL_DATABASE_URL", url or "")
+    _parse_url("EYEBALL_DATABASE_URL", url or "")
     config: dict[str, Any] = (
         environ.Env.db_url_config(url)
         if url

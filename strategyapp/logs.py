@@ -1,4 +1,4 @@
-"""Log lines as text or as JSON, with no link's secret and no URL's password in either."""
+"""Format log lines as text or JSON, hiding the secrets of links and the passwords of URLs."""
 
 import json
 import logging
@@ -19,15 +19,15 @@ class Text(logging.Formatter):
 
 class Json(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        said = {"message": record.getMessage()}
+        texts = {"message": record.getMessage()}
         if record.exc_info:
-            said["traceback"] = self.formatException(record.exc_info)
+            texts["traceback"] = self.formatException(record.exc_info)
         return json.dumps(
             {
                 "time": self.formatTime(record, "%Y-%m-%dT%H:%M:%S%z"),
                 "level": record.levelname,
                 "logger": record.name,
             }
-            | {name: SECRETS.sub("…", text) for name, text in said.items()}
+            | {name: SECRETS.sub("…", text) for name, text in texts.items()}
             | vars(record).get("fields", {})
         )

@@ -1,5 +1,4 @@
-"""Make PostgreSQL's password once, for docker-compose.yml: python -m strategyapp.passwords
-FOLDER"""
+"""Create PostgreSQL's password for docker-compose.yml, in the folder given as the argument."""
 
 import secrets
 import sys
@@ -7,7 +6,7 @@ from pathlib import Path
 
 
 def write_passwords(folder: Path) -> None:
-    """One file for the server, and one in the form that its clients read."""
+    """Write one file for the server, and one in the pgpass format that its clients read."""
     server, clients = folder / "postgres", folder / "pgpass"
     for file in (server, clients):
         file.touch(mode=0o600)

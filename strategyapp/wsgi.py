@@ -11,7 +11,7 @@ from django.db import OperationalError, connection
 from annotations.errors import EyeballError
 from strategyapp import use_our_settings
 
-# On this status gunicorn stops, where on any other it would start the worker again and again.
+# gunicorn stops on this exit status. On any other, it would restart the worker forever.
 WORKER_BOOT_ERROR = 3
 
 
@@ -41,7 +41,7 @@ def without_public_prefix(path: str) -> str:
 
 
 def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]:
-    """The public URL says all about a proxy in front, which may or may not strip its path."""
+    """Adapt to a proxy, which may or may not strip the public URL's path from requests."""
     environ["PATH_INFO"] = without_public_prefix(environ["PATH_INFO"])
     if settings.SECURE_SSL_REDIRECT:
         environ["wsgi.url_scheme"] = (

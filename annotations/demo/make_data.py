@@ -20,24 +20,12 @@ from sklearn.neural_network import MLPClassifier
 from annotations.demo import DATA
 
 SOURCE = Path("/usr/share/datasets/fashion-mnist")
-CLASSES = np.array(
-    [
-        "T-shirt/top",
-        "Trouser",
-        "Pullover",
-        "Dress",
-        "Coat",
-        "Sandal",
-        "Shirt",
-        "Sneaker",
-        "Bag",
-        "Ankle boot",
-    ]
-)
+CLASS_NAMES = "T-shirt/top,Trouser,Pullover,Dress,Coat,Sandal,Shirt,Sneaker,Bag,Ankle boot"
+CLASSES = np.array(CLASS_NAMES.split(","))
 SIZES = {"train": 12_000, "train_dev": 2_000, "dev": 3_000, "test": 2_000}
 # How often a photo has each flaw, and how often the second model's training pictures do.
-IN_PHOTOS = {"blurry": 0.2, "dark": 0.1, "cropped": 0.06}
-IN_AUGMENTATION = {"blurry": 0.3, "dark": 0.3, "cropped": 0.0}
+PHOTO_FLAW_RATES = {"blurry": 0.2, "dark": 0.1, "cropped": 0.06}
+AUGMENTATION_FLAW_RATES = {"blurry": 0.3, "dark": 0.3, "cropped": 0.0}
 SWAPPED_LABELS = 0.02
 CURVE_SIZES = (375, 750, 1500, 3000, 6000, 12_000)
 Pixels = NDArray[np.uint8]
@@ -82,7 +70,7 @@ def write_images(paths: list[str], images: Pixels) -> None:
             archive.writestr(zipfile.ZipInfo(path), png.getvalue())
 
 
-def trained(images: Pixels, targets: Pixels) -> MLPClassifier:
+def train(images: Pixels, targets: Pixels) -> MLPClassifier:
     model = MLPClassifier((128,), early_stopping=True, random_state=0)
     return model.fit(features(images), np.resize(targets, len(images)))
 
@@ -90,7 +78,7 @@ def trained(images: Pixels, targets: Pixels) -> MLPClassifier:
 def learning_curve(images: Pixels, targets: Pixels, dev: Pixels, labels: Pixels) -> pd.DataFrame:
     points = []
     for size in CURVE_SIZES:
-        model = trained(images[:size], targets[:size])
+        model = train(images[:size], targets[:size])
         train_error = 1 - model.score(features(images[:size]), targets[:size])
         points.append((size, train_error, 1 - model.score(features(dev), labels)))
     return pd.DataFrame(points, columns=["size", "train_error", "dev_error"]).round(5)
@@ -102,7 +90,7 @@ def main() -> None:
         part[: SIZES["train"] + SIZES["train_dev"]] for part in load("train")
     )
     originals, true_labels = (part[: SIZES["dev"] + SIZES["test"]] for part in load("t10k"))
-    photos, known = degrade(originals, IN_PHOTOS, rng)
+    photos, known = degrade(originals, PHOTO_FLAW_RATES, rng)
     swapped = rng.random(len(photos)) < SWAPPED_LABELS
     labels = np.where(swapped, (true_labels + rng.integers(1, 10, len(photos))) % 10, true_labels)
 
@@ -118,19 +106,19 @@ def main() -> None:
     clean, targets = catalogue[: SIZES["train"]], catalogue_labels[: SIZES["train"]]
     curve = learning_curve(clean, targets, photos[: SIZES["dev"]], labels[: SIZES["dev"]])
     curve.to_csv(DATA / "curve.csv", index=False)
-    augmented = np.concatenate([clean, degrade(clean, IN_AUGMENTATION, rng)[0]])
+    augmented = np.concatenate([clean, degrade(clean, AUGMENTATION_FLAW_RATES, rng)[0]])
     everything, runs = np.concatenate([catalogue, photos]), {}
     for name, images in (("v1", clean), ("v2", augmented)):
-        probabilities = trained(images, targets).predict_proba(features(everything))
+        probabilities = train(images, targets).predict_proba(features(everything))
         runs[name] = rows.assign(
             prediction=CLASSES[probabilities.argmax(axis=1)],
             confidence=probabilities.max(axis=1).astype(float).round(3),
         )
     # To keep the package small: all of dev, and elsewhere only what a sheet of errors can show.
     missed = np.any([run["label"] != run["prediction"] for run in runs.values()], axis=0)
-    pictured = in_dev | (missed & (rows["split"] != "test"))
-    paths = (rows["id"] + ".png").where(pictured)
-    write_images(paths[pictured].tolist(), everything[pictured])
+    has_image = in_dev | (missed & (rows["split"] != "test"))
+    paths = (rows["id"] + ".png").where(has_image)
+    write_images(paths[has_image].tolist(), everything[has_image])
     for name, run in runs.items():
         run.assign(image=paths).to_parquet(DATA / f"{name}.parquet", compression="zstd")
 

@@ -28,30 +28,32 @@ TRAIN, DEV, TRAIN_DIGITS, DEV_DIGITS = train_test_split(
 TURNS = np.random.default_rng(0).integers(4, size=len(DEV))
 
 
-def turned(images: Pixels, turns: NDArray[np.int64]) -> Pixels:
+def rotate(images: Pixels, turns: NDArray[np.int64]) -> Pixels:
     return np.stack(
-        [np.rot90(each.reshape(8, 8), k).ravel() for each, k in zip(images, turns, strict=True)]
+        [np.rot90(image.reshape(8, 8), k).ravel() for image, k in zip(images, turns, strict=True)]
     )
 
 
 def pipeline(damaged: str) -> pd.DataFrame:
-    """One stage finds how a picture is turned, and one reads it upright. The damaged one learns
-    from 60 pictures. Most of dev is the digits 0 to 2."""
+    """One stage finds an image's rotation, and the other reads the image once it is upright.
+
+    The `damaged` stage is trained on only 60 images. Most of dev is the digits 0 to 2.
+    """
 
     def model(stage: str, images: Pixels, targets: NDArray[np.int64]) -> RandomForestClassifier:
         rows = slice(60 if stage == damaged else None)
         return RandomForestClassifier(random_state=0).fit(images[rows], targets[rows])
 
     turns = np.arange(len(TRAIN)) % 4
-    finder, reader = model("turn", turned(TRAIN, turns), turns), model("read", TRAIN, TRAIN_DIGITS)
-    photos = turned(DEV, TURNS)
-    found = finder.predict(photos)
+    finder, reader = model("turn", rotate(TRAIN, turns), turns), model("read", TRAIN, TRAIN_DIGITS)
+    photos = rotate(DEV, TURNS)
+    angles = finder.predict(photos)
     frame = pd.DataFrame(
         {
             "image": [f"turned-{n}.png" for n in range(len(DEV))],
             "label": DEV_DIGITS,
-            "prediction": reader.predict(turned(photos, -found)),
-            "angle": [f"{90 * each}°" for each in found],
+            "prediction": reader.predict(rotate(photos, -angles)),
+            "angle": [f"{90 * angle}°" for angle in angles],
             "if_upright": reader.predict(DEV),
         }
     )
@@ -63,12 +65,12 @@ def beam_search(width: int, numbers: int = 400) -> pd.DataFrame:
     by when a narrow beam has dropped the right reading."""
     rng = np.random.default_rng(0)
     reader = LogisticRegression(max_iter=2000).fit(TRAIN[:300], TRAIN_DIGITS[:300])
-    chances = reader.predict_log_proba(DEV + rng.normal(0, 2, DEV.shape))
+    log_probs = reader.predict_log_proba(DEV + rng.normal(0, 2, DEV.shape))
     rows = []
     for number in range(numbers):
         truth = [*map(int, rng.integers(10, size=3))]
         truth.append(-sum(truth) % 10)
-        seen = chances[[rng.choice(np.flatnonzero(digit == DEV_DIGITS)) for digit in truth]]
+        seen = log_probs[[rng.choice(np.flatnonzero(digit == DEV_DIGITS)) for digit in truth]]
 
         def score(digits: list[int], seen: Pixels = seen) -> float:
             fails_check = len(digits) == len(seen) and sum(digits) % 10 > 0
@@ -78,10 +80,8 @@ def beam_search(width: int, numbers: int = 400) -> pd.DataFrame:
         for _ in truth:
             longer = ([*start, digit] for start, digit in product(beam, range(10)))
             beam = sorted(longer, key=score, reverse=True)[:width]
-        written = [" ".join(map(str, each)) for each in (truth, beam[0])]
-        rows.append(
-            (f"number-{number}", *written, round(score(truth), 4), round(score(beam[0]), 4))
-        )
+        texts = [" ".join(map(str, digits)) for digits in (truth, beam[0])]
+        rows.append((f"number-{number}", *texts, round(score(truth), 4), round(score(beam[0]), 4)))
     return pd.DataFrame(
         rows, columns=["id", "label", "prediction", "reference_score", "returned_score"]
     )
@@ -89,8 +89,8 @@ def beam_search(width: int, numbers: int = 400) -> pd.DataFrame:
 
 def values() -> pd.DataFrame:
     """A digit's value as a regression, from the upper half of its picture."""
-    said = KNeighborsRegressor(1).fit(TRAIN[:, :32], TRAIN_DIGITS).predict(DEV[:, :32])
-    return _with_pictures(pd.DataFrame({"label": DEV_DIGITS, "prediction": said}))
+    predicted = KNeighborsRegressor(1).fit(TRAIN[:, :32], TRAIN_DIGITS).predict(DEV[:, :32])
+    return _with_pictures(pd.DataFrame({"label": DEV_DIGITS, "prediction": predicted}))
 
 
 def properties() -> pd.DataFrame:
@@ -115,7 +115,7 @@ def _with_pictures(frame: pd.DataFrame) -> pd.DataFrame:
 
 def main() -> None:
     with zipfile.ZipFile(DATA / "digits.zip", "w") as archive:
-        for name, images in (("upright", DEV), ("turned", turned(DEV, TURNS))):
+        for name, images in (("upright", DEV), ("turned", rotate(DEV, TURNS))):
             for number, pixels in enumerate(images):
                 png = BytesIO()
                 Image.fromarray((pixels.reshape(8, 8) * 15.9).astype(np.uint8)).save(png, "PNG")

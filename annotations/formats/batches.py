@@ -1,6 +1,7 @@
 """Split rows into batches by size in bytes, because one row may hold megabytes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 BATCH_BYTES = 8 * 2**20
 # The overhead counted for each cell, so that rows of empty cells also fill a batch.
 CELL_BYTES = 8
+Row = TypeVar("Row")
 
 
 def row_bytes(rows: pa.Table | pa.RecordBatch) -> NDArray[np.int64]:
@@ -28,3 +30,16 @@ def batch_slices(sizes: NDArray[np.int64]) -> Iterator[slice]:
         stop = max(start + 1, int(np.searchsorted(ends, limit, "right")))
         yield slice(start, stop)
         start = stop
+
+
+def gather(sized_rows: Iterable[tuple[Row, int]], limit: int) -> Iterator[list[Row]]:
+    """Group a stream of rows into lists whose sizes just reach the limit."""
+    batch, total = [], 0
+    for row, size in sized_rows:
+        batch.append(row)
+        total += size
+        if total >= limit:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch

@@ -20,7 +20,8 @@ INPUT_PREFIX = "input:"
 MAX_ROWS = 20_000_000
 MAX_COLUMNS = 5_000
 MAX_LINE = 16 * 2**20
-HEADER_SEARCH_ROWS = 30
+# The header is looked for in this many rows.
+HEADER_ROWS = 30
 # Id, label and prediction columns are loaded whole. The larger of these two limits applies.
 MAX_COLUMN_BYTES = 250 * 2**20
 MAX_COLUMN_BYTES_PER_ROW = 100

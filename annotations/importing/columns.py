@@ -88,7 +88,8 @@ def recognise_columns(table: Table, options: ImportOptions) -> Columns:
     chosen["split"] = chosen["split"] or _split_column(
         table, head, [n for n in unassigned if n not in chosen.values()]
     )
-    media, kind = _media_column(table, head, skipped={chosen["label"], chosen["prediction"]})
+    candidates = [n for n in table.names if n not in (chosen["label"], chosen["prediction"])]
+    media, kind = media_column_among([table.embedded[0]] if table.embedded else candidates, head)
     tags = _tag_columns(
         table, options, [name for name in unassigned if name not in chosen.values()], chosen
     )
@@ -153,13 +154,6 @@ def guess_column(names: list[str], role: str) -> str | None:
         if matches:
             return matches[0]
     return None
-
-
-def _media_column(
-    table: Table, head: dict[str, list[str]], skipped: set[str | None]
-) -> tuple[str | None, str | None]:
-    names = [table.embedded[0]] if table.embedded else [n for n in table.names if n not in skipped]
-    return media_column_among(names, head)
 
 
 def media_column_among(

@@ -34,11 +34,8 @@ def read_curve(table: Table, run: str) -> list[dict[str, Any]]:
             f"{', '.join(table.names[:20])}."
         )
     rows = np.ones(table.rows, bool)
-    models = (
-        [name.strip() for name in table.column(columns["model"]).to_pylist()]
-        if columns["model"]
-        else []
-    )
+    cells = table.column(columns["model"]).to_pylist() if columns["model"] else []
+    models = [cell.strip() for cell in cells]
     if len(set(models)) > 1:
         rows = np.array([name.casefold() == run.casefold() for name in models])
         if not rows.any():

@@ -16,14 +16,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from annotations.formats.inputs.identity import DISTINCT_SHARE, may_be_model_output
-from annotations.importing.example_hashes import (
-    EMPTY,
-    ExampleHashes,
-    Hashes,
-    hash_numbers,
-    mix_with_column,
-    variety,
-)
+from annotations.importing import example_hashes
+from annotations.importing.example_hashes import EMPTY, ExampleHashes, Hashes, variety
 from annotations.task_kinds.base import Flags
 
 Rows = NDArray[np.intp]
@@ -177,7 +171,7 @@ class _Comparison:
         old, new = self._old, self._new
         if not labels_agree(old, new, rows):
             return False
-        row_numbers = hash_numbers(np.arange(len(old) + len(new), dtype=np.float64))
+        row_numbers = example_hashes.hash_numbers(np.arange(len(old) + len(new), dtype=np.float64))
         return _share_present(row_numbers, old.ids[rows[rows >= 0]]) < 0.5
 
     def confirmed(self, rows: Rows, is_name: bool) -> bool:
@@ -203,7 +197,7 @@ class _Comparison:
             combined.append((old.all_inputs, new.all_inputs, len(self._varying) > 1))
         # A column that shares no value, such as a time taken, may not be about the examples.
         parts = [
-            (mix_with_column(str(index), before), mix_with_column(str(index), after))
+            tuple(example_hashes.mix_with_column(str(index), side) for side in (before, after))
             for index, (before, after) in enumerate(self._varying)
             if _overlap(before, after)
         ]

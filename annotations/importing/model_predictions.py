@@ -1,7 +1,7 @@
 """Read a table as the predictions of one or more models. This is the way in to `importing`."""
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -10,19 +10,9 @@ import numpy as np
 
 from annotations.formats.media.files import Unreadable, open_media
 from annotations.formats.table import Table
-from annotations.importing.example_hashes import (
-    ExampleHashes,
-    hash_examples,
-    hash_file,
-    ids_and_labels_digest,
-)
-from annotations.importing.options import (
-    ImportOptions,
-    given_options,
-    parse_options,
-    remembered_options,
-    reusable_options,
-)
+from annotations.importing import example_hashes
+from annotations.importing.example_hashes import ExampleHashes, hash_examples, hash_file
+from annotations.importing.options import ImportOptions, resolve_options
 from annotations.importing.predictions import Predictions, read_predictions
 from annotations.importing.several_models import split_by_model
 
@@ -69,17 +59,14 @@ class ModelPredictions:
 def read_models(
     table: Table, options: ImportOptions, last_choices: dict[str, Any], media: Path | None = None
 ) -> list[ModelPredictions]:
-    """The user's options override the layout's, and both override the project's `last_choices`."""
     media = table.embedded[1] if table.embedded else media
-    with_layout = replace(parse_options(table.stated.options), **given_options(options))
-    reused = reusable_options(with_layout, last_choices.get("options", {}), table.names)
-    choices = {"columns": table.names, "options": remembered_options(replace(options, **reused))}
+    options, reused, choices = resolve_options(options, table, last_choices)
     models = []
-    for model in split_by_model(table, replace(with_layout, **reused)):
+    for model in split_by_model(table, options):
         predictions = read_predictions(model.table, model.options)
         ids, labels = predictions.ids, predictions.labels
         digests = {
-            split: ids_and_labels_digest(ids.filter(rows), labels.filter(rows))
+            split: example_hashes.ids_and_labels_digest(ids.filter(rows), labels.filter(rows))
             for split, rows in predictions.splits.items()
         }
         models.append(

@@ -4,11 +4,12 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Container, Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
 from typing import IO, Any
 
 from annotations.errors import Refused
+from annotations.formats.table import Table
 from annotations.formats.values.typed_numbers import read_number, read_whole_number
 from annotations.task_kinds.registry import TASK_KINDS
 
@@ -22,6 +23,7 @@ PART_SPELLINGS = {part: part for part in PARTS} | {
     "testing": "test",
 }
 COLUMN_OPTIONS = ("id", "label", "prediction", "confidence", "correct", "model", "comments")
+SCORING_OPTIONS = ("correct", "tolerance", "threshold", "positive")
 # These are reused by the project's next import. The other options describe one file only.
 REMEMBERED_OPTIONS = (*COLUMN_OPTIONS[:-1], "task", "tolerance", "threshold", "positive", "case")
 
@@ -160,29 +162,30 @@ def parse_options(given: Mapping[str, Any]) -> ImportOptions:
     return ImportOptions(**parsed)
 
 
-def given_options(options: ImportOptions) -> dict[str, Any]:
+def _as_dict(options: ImportOptions) -> dict[str, Any]:
     return {name: value for name, value in vars(options).items() if value is not None}
 
 
-def remembered_options(options: ImportOptions) -> dict[str, Any]:
-    return {
-        name: value for name in REMEMBERED_OPTIONS if (value := getattr(options, name)) is not None
-    }
+def resolve_options(
+    given: ImportOptions, table: Table, last_choices: Mapping[str, Any]
+) -> tuple[ImportOptions, dict[str, Any], dict[str, Any]]:
+    """The user's options override the layout's, and both override those of the last import.
 
-
-def reusable_options(
-    options: ImportOptions, earlier: Mapping[str, Any], columns: Container[str]
-) -> dict[str, Any]:
-    """Return the earlier options that fit this file, and that the user has not overridden."""
-    scoring_options = ("correct", "tolerance", "threshold", "positive")
+    Return the result, the options that were reused, and the choices to save for the next import.
+    """
+    options = replace(parse_options(table.stated.options), **_as_dict(given))
+    earlier = last_choices.get("options", {})
     task_changed = options.task not in (None, earlier.get("task", options.task))
-    return {
+    reused = {
         name: value
         for name, value in earlier.items()
         if getattr(options, name) is None
-        and (name not in COLUMN_OPTIONS or value in columns)
-        and not (task_changed and name in scoring_options)
+        and (name not in COLUMN_OPTIONS or value in table.names)
+        and not (task_changed and name in SCORING_OPTIONS)
     }
+    chosen = _as_dict(given) | reused
+    remembered = {name: chosen[name] for name in REMEMBERED_OPTIONS if name in chosen}
+    return replace(options, **reused), reused, {"columns": table.names, "options": remembered}
 
 
 def import_fingerprint(file: IO[bytes], options: ImportOptions, media_identity: object) -> str:
@@ -193,5 +196,5 @@ def import_fingerprint(file: IO[bytes], options: ImportOptions, media_identity: 
     digest = hashlib.sha256()
     while chunk := file.read(2**24):
         digest.update(chunk)
-    digest.update(repr((sorted(given_options(options).items()), media_identity)).encode())
+    digest.update(repr((sorted(_as_dict(options).items()), media_identity)).encode())
     return digest.hexdigest()

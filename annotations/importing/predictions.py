@@ -47,16 +47,8 @@ class Predictions:
     @property
     def inputs(self) -> list[str]:
         roles = self.columns
-        used = {
-            roles.id,
-            roles.label,
-            roles.prediction,
-            roles.confidence,
-            roles.split,
-            roles.comments,
-            *roles.tags,
-            *self.table.stated.ignored_columns,
-        }
+        used = {roles.id, roles.label, roles.prediction, roles.confidence, roles.split}
+        used |= {roles.comments, *roles.tags, *self.table.stated.ignored_columns}
         return [name for name in self.table.names if name not in used or name == roles.media]
 
     def batches(self) -> Iterator[tuple[slice, pa.RecordBatch]]:
@@ -141,11 +133,8 @@ def read_predictions(table: Table, options: ImportOptions) -> Predictions:
 
 def _example_rows(table: Table, columns: Columns) -> Flags:
     """Leave out totals rows, and repeated headers as in concatenated files."""
-    rows = (
-        ~totals_rows(table)
-        if columns.tags or table.stated.has_totals_rows
-        else np.ones(table.rows, bool)
-    )
+    may_have_totals = columns.tags or table.stated.has_totals_rows
+    rows = ~totals_rows(table) if may_have_totals else np.ones(table.rows, bool)
     named = [name for name in (columns.label, columns.prediction, columns.correct) if name]
     if len(named) > 1:
         rows &= ~np.all([pc.equal(table.column(name), name) for name in named], axis=0)

@@ -247,13 +247,8 @@ def _load_distinct(
         examples = split.examples
         content = examples.labels + examples.media + examples.all_inputs + split.open
         checksum = int((examples.exact_ids * (2 * content + 1)).sum())
-        state = (
-            checksum,
-            [*examples.columns],
-            earlier.fraction,
-            earlier.errors_only,
-            earlier.unsealed,
-        )
+        settings = earlier.fraction, earlier.errors_only, earlier.unsealed
+        state = checksum, [*examples.columns], settings
         if last.get(earlier.name) != state:
             last[earlier.name] = state
             yield earlier, split

@@ -1,4 +1,4 @@
-"""What the commands share."""
+"""The base class and the arguments that the commands share."""
 
 import sys
 from argparse import ArgumentParser
@@ -12,7 +12,6 @@ from annotations.actions.accounts.users import default_account
 from annotations.errors import EyeballError, Refused
 from annotations.management.upgrading import upgrade
 from annotations.models import Role, Run, Sheet
-from annotations.queries.projects.runs import latest_run, main_sheet
 from annotations.store import files, identity
 from strategyapp.cli import COMMANDS
 
@@ -43,11 +42,8 @@ class EyeballCommand(BaseCommand):
         except files.s3_errors() as error:
             sys.exit(f"Error: The command stopped, as {identity.location()} failed: {error}")
         except OSError as error:
-            sys.exit(
-                f"Error: {error.strerror}: {error.filename}"
-                if error.filename
-                else f"Error: {error}"
-            )
+            message = f"{error.strerror}: {error.filename}" if error.filename else error
+            sys.exit(f"Error: {message}")
         except OperationalError as error:
             sys.exit(f"Error: The database cannot be used: {error}")
 
@@ -62,6 +58,9 @@ def add_sheet_arguments(parser: ArgumentParser) -> None:
 
 
 def chosen_run(project: str | None, name: str | None) -> Run:
+    # Imported here because it loads Arrow, which most commands do not need.
+    from annotations.queries.projects.runs import latest_run
+
     user = default_account()
     projects = access.projects_of(user)
     if project:
@@ -77,6 +76,8 @@ def chosen_run(project: str | None, name: str | None) -> Run:
 
 
 def chosen_sheet(options: dict[str, Any]) -> Sheet:
+    from annotations.queries.projects.runs import main_sheet
+
     run = chosen_run(options["project"], options["run"])
     sheet = main_sheet(run)
     if sheet is None:

@@ -28,12 +28,12 @@ def supervised_worker(*arguments: str) -> Iterator[None]:
     lock = f"parent-{secrets.token_hex(8)}"
     # -P keeps the user's folder, which may have its own `annotations`, off the import path.
     command = [sys.executable, "-P", "-c", program, "worker", "--parent-lock", lock, *arguments]
-    with _parent_locks().holding(lock), _kept_running(command):
+    with _parent_locks().holding(lock), _keep_running(command):
         yield
 
 
 @contextmanager
-def _kept_running(command: list[str]) -> Iterator[None]:
+def _keep_running(command: list[str]) -> Iterator[None]:
     def start() -> "subprocess.Popen[bytes]":
         return subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
 
@@ -59,10 +59,10 @@ def _kept_running(command: list[str]) -> Iterator[None]:
 
 
 def exit_with_parent(lock: str) -> None:
-    """The parent's lock is released however it dies.
+    """Exit when the parent's lock is released, which happens however the parent dies.
 
-    A pipe would tell us too, but on Windows a thread that is reading one blocks the loading of
-    NumPy and SciPy (https://github.com/numpy/numpy/issues/24290).
+    A pipe would work too, but on Windows a thread that is reading one blocks the loading of NumPy
+    and SciPy (https://github.com/numpy/numpy/issues/24290).
     """
 
     def wait() -> None:
@@ -78,6 +78,6 @@ def _parent_locks() -> FileLocks:
 
 
 def stop_on_termination() -> None:
-    """Treat `kill` as Ctrl+C, and heed Ctrl+C even if a shell started us ignoring it."""
+    """Treat SIGTERM as Ctrl+C, and handle Ctrl+C even if the shell set it to be ignored."""
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)

@@ -37,12 +37,12 @@ class _FullDisk(io.BytesIO):
 
 
 class _LimitedBody:
-    """Takes the place of waitress's buffer."""
+    """Replaces waitress's buffer. Past the limit, it counts bytes and discards them."""
 
-    def __init__(self, kept: OverflowableBuffer, limit: int) -> None:
-        self._kept: OverflowableBuffer | None = kept
+    def __init__(self, buffer: OverflowableBuffer, limit: int) -> None:
+        self._buffer: OverflowableBuffer | None = buffer
         self._limit, self._size = limit, 0
-        self._in_its_place = io.BytesIO()
+        self._substitute = io.BytesIO()
 
     def __len__(self) -> int:
         return self._size
@@ -51,25 +51,25 @@ class _LimitedBody:
         self._size += len(data)
         if self._size > self._limit:
             self.close()
-        if self._kept is not None:
+        if self._buffer is not None:
             try:
-                self._kept.append(data)
+                self._buffer.append(data)
             except OSError:
-                self.give_up_for_lack_of_space()
+                self.fail_with_full_disk()
 
-    def give_up_for_lack_of_space(self) -> None:
+    def fail_with_full_disk(self) -> None:
         self.close()
-        self._in_its_place = _FullDisk()
+        self._substitute = _FullDisk()
 
     def getfile(self) -> Any:
-        return self._in_its_place if self._kept is None else self._kept.getfile()
+        return self._substitute if self._buffer is None else self._buffer.getfile()
 
     def close(self) -> None:
-        if self._kept is not None:
+        if self._buffer is not None:
             # Closing flushes, which fails on a full disk.
             with suppress(OSError):
-                self._kept.close()
-        self._kept = None
+                self._buffer.close()
+        self._buffer = None
 
 
 class _Parser(HTTPRequestParser):
@@ -81,19 +81,19 @@ class _Parser(HTTPRequestParser):
         receiver: Any = self.body_rcv
         if not self.chunked and self.content_length <= in_memory:
             return
-        limit = _limit_at(self.path) if _is_signed_in(self.headers) else in_memory
+        limit = _limit_for_path(self.path) if _is_signed_in(self.headers) else in_memory
         receiver.buf = body = _LimitedBody(receiver.buf, limit)
         if self.content_length > limit:
             body.close()
         elif self.content_length > shutil.disk_usage(settings.FILE_UPLOAD_TEMP_DIR).free:
-            body.give_up_for_lack_of_space()
+            body.fail_with_full_disk()
 
 
 class LimitedChannel(HTTPChannel):
     parser_class = _Parser
 
 
-def _limit_at(path: str) -> int:
+def _limit_for_path(path: str) -> int:
     from strategyapp.wsgi import without_public_prefix
 
     try:

@@ -36,17 +36,17 @@ def _address_file() -> Path:
 
 
 def last_address() -> str:
-    known = _address_file().exists() and _address_file().read_text()
-    return settings.PUBLIC_ORIGIN or known or f"http://127.0.0.1:{DEFAULT_PORT}"
+    saved = _address_file().exists() and _address_file().read_text()
+    return settings.PUBLIC_ORIGIN or saved or f"http://127.0.0.1:{DEFAULT_PORT}"
 
 
 def sign_in_url(address: str, user: User, run: Run | None = None) -> str:
-    onward = f"?next={reverse('open-run', args=[run.id])}" if run else ""
-    return f"{address}{reverse('sign-in-link', args=[create_sign_in_link(user)])}{onward}"
+    query = f"?next={reverse('open-run', args=[run.id])}" if run else ""
+    return f"{address}{reverse('sign-in-link', args=[create_sign_in_link(user)])}{query}"
 
 
 def serve(options: dict[str, Any], prepare: Callable[[], Run | None]) -> None:
-    """`prepare` runs once the port is ours, and returns the run to open."""
+    """`prepare` is called once the port is bound, and returns the run to open."""
     from annotations.management.request_bodies import LimitedChannel
     from strategyapp.wsgi import application
 
@@ -69,25 +69,22 @@ def serve(options: dict[str, Any], prepare: Callable[[], Run | None]) -> None:
             recv_bytes=2**18,
         )
         server.channel_class = LimitedChannel
-        print(
-            f"Eyeball is running at {address}{reverse('home')}, with its data in "
-            f"{settings.DATA_DIR}"
-        )
+        home = address + reverse("home")
+        print(f"Eyeball is running at {home}, with its data in {settings.DATA_DIR}")
         if settings.BROKER_URL:
             print("Jobs go to the broker. Start workers with “eyeball worker”.")
-        print(
-            f"Sign in as {user.username} (the link works once): {sign_in_url(address, user, run)}"
-        )
+        link = sign_in_url(address, user, run)
+        print(f"Sign in as {user.username} (the link works once): {link}")
         if not options["no_browser"]:
             link = sign_in_url(address, user, run)
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         # Arrow loads pandas on first use, which would stall somebody's first tag.
-        warming = threading.Thread(target=import_module, args=["pandas"])
-        warming.start()
+        preloading = threading.Thread(target=import_module, args=["pandas"])
+        preloading.start()
         with suppress(KeyboardInterrupt):
             print("Press Ctrl+C to stop.", flush=True)
             server.run()
-        warming.join()
+        preloading.join()
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -105,9 +102,9 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _address(host: str, listener: socket.socket) -> str:
-    """Also allows the host names by which that address can be reached."""
+    """Return the server's URL, and add its host name to ALLOWED_HOSTS."""
     bound, port = listener.getsockname()[:2]
-    everywhere = ipaddress.ip_address(bound).is_unspecified
-    name = socket.gethostname() if everywhere else f"[{host}]" if ":" in host else host
-    settings.ALLOWED_HOSTS.append("*" if everywhere else name)
+    all_interfaces = ipaddress.ip_address(bound).is_unspecified
+    name = socket.gethostname() if all_interfaces else f"[{host}]" if ":" in host else host
+    settings.ALLOWED_HOSTS.append("*" if all_interfaces else name)
     return f"http://{name}:{port}"

@@ -1,4 +1,4 @@
-"""Start-up: check that the storage is this database's, and bring the database to this version."""
+"""At start-up, check that the storage belongs to this database, and apply migrations."""
 
 import sys
 from collections.abc import Iterator
@@ -19,12 +19,12 @@ ADVISORY_LOCK = 0x657965
 
 
 def upgrade() -> None:
-    """It changes nothing if the data is from a newer version, or the storage is another's."""
-    if not is_behind() and check_storage():
+    """Nothing is changed if the data is from a newer version or the storage is another's."""
+    if not needs_migration() and check_storage():
         return
-    with alone():
-        behind, claimed = is_behind(), check_storage()
-        if behind:
+    with migration_lock():
+        outdated, claimed = needs_migration(), check_storage()
+        if outdated:
             if "annotations_project" in connection.introspection.table_names():
                 _back_up()
             call_command("migrate", verbosity=0, skip_checks=True)
@@ -32,17 +32,17 @@ def upgrade() -> None:
             claim_storage()
 
 
-def is_behind() -> bool:
-    """Refuses data from a newer version."""
+def needs_migration() -> bool:
+    """Data from a newer version is refused."""
     executor = MigrationExecutor(connection)
-    known = executor.loader.graph
-    if any(key not in known.nodes for key in executor.loader.applied_migrations):
+    graph = executor.loader.graph
+    if any(key not in graph.nodes for key in executor.loader.applied_migrations):
         raise Refused(f"This data {NEWER}")
-    return bool(executor.migration_plan(known.leaf_nodes()))
+    return bool(executor.migration_plan(graph.leaf_nodes()))
 
 
 def _back_up() -> None:
-    """The database alone: a migration changes no stored file."""
+    """Only the database is saved, because migrations change no stored file."""
     from annotations.actions.operations.backups import back_up
 
     path = settings.DATA_DIR / "backups" / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.zip"
@@ -52,8 +52,8 @@ def _back_up() -> None:
 
 
 @contextmanager
-def alone() -> Iterator[None]:
-    """Other machines share no file to lock, only the database."""
+def migration_lock() -> Iterator[None]:
+    """PostgreSQL uses an advisory lock, because other machines share no file with this one."""
     if connection.vendor != "postgresql":
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             yield

@@ -5,12 +5,8 @@ from django.core.files.base import ContentFile
 from annotations.store import file_names, files
 
 
-def pack_key(folder: str) -> str:
-    return f"{folder}/{file_names.MEDIA_PACK}"
-
-
 def original(folder: str, offset: int, length: int) -> bytes:
-    with files.open_file(pack_key(folder)) as pack:
+    with files.open_file(f"{folder}/{file_names.MEDIA_PACK}") as pack:
         pack.seek(offset)
         return pack.read(length)
 

@@ -7,9 +7,8 @@ may hold the same lock at once.
 import hashlib
 import secrets
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Protocol
 
 from django.db import Error, connection
 from filelock import FileLock, Timeout
@@ -27,13 +26,7 @@ FIND_LOCK = """
 """
 
 
-class Locks(Protocol):
-    def holding(self, name: str) -> AbstractContextManager[None]: ...
-
-    def is_held(self, name: str) -> bool: ...
-
-
-def shared_locks() -> Locks:
+def shared_locks() -> "AdvisoryLocks | FileLocks":
     """Return the locks that are visible to every process that uses this database."""
     if connection.vendor == "postgresql":
         return AdvisoryLocks()

@@ -10,24 +10,16 @@ from annotations.store.files import open_unchecked
 from annotations.store.parquet import Reader
 
 
-def table_key(folder: str) -> str:
-    return f"{folder}/{file_names.SEALED_TABLE}"
-
-
-def pack_key(folder: str) -> str:
-    return f"{folder}/{file_names.SEALED_MEDIA_PACK}"
-
-
 def open_sealed(key: str) -> IO[bytes]:
     return open_unchecked(key)
 
 
 def batches(folder: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
-    with open_sealed(table_key(folder)) as file:
+    with open_sealed(f"{folder}/{file_names.SEALED_TABLE}") as file:
         yield from Reader(file).batches(columns)
 
 
 def original(folder: str, offset: int, length: int) -> bytes:
-    with open_sealed(pack_key(folder)) as pack:
+    with open_sealed(f"{folder}/{file_names.SEALED_MEDIA_PACK}") as pack:
         pack.seek(offset)
         return bytes(pack.read(length))

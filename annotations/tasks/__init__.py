@@ -1,1 +1,1 @@
-"""What workers run."""
+"""The background jobs, and the workers that run them."""

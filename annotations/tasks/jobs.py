@@ -3,7 +3,6 @@
 import logging
 import threading
 from collections.abc import Callable
-from functools import wraps
 
 from celery import Task
 from django.db import InterfaceError, OperationalError, close_old_connections, connection
@@ -20,36 +19,48 @@ from annotations.actions.sheets.thumbnails import prepare_thumbnails
 from annotations.dispatch import task_name
 from annotations.errors import OUT_OF_SPACE, EyeballError, is_out_of_space
 from annotations.formats.values.storable import storable
-from annotations.models import Audit, Job
+from annotations.models import Audit, Job, Sheet
 from annotations.queries.analyses import AnalysisKey
 from strategyapp.celery import app
 
 logger = logging.getLogger(__name__)
-TASKS: dict[str, "Task[[int], None]"] = {}
-# A worker does one job of a lane at a time, whether it came from the broker or from the table.
+# A worker runs one job per lane at a time, whether it came from the broker or from the table.
 LANE_IN_USE = {lane: threading.Lock() for lane in Job.LANES}
 
 
-def job_task(kind: Job.Kind) -> Callable[[Callable[[Job], None]], None]:
-    def register(work: Callable[[Job], None]) -> None:
-        @wraps(work)
-        def run(job_id: int) -> None:
-            with LANE_IN_USE[Job.lane_of(kind)]:
-                attempt(job_id, work)
+def _import(job: Job) -> None:
+    (import_media_upload if "media_of" in job.arguments else import_upload)(job)
 
-        TASKS[kind] = app.task(name=task_name(kind))(run)
 
-    return register
+def _report(sheet: Sheet) -> None:
+    update_reports(sheet.split)
+    queue_carry_to_newest_run(sheet)
+
+
+def _for_sheet(work: Callable[[Sheet], None]) -> Callable[[Job], None]:
+    return lambda job: work(job.sheet) if job.sheet else None
+
+
+WORK: dict[Job.Kind, Callable[[Job], None]] = {
+    Job.Kind.IMPORT: _import,
+    Job.Kind.PREVIEW: preview_upload,
+    Job.Kind.REPORT: _for_sheet(_report),
+    Job.Kind.CARRY: _for_sheet(carry_marks_into),
+    Job.Kind.THUMBNAILS: _for_sheet(prepare_thumbnails),
+    Job.Kind.RESCORE: lambda job: rescore(job.project_id),
+    Job.Kind.AUDIT: lambda job: copy_audit_sample(Audit.objects.get(id=job.arguments["audit"])),
+    Job.Kind.ANALYSIS: lambda job: compute_and_save(AnalysisKey(**job.arguments)),
+}
 
 
 def attempt(job_id: int, work: Callable[[Job], None]) -> None:
     close_old_connections()
     with jobs.claimed(job_id) as job:
         if job:
-            _work_and_record(job, work)
+            _run_and_record_outcome(job, work)
 
 
-def _work_and_record(job: Job, work: Callable[[Job], None]) -> None:
+def _run_and_record_outcome(job: Job, work: Callable[[Job], None]) -> None:
     try:
         work(job)
     except (KeyboardInterrupt, SystemExit):
@@ -61,7 +72,7 @@ def _work_and_record(job: Job, work: Callable[[Job], None]) -> None:
         if is_out_of_space(error):
             jobs.fail_job(job, OUT_OF_SPACE)
         elif isinstance(error, OperationalError | InterfaceError):
-            # Its lock is released, so it is queued again once the database is back.
+            # The job's lock is lost too, so it is queued again once the database is back.
             logger.warning("Job %s lost the database: %s", job.id, error)
             connection.close()
         elif Job.objects.filter(id=job.id).exists():
@@ -72,48 +83,12 @@ def _work_and_record(job: Job, work: Callable[[Job], None]) -> None:
         jobs.finish_job(job)
 
 
-@job_task(Job.Kind.IMPORT)
-def import_predictions(job: Job) -> None:
-    if "media_of" in job.arguments:
-        import_media_upload(job)
-    else:
-        import_upload(job)
+def _celery_task(kind: Job.Kind) -> "Task[[int], None]":
+    def run(job_id: int) -> None:
+        with LANE_IN_USE[Job.lane_of(kind)]:
+            attempt(job_id, WORK[kind])
+
+    return app.task(name=task_name(kind))(run)
 
 
-@job_task(Job.Kind.PREVIEW)
-def preview_predictions(job: Job) -> None:
-    preview_upload(job)
-
-
-@job_task(Job.Kind.REPORT)
-def compute_report(job: Job) -> None:
-    if job.sheet:
-        update_reports(job.sheet.split)
-        queue_carry_to_newest_run(job.sheet)
-
-
-@job_task(Job.Kind.CARRY)
-def carry_tags(job: Job) -> None:
-    if job.sheet:
-        carry_marks_into(job.sheet)
-
-
-@job_task(Job.Kind.THUMBNAILS)
-def make_thumbnails(job: Job) -> None:
-    if job.sheet:
-        prepare_thumbnails(job.sheet)
-
-
-@job_task(Job.Kind.RESCORE)
-def rescore_runs(job: Job) -> None:
-    rescore(job.project_id)
-
-
-@job_task(Job.Kind.AUDIT)
-def draw_audit(job: Job) -> None:
-    copy_audit_sample(Audit.objects.get(id=job.arguments["audit"]))
-
-
-@job_task(Job.Kind.ANALYSIS)
-def compute_analysis(job: Job) -> None:
-    compute_and_save(AnalysisKey(**job.arguments))
+TASKS = {kind.value: _celery_task(kind) for kind in WORK}

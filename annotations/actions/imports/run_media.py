@@ -16,17 +16,13 @@ from pathlib import Path
 import pyarrow as pa
 from django.db.models import QuerySet
 
-from annotations.actions.imports.media_pack import RANGE_COLUMNS, MediaPack
-from annotations.actions.imports.split_files import delete_if_unused, row_counter, table_writer
+from annotations.actions.imports import split_files
+from annotations.actions.imports.split_files import RANGE_COLUMNS, MediaPack
 from annotations.actions.labels.audit_copy import copy_audit_media
 from annotations.actions.locks import writing
 from annotations.actions.operations.jobs import finish_job, queue_for_sheet, record_progress
 from annotations.actions.sheets.revisions import check_not_signed_off, log_sheet_change
-from annotations.analyses.imports.media_matching import (
-    sealed_only_files,
-    splits_named_in_zip,
-    splits_with_media_column,
-)
+from annotations.analyses.imports import media_matching
 from annotations.errors import Refused
 from annotations.formats.media.files import MediaSource, Missing, Unreadable, open_zip
 from annotations.formats.media.images import has_exif_rotation
@@ -45,18 +41,18 @@ def import_media_upload(job: Job) -> None:
     key = f"{job.arguments['folder']}/media"
     if not files.exists(key):
         raise Refused("The uploaded file is no longer here. Add it again.")
-    splits = splits_with_media_column(run, job.arguments["split"])
+    splits = media_matching.splits_with_media_column(run, job.arguments["split"])
     old_folders = {split.id: split.folder for split in splits}
     copies: list[Split] = []
     files_used = 0
     with ExitStack() as stack, files.on_disk(key) as path, open_zip(path) as upload:
-        affected = splits_named_in_zip(upload, splits)
+        affected = media_matching.splits_named_in_zip(upload, splits)
         total = sum(split.examples or split.errors for split in affected)
-        count_rows = row_counter(partial(record_progress, job), total)
+        count_rows = split_files.row_counter(partial(record_progress, job), total)
         for split in affected:
             new = copy(split)
             new.folder = files.new_folder("splits")
-            stack.callback(delete_if_unused, new.folder)
+            stack.callback(split_files.delete_if_unused, new.folder)
             files_used += _copy_with_media(split, new, upload, copies, count_rows)
             copies.append(new)
         if not files_used:
@@ -154,7 +150,7 @@ def _copy_with_media(
     )
     sealed_table = {file_names.SEALED_TABLE: sealed.batches(old.folder)}
     write(file_names.SEALED_MEDIA_PACK, sealed_source, sealed_table)
-    withheld = sealed_only_files(old, copies, sealed_source.hashes)
+    withheld = media_matching.sealed_only_files(old, copies, sealed_source.hashes)
     open_source = _MergedSource(
         upload, old.media_kind, partial(media.original, old.folder), withheld
     )
@@ -172,7 +168,7 @@ def _copy_table(
         column for column in tables.split_schema(split.folder) if column.name not in RANGE_COLUMNS
     ]
     schema = pa.schema([*fields, *((name, pa.int64()) for name in RANGE_COLUMNS)])
-    with table_writer(target, schema) as writer:
+    with split_files.table_writer(target, schema) as writer:
         for batch in batches:
             if "media_offset" in batch.column_names:
                 paths = batch[INPUT_PREFIX + split.media_column].to_pylist()

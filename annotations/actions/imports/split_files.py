@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import dataclass, field
 from pathlib import Path
 from secrets import randbits
 
@@ -10,18 +11,58 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from annotations.actions.imports.media_pack import MediaPack
-from annotations.formats.media.files import open_media
+from annotations.formats.media.files import MediaSource, Unreadable, open_media, url_origin
+from annotations.formats.media.images import has_exif_rotation
+from annotations.formats.table import INPUT_PREFIX
 from annotations.importing.predictions import Predictions
 from annotations.importing.sealing import Sides
 from annotations.models import Split
 from annotations.stats import splitting
-from annotations.store import files, media, sealed, tables
+from annotations.store import file_names, files
 from annotations.task_kinds.base import Flags
-from annotations.wording.imports.notes import MediaProblems
+from annotations.wording.imports.notes import NOT_SHOWN, ROTATED, MediaProblems
 
+RANGE_COLUMNS = ["media_offset", "media_length"]
 # Receives the share of the work that is done, from 0 to 1.
 Progress = Callable[[float], None]
+
+
+@dataclass
+class MediaPack:
+    """Concatenates media files. A row stores its file's offset and length, or 0 for no file."""
+
+    column: str
+    kind: str
+    source: MediaSource
+    write: Callable[[bytes], int]
+    problems: MediaProblems
+    count_rows: Callable[[int], None]
+    _ranges: dict[str, tuple[int, int]] = field(default_factory=lambda: {"": (0, 0)})
+    _size: int = 0
+
+    def add(self, batch: pa.RecordBatch) -> pa.RecordBatch:
+        paths = batch[INPUT_PREFIX + self.column].fill_null("").to_pylist()
+        for path in paths:
+            if path not in self._ranges:
+                self._ranges[path] = (self._size, self._copy(path))
+                self._size += self._ranges[path][1]
+            self.count_rows(1)
+        for index, name in enumerate(RANGE_COLUMNS):
+            values = [self._ranges[path][index] for path in paths]
+            batch = batch.append_column(name, pa.array(values, pa.int64()))
+        return batch
+
+    def _copy(self, path: str) -> int:
+        if url_origin(path):
+            return 0
+        try:
+            content = self.source.read(path)
+            if self.kind == "image" and has_exif_rotation(content):
+                self.problems[ROTATED].append(path)
+        except Unreadable as reason:
+            self.problems[f"{NOT_SHOWN} {reason}"].append(path)
+            return 0
+        return self.write(content)
 
 
 def write_split_files(
@@ -51,14 +92,16 @@ def write_split_files(
             source = stack.enter_context(open_media(media_path)) if media_path else None
             table_files = []
             for folder, sides in sides_by_folder.items():
-                open_pack = new_pack(media.pack_key(folder), open_problems)
-                sealed_pack = new_pack(sealed.pack_key(folder), defaultdict(list))
+                open_pack = new_pack(f"{folder}/{file_names.MEDIA_PACK}", open_problems)
+                sealed_pack = new_pack(
+                    f"{folder}/{file_names.SEALED_MEDIA_PACK}", defaultdict(list)
+                )
                 table_files += [
-                    _TableFile(local_path(key), rows, pack, stack)
-                    for key, rows, pack in (
-                        (tables.table_key(folder, "errors"), sides.open & wrong, open_pack),
-                        (tables.table_key(folder, "correct"), sides.open & ~wrong, open_pack),
-                        (sealed.table_key(folder), sides.rows & ~sides.open, sealed_pack),
+                    _TableFile(local_path(f"{folder}/{name}"), rows, pack, stack)
+                    for name, rows, pack in (
+                        (file_names.table_name("errors"), sides.open & wrong, open_pack),
+                        (file_names.table_name("correct"), sides.open & ~wrong, open_pack),
+                        (file_names.SEALED_TABLE, sides.rows & ~sides.open, sealed_pack),
                     )
                 ]
             for rows, batch in predictions.batches():

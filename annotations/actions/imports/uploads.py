@@ -2,12 +2,12 @@
 
 from dataclasses import asdict
 from pathlib import PurePath
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from django.core.files.uploadedfile import UploadedFile
 
 from annotations.actions.locks import writing
-from annotations.actions.operations.jobs import queue_for_project, queue_import
+from annotations.actions.operations.jobs import queue_for_project
 from annotations.actions.projects.names import clean_name, unused_name
 from annotations.actions.sheets.revisions import check_not_signed_off
 from annotations.errors import Refused
@@ -24,9 +24,7 @@ Source: TypeAlias = "UploadedFile[bytes] | Job"
 def request_preview(
     project: Project, source: Source, name: str | None, options: ImportOptions
 ) -> Job:
-    name = clean_name(name, "run") if name else None
-    folder, filename = _store_upload(project, source)
-    arguments = {"folder": folder, "filename": filename, "name": name, "options": asdict(options)}
+    arguments = _store_upload(project, source, name, options)
     with writing(project.id):
         return queue_for_project(project.id, Job.Kind.PREVIEW, arguments)
 
@@ -40,8 +38,8 @@ def request_import(
     options: ImportOptions,
 ) -> Job:
     """Uploading the same bytes with the same options again returns the first import's job."""
-    name = clean_name(name, "run") if name else None
-    folder, filename = _store_upload(project, source)
+    arguments = _store_upload(project, source, name, options)
+    folder, name = arguments["folder"], arguments["name"]
     if isinstance(source, Job):
         # The import deletes its folder when it ends, and previews expire by themselves.
         preview_folder, folder = folder, files.new_folder("uploads")
@@ -50,18 +48,12 @@ def request_import(
         fingerprint = import_fingerprint(file, options, media and media.size)
     if media:
         _save(folder, "media", media)
-    arguments = {
-        "folder": folder,
-        "filename": filename,
-        "name": name,
-        "owner": owner.id,
-        "options": asdict(options),
-        "fingerprint": fingerprint,
-    }
+    arguments |= {"folder": folder, "owner": owner.id, "fingerprint": fingerprint}
     with writing(project.id):
         run = run_imported_from(Project.objects.filter(id=project.id), fingerprint, name)
         if run is None:
-            return queue_import(get_or_create_run(project, name, filename), arguments)
+            run = get_or_create_run(project, name, arguments["filename"])
+            return queue_for_project(project.id, Job.Kind.IMPORT, arguments, run=run)
         earlier = run.jobs.filter(arguments__fingerprint=fingerprint)
         job = earlier.exclude(state=Job.State.FAILED).first() or project.jobs.create(
             kind=Job.Kind.IMPORT, run=run, state=Job.State.DONE, progress=1, arguments=arguments
@@ -82,19 +74,23 @@ def request_media(run: Run, media: "UploadedFile[bytes]", split: str | None) -> 
     filename = storable(media.name or "")
     arguments = {"folder": folder, "filename": filename, "media_of": run.id, "split": split}
     with writing(run.project_id):
-        return queue_import(run, arguments)
+        return queue_for_project(run.project_id, Job.Kind.IMPORT, arguments, run=run)
 
 
-def _store_upload(project: Project, source: Source) -> tuple[str, str]:
-    """Return the storage folder that holds the file, and the file's original name."""
-    if not isinstance(source, Job):
-        folder = files.new_folder("uploads")
+def _store_upload(
+    project: Project, source: Source, name: str | None, options: ImportOptions
+) -> dict[str, Any]:
+    """Store the file unless a preview already has, and return the job's arguments."""
+    name = clean_name(name, "run") if name else None
+    if isinstance(source, Job):
+        is_own_preview = (source.kind, source.project_id) == (Job.Kind.PREVIEW, project.id)
+        if not is_own_preview or not files.exists(f"{source.arguments['folder']}/file"):
+            raise Refused("That preview's file is no longer here. Choose the file again.")
+        folder, filename = source.arguments["folder"], source.arguments["filename"]
+    else:
+        folder, filename = files.new_folder("uploads"), storable(source.name or "")
         _save(folder, "file", source)
-        return folder, storable(source.name or "")
-    is_own_preview = (source.kind, source.project_id) == (Job.Kind.PREVIEW, project.id)
-    if not is_own_preview or not files.exists(f"{source.arguments['folder']}/file"):
-        raise Refused("That preview's file is no longer here. Choose the file again.")
-    return source.arguments["folder"], source.arguments["filename"]
+    return {"folder": folder, "filename": filename, "name": name, "options": asdict(options)}
 
 
 def _save(folder: str, name: str, content: "UploadedFile[bytes]") -> None:

@@ -12,15 +12,8 @@ from typing import IO
 import orjson
 from django.db.migrations.loader import MigrationLoader
 
-from annotations.actions.operations.backups import (
-    FORMAT,
-    MANIFEST,
-    Migrations,
-    file_member,
-    models_at,
-    saved_models,
-    table_member,
-)
+from annotations.actions.operations import backups
+from annotations.actions.operations.backups import MANIFEST, Migrations, file_member
 from annotations.errors import NEWER, Refused
 from annotations.store import files
 
@@ -31,7 +24,7 @@ UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, Run
 
 
 class Damaged(Exception):
-    """`open_archive` turns it into a refusal that names the archive."""
+    """`open_archive` turns this into a refusal that names the archive."""
 
 
 @dataclass(frozen=True)
@@ -48,17 +41,17 @@ class Archive:
 @contextmanager
 def open_archive(path: Path) -> Iterator[Archive]:
     try:
-        with path.open("rb") as file, _read_through(file) as archive:
-            migrations = _migrations(archive)
+        with path.open("rb") as file, _open_and_verify(file) as archive:
+            migrations = _read_migrations(archive)
             _check_tables(archive, migrations)
-            yield Archive(archive, migrations, _keys(archive))
+            yield Archive(archive, migrations, _storage_keys(archive))
     except Damaged as error:
         raise Refused(
             f"Nothing was restored, as {path} is not a whole backup of Eyeball. {error}"
         ) from None
 
 
-def _read_through(file: IO[bytes]) -> zipfile.ZipFile:
+def _open_and_verify(file: IO[bytes]) -> zipfile.ZipFile:
     """Reading a member to its end checks its CRC."""
     name = "Its list of contents"
     try:
@@ -72,11 +65,11 @@ def _read_through(file: IO[bytes]) -> zipfile.ZipFile:
     return archive
 
 
-def _migrations(archive: zipfile.ZipFile) -> Migrations:
+def _read_migrations(archive: zipfile.ZipFile) -> Migrations:
     try:
         manifest = orjson.loads(archive.read(MANIFEST))
         applied = {(app, name) for app, name in manifest["migrations"]}
-        newer = manifest["format"] > FORMAT
+        newer = manifest["format"] > backups.FORMAT
     except (KeyError, TypeError, ValueError):
         raise Damaged(f"{MANIFEST} is missing or damaged.") from None
     if newer or applied - set(MigrationLoader(None).graph.nodes):
@@ -87,12 +80,12 @@ def _migrations(archive: zipfile.ZipFile) -> Migrations:
 
 
 def _check_tables(archive: zipfile.ZipFile, migrations: Migrations) -> None:
-    wanted = set(map(table_member, saved_models(models_at(migrations))))
-    if missing := sorted(wanted - set(archive.namelist())):
+    required = set(map(backups.table_member, backups.saved_models(backups.models_at(migrations))))
+    if missing := sorted(required - set(archive.namelist())):
         raise Damaged(f"These tables are missing: {', '.join(missing)}.")
 
 
-def _keys(archive: zipfile.ZipFile) -> set[str]:
+def _storage_keys(archive: zipfile.ZipFile) -> set[str]:
     prefix = file_member("")
     names = (name for name in archive.namelist() if name.startswith(prefix))
     keys = {name.removeprefix(prefix) for name in names if not name.endswith("/")}

@@ -1,7 +1,7 @@
-"""Everything in one zip: each table as JSON Lines, which any database can take, and the files.
+"""Back up everything to one zip: each table as JSON Lines, and the stored files.
 
-Tables are read and written through the models as their migrations describe them. So this version
-can save data that it has yet to migrate, and a later one can restore what this one saved.
+Tables are read through the models as their migrations describe them. This version can therefore
+back up data that it has not yet migrated, and later versions can restore the backup.
 """
 
 import shutil
@@ -19,16 +19,12 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
 from annotations.errors import Refused
-from annotations.queries.operations.stored_files import (
-    StoredFolder,
-    describe_missing,
-    stored_folders,
-)
+from annotations.queries.operations import stored_files
 from annotations.store import file_names, files, identity, sealed
 
 FORMAT = 1
 MANIFEST = "manifest.json"
-ROWS_AT_ONCE = 2000
+ROWS_PER_BATCH = 2000
 # A restored database is another database, so it does not get this one's identity.
 NOT_SAVED = (
     "sessions.",
@@ -49,32 +45,32 @@ def file_member(key: str) -> str:
 
 
 def back_up(path: Path, with_files: bool = True) -> None:
-    """Of one moment, while people go on tagging. It has its name only once it is whole."""
+    """Save a consistent snapshot while people go on tagging. The zip is named once complete."""
     if path.is_dir() or not path.parent.is_dir():
         raise Refused(f"{path} is not the name of a file in a folder that exists.")
-    unfinished = path.with_name(f"{path.name}.part")
-    unfinished.touch(mode=0o600)
+    partial_path = path.with_name(f"{path.name}.part")
+    partial_path.touch(mode=0o600)
     try:
-        with zipfile.ZipFile(unfinished, "w") as archive:
+        with zipfile.ZipFile(partial_path, "w") as archive:
             with _snapshot():
                 applied = sorted(MigrationLoader(connection).applied_migrations)
                 registry = models_at(applied)
                 for label, model in saved_models(registry).items():
                     _write_table(archive, label, model)
-                folders = stored_folders(registry) if with_files else []
+                folders = stored_files.stored_folders(registry) if with_files else []
             manifest = {"format": FORMAT, "version": version("eyeball-dev"), "migrations": applied}
             archive.writestr(MANIFEST, orjson.dumps(manifest))
             _write_files(archive, folders)
-        unfinished.replace(path)
+        partial_path.replace(path)
     finally:
-        unfinished.unlink(missing_ok=True)
+        partial_path.unlink(missing_ok=True)
 
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
     connection.ensure_connection()
     # An immediate transaction would hold SQLite's write lock throughout.
-    usual = vars(connection).get("transaction_mode")
+    original_mode = vars(connection).get("transaction_mode")
     vars(connection)["transaction_mode"] = None
     try:
         with transaction.atomic():
@@ -84,7 +80,7 @@ def _snapshot() -> Iterator[None]:
                 )
             yield
     finally:
-        vars(connection)["transaction_mode"] = usual
+        vars(connection)["transaction_mode"] = original_mode
 
 
 def models_at(applied: Migrations) -> Apps:
@@ -92,10 +88,8 @@ def models_at(applied: Migrations) -> Apps:
 
 
 def saved_models(registry: Apps) -> dict[str, type[Model]]:
-    found = {
-        model._meta.label_lower: model for model in registry.get_models(include_auto_created=True)
-    }
-    return {label: model for label, model in found.items() if not label.startswith(NOT_SAVED)}
+    models = {m._meta.label_lower: m for m in registry.get_models(include_auto_created=True)}
+    return {label: model for label, model in models.items() if not label.startswith(NOT_SAVED)}
 
 
 def _write_table(archive: zipfile.ZipFile, label: str, model: type[Model]) -> None:
@@ -103,26 +97,27 @@ def _write_table(archive: zipfile.ZipFile, label: str, model: type[Model]) -> No
     member = zipfile.ZipInfo(table_member(label))
     member.compress_type = zipfile.ZIP_DEFLATED
     with archive.open(member, "w", force_zip64=True) as output:
-        rows = model._base_manager.order_by("pk").values(*names).iterator(ROWS_AT_ONCE)
-        while batch := list(islice(rows, ROWS_AT_ONCE)):
+        rows = model._base_manager.order_by("pk").values(*names).iterator(ROWS_PER_BATCH)
+        while batch := list(islice(rows, ROWS_PER_BATCH)):
             output.write(b"".join(orjson.dumps(row) + b"\n" for row in batch))
 
 
-def _write_files(archive: zipfile.ZipFile, folders: list[StoredFolder]) -> None:
-    keys = {key for each in folders for key in files.keys_in(each.folder)}
-    if missing := describe_missing(folders, keys, files.open_file):
+def _write_files(archive: zipfile.ZipFile, folders: list[stored_files.StoredFolder]) -> None:
+    keys = {key for stored in folders for key in files.keys_in(stored.folder)}
+    if missing := stored_files.describe_missing(folders, keys, files.open_file):
         raise Refused(
             f"No backup was made, as these files are missing from {identity.location()}:{missing}\n"
             "Put them back, or delete the run or project for good."
         )
     saved = set()
     for key in sorted(key for key in keys if f"/{file_names.THUMBNAILS}/" not in key):
-        # An upload goes when its import ends, and a purged run's files go with it.
+        # A file disappears if its import ends, or its run is purged, during the backup.
         with suppress(FileNotFoundError), sealed.open_sealed(key) as stored:
             with archive.open(file_member(key), "w", force_zip64=True) as output:
                 shutil.copyfileobj(stored, output, files.COPY_BYTES)
             saved.add(key)
-    if missing := describe_missing(folders, saved, lambda key: archive.open(file_member(key))):
+    missing = stored_files.describe_missing(folders, saved, lambda k: archive.open(file_member(k)))
+    if missing:
         raise Refused(
             f"No backup was made, as these files were deleted meanwhile:{missing}\nRun it again."
         )

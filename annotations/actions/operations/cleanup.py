@@ -1,4 +1,4 @@
-"""Remove what nothing needs any more. Workers do it every hour."""
+"""Delete expired and orphaned data. Workers run this every hour."""
 
 import shutil
 from contextlib import suppress
@@ -19,7 +19,7 @@ from annotations.queries.operations.stored_files import stored_folders
 from annotations.store import file_names, files
 
 # Longer than any import, whose files are stored before the database knows of them.
-LEFT_OVER_AFTER = timedelta(days=1)
+ORPHAN_AGE = timedelta(days=1)
 
 
 def clean_up() -> None:
@@ -33,19 +33,19 @@ def clean_up() -> None:
         Session.objects.filter(expire_date__lt=now).delete()
     for path in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir():
         with suppress(FileNotFoundError):
-            if path.stat().st_mtime < (now - LEFT_OVER_AFTER).timestamp():
+            if path.stat().st_mtime < (now - ORPHAN_AGE).timestamp():
                 shutil.rmtree(path) if path.is_dir() else path.unlink()
     if identity:
         _delete_orphans(set(identity.foreign_folders))
 
 
 def _delete_orphans(foreign_folders: set[str]) -> None:
-    """What a killed import left, and the tables of analyses that have been computed again."""
-    used, limit = stored_folders(), timezone.now() - LEFT_OVER_AFTER
-    for folder in files.all_folders() - {each.folder for each in used} - foreign_folders:
-        if all(files.modified_at(key) < limit for key in files.keys_in(folder)):
+    """Delete the files of killed imports, and the tables of analyses that were recomputed."""
+    used, cutoff = stored_folders(), timezone.now() - ORPHAN_AGE
+    for folder in files.all_folders() - {stored.folder for stored in used} - foreign_folders:
+        if all(files.modified_at(key) < cutoff for key in files.keys_in(folder)):
             files.delete_folder(folder)
     for stored in used:
         for key in files.keys_in(f"{stored.folder}/{file_names.DERIVED}"):
-            if key not in stored.derived and files.modified_at(key) < limit:
+            if key not in stored.derived and files.modified_at(key) < cutoff:
                 files.delete(key)

@@ -1,4 +1,4 @@
-"""The life of a job: queued, claimed by one worker, which holds its lock, and finished."""
+"""Queue, claim, finish and recover jobs. A worker holds a lock on the job that it runs."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,28 +16,20 @@ from annotations.store.process_locks import shared_locks
 
 MAX_ATTEMPTS = 3
 PROGRESS_STEP = 0.02
-KEEP_PREVIEWS = timedelta(hours=6)
-KEEP_ROUTINE_JOBS = timedelta(hours=1)
-
-
-def queue_import(run: Run, arguments: dict[str, Any]) -> Job:
-    job = Job.objects.create(
-        kind=Job.Kind.IMPORT, project_id=run.project_id, run=run, arguments=arguments
-    )
-    dispatch.send(job)
-    return job
+PREVIEW_RETENTION = timedelta(hours=6)
+ROUTINE_RETENTION = timedelta(hours=1)
 
 
 def queue_for_project(
-    project_id: int, kind: Job.Kind, arguments: dict[str, Any] | None = None
+    project_id: int, kind: Job.Kind, arguments: dict[str, Any] | None = None, **links: Run | Sheet
 ) -> Job:
-    job = Job.objects.create(kind=kind, project_id=project_id, arguments=arguments or {})
+    job = Job.objects.create(kind=kind, project_id=project_id, arguments=arguments or {}, **links)
     dispatch.send(job)
     return job
 
 
 def retry_job(job: Job) -> bool:
-    """False unless it failed and can be run again. An import's upload is gone by then."""
+    """Return whether the job could be queued again. A failed import has lost its upload."""
     if job.state != Job.State.FAILED or job.kind == Job.Kind.IMPORT:
         return False
     with writing(job.project_id):
@@ -50,28 +42,24 @@ def retry_job(job: Job) -> bool:
 
 
 def queue_for_sheet(sheet: Sheet, kind: Job.Kind) -> Job:
-    """At most one waits per sheet and kind. Call it inside `writing`."""
-    waiting = {"sheet": sheet, "kind": kind, "state": Job.State.QUEUED}
-    for job in Job.objects.filter(**waiting):
-        return job
-    job = Job.objects.create(project_id=sheet.project_id, **waiting)
-    dispatch.send(job)
-    return job
+    """Queue a job unless one of its kind is already queued. Call this inside `writing`."""
+    queued = Job.objects.filter(sheet=sheet, kind=kind, state=Job.State.QUEUED).first()
+    return queued or queue_for_project(sheet.project_id, kind, sheet=sheet)
 
 
 @contextmanager
 def claimed(job_id: int) -> Iterator[Job | None]:
-    """The job, which is ours while the block lasts. None if it is taken, finished or gone."""
-    waiting = Job.objects.filter(id=job_id, state=Job.State.QUEUED)
-    project_id = waiting.values_list("project_id", flat=True).first()
+    """Hold the job while the block lasts. Yield None if it is taken, finished or deleted."""
+    queued = Job.objects.filter(id=job_id, state=Job.State.QUEUED)
+    project_id = queued.values_list("project_id", flat=True).first()
     if project_id is None:
         yield None
         return
     # The lock comes first, so that nobody ever sees the job running without it.
     with shared_locks().holding(_job_lock(job_id)):
-        # Under the project's lock: an edit that saw this job waiting has committed by now.
+        # The project's lock ensures that any edit which saw this job queued has committed.
         with writing(project_id):
-            taken = waiting.update(
+            taken = queued.update(
                 state=Job.State.RUNNING, attempts=F("attempts") + 1, touched_at=timezone.now()
             )
             job = Job.objects.get(id=job_id) if taken else None
@@ -86,16 +74,16 @@ def record_progress(job: Job, done: float) -> None:
 
 
 def finish_job(job: Job) -> bool:
-    """False if the job was taken away from this attempt meanwhile."""
+    """Return False if another attempt has taken the job over."""
     with writing():
         done = _still_held(job).update(state=Job.State.DONE, progress=1, touched_at=timezone.now())
     return bool(done)
 
 
 def fail_job(job: Job, message: str) -> None:
-    """A failed import leaves only its message: no upload, and no run that it would have begun."""
+    """A failed import keeps only its message. Its upload and its empty run are deleted."""
     if job.kind == Job.Kind.IMPORT and _still_held(job).exists():
-        # First, since on a full disk the database needs that room.
+        # This comes first, because on a full disk the database needs the space.
         files.delete_folder(job.arguments["folder"])
     with writing(job.project_id):
         failed = _still_held(job).update(
@@ -116,8 +104,8 @@ def recover_jobs() -> None:
             fail_job(job, "The worker stopped each time it tried this. It may be short of memory.")
             continue
         with writing(job.project_id):
-            twins = Job.objects.filter(sheet=job.sheet_id, kind=job.kind, state=Job.State.QUEUED)
-            if job.sheet_id is not None and twins.exists():
+            queued = Job.objects.filter(sheet=job.sheet_id, kind=job.kind, state=Job.State.QUEUED)
+            if job.sheet_id is not None and queued.exists():
                 finish_job(job)
             elif _still_held(job).update(state=Job.State.QUEUED):
                 dispatch.send(job)
@@ -125,14 +113,13 @@ def recover_jobs() -> None:
 
 def forget_old_jobs() -> None:
     routine = Job.objects.filter(
-        kind__in=Job.ROUTINE_KINDS, touched_at__lt=timezone.now() - KEEP_ROUTINE_JOBS
+        kind__in=Job.ROUTINE_KINDS, touched_at__lt=timezone.now() - ROUTINE_RETENTION
     )
     with writing():
         routine.exclude(state__in=Job.UNFINISHED).delete()
     previews = Job.objects.filter(kind=Job.Kind.PREVIEW)
-    for job in previews.filter(touched_at__lt=timezone.now() - KEEP_PREVIEWS).exclude(
-        state__in=Job.UNFINISHED
-    ):
+    expired = previews.filter(touched_at__lt=timezone.now() - PREVIEW_RETENTION)
+    for job in expired.exclude(state__in=Job.UNFINISHED):
         with writing():
             job.delete()
         if not previews.filter(arguments__folder=job.arguments["folder"]).exists():

@@ -1,10 +1,11 @@
-"""Fill an empty installation from a zip that `backups` wrote, completely or not at all."""
+"""Restore a backup into an empty installation, completely or not at all."""
 
 import shutil
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import islice
+from typing import IO
 
 import orjson
 from django.core.exceptions import ValidationError
@@ -14,14 +15,9 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import DateTimeField, Model
 
+from annotations.actions.operations import backups
 from annotations.actions.operations.backup_archive import Archive, Damaged
-from annotations.actions.operations.backups import (
-    ROWS_AT_ONCE,
-    Migrations,
-    models_at,
-    saved_models,
-    table_member,
-)
+from annotations.actions.operations.backups import Migrations, models_at, table_member
 from annotations.actions.operations.storage_identity import claim_storage
 from annotations.errors import Refused
 from annotations.models import Analysis, DatabaseIdentity, Split
@@ -31,22 +27,23 @@ from annotations.store import files, identity
 
 
 def restore(archive: Archive) -> None:
-    """It takes the storage over, so the caller must have checked that it may.
+    """This takes over the storage, so the caller must have checked that it may.
 
     The database changes in one transaction, which commits after the files are stored. A restore
     that is killed leaves only files that nothing refers to, and the clean-up removes those.
     """
     check_no_project()
-    found = identity.read()
-    owned = found is not None and found.database == database_identity()
-    with _taking_back_new_folders(), _one_transaction():
+    owner = identity.read()
+    is_ours = owner is not None and owner.database == database_identity()
+    # SQLite changes tables only with foreign keys off, and cannot turn them off in a transaction.
+    with _undo_folders_on_error(), connection.constraint_checks_disabled(), transaction.atomic():
         _drop_tables()
         _migrate(list(dict(sorted(archive.migrations)).items()))
         _load_tables(archive)
         _migrate(MigrationExecutor(connection).loader.graph.leaf_nodes())
         _restore_files(archive)
-        if found and owned:
-            DatabaseIdentity.objects.create(value=found.database)
+        if owner and is_ours:
+            DatabaseIdentity.objects.create(value=owner.database)
         else:
             claim_storage()
 
@@ -68,7 +65,7 @@ def _has_projects() -> bool:
 
 
 @contextmanager
-def _taking_back_new_folders() -> Iterator[None]:
+def _undo_folders_on_error() -> Iterator[None]:
     before = files.all_folders()
     try:
         yield
@@ -82,28 +79,20 @@ def _taking_back_new_folders() -> Iterator[None]:
         raise
 
 
-@contextmanager
-def _one_transaction() -> Iterator[None]:
-    # SQLite changes tables only with foreign keys off, and cannot turn them off in a transaction.
-    with connection.constraint_checks_disabled(), transaction.atomic():
-        yield
-
-
 def _drop_tables() -> None:
     recorder = MigrationRecorder(connection)
     applied = list(recorder.applied_migrations())
     with connection.schema_editor() as editor:
         for model in models_at(applied).get_models(include_auto_created=True):
-            editor.execute(
-                editor.sql_delete_table % {"table": editor.quote_name(model._meta.db_table)}
-            )
+            table = editor.quote_name(model._meta.db_table)
+            editor.execute(editor.sql_delete_table % {"table": table})
     if applied:
         recorder.flush()
 
 
 def _migrate(targets: Migrations) -> None:
     def after_each(action: str, *details: object) -> None:
-        # PostgreSQL alters no table that has deferred checks waiting, as a data migration leaves.
+        # A data migration leaves deferred checks pending, and PostgreSQL then alters no table.
         if action == "apply_success":
             connection.check_constraints()
 
@@ -111,7 +100,7 @@ def _migrate(targets: Migrations) -> None:
 
 
 def _load_tables(archive: Archive) -> None:
-    models = saved_models(models_at(archive.migrations))
+    models = backups.saved_models(models_at(archive.migrations))
     for label, model in models.items():
         try:
             _load_table(archive.zip, label, model)
@@ -131,25 +120,25 @@ def _load_table(archive: zipfile.ZipFile, label: str, model: type[Model]) -> Non
         if isinstance(field, DateTimeField):
             field.auto_now = field.auto_now_add = False
     with archive.open(table_member(label)) as lines:
-        while batch := [model(**orjson.loads(line)) for line in islice(lines, ROWS_AT_ONCE)]:
+        rows = (model(**orjson.loads(line)) for line in lines)
+        while batch := list(islice(rows, backups.ROWS_PER_BATCH)):
             model._base_manager.bulk_create(batch)
 
 
 def _restore_files(archive: Archive) -> None:
     """A file that the archive lacks may be in the storage already."""
     folders = stored_folders()
-    present = archive.keys | {key for each in folders for key in files.keys_in(each.folder)}
-    missing = describe_missing(
-        folders,
-        present,
-        lambda key: archive.open_file(key) if key in archive.keys else files.open_file(key),
-    )
-    if missing:
+    present = archive.keys | {key for stored in folders for key in files.keys_in(stored.folder)}
+
+    def open_file(key: str) -> IO[bytes]:
+        return archive.open_file(key) if key in archive.keys else files.open_file(key)
+
+    if missing := describe_missing(folders, present, open_file):
         raise Damaged(f"These files are missing from it, and from the storage:{missing}")
     # A project whose analyses have lost their tables computes them again.
-    lacking = {each.project_id for each in folders if not present.issuperset(each.derived)}
-    Analysis.objects.filter(project__in=lacking).delete()
-    Split.objects.filter(run__project__in=lacking).update(measured=False)
+    incomplete = {stored.project_id for stored in folders if not present.issuperset(stored.derived)}
+    Analysis.objects.filter(project__in=incomplete).delete()
+    Split.objects.filter(run__project__in=incomplete).update(measured=False)
     with files.scratch() as scratch:
         for key in archive.keys:
             with archive.open_file(key) as source, (scratch / "file").open("wb") as copy:

@@ -8,11 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from annotations import access
-from annotations.analyses.imports.stored_hashes import (
-    as_earlier_splits,
-    hash_open_examples,
-    load_hashes,
-)
+from annotations.analyses.imports import stored_hashes
 from annotations.errors import Refused
 from annotations.formats.table import Table
 from annotations.importing.matching import labels_agree, match_examples
@@ -91,11 +87,11 @@ def count_sealed_elsewhere(user: User, run: Run) -> dict[Project, int]:
     others = {
         project: earlier
         for project in access.projects_of(user).exclude(id=run.project_id)
-        if (earlier := as_earlier_splits(dev_and_test_splits(project), project.salt))
+        if (earlier := stored_hashes.as_earlier_splits(dev_and_test_splits(project), project.salt))
     }
     counts = dict.fromkeys(others, 0)
     for split in run.splits.filter(open_examples__gt=0) if others else ():
-        examples = hash_open_examples(split)
+        examples = stored_hashes.hash_open_examples(split)
         for project, earlier in others.items():
             counts[project] += int(find_sealed(examples, earlier).sum())
     return {project: count for project, count in counts.items() if count}
@@ -174,7 +170,7 @@ def _similarity(run: Run, model: ModelPredictions) -> int:
     predictions, split = model.predictions, run.splits.earliest("id")
     same_task = split.task == predictions.task_kind.name
     if same_task and predictions.task_kind.has_single_class:
-        classes = np.unique(load_hashes(split, run.project.salt).examples.labels)
+        classes = np.unique(stored_hashes.load_hashes(split, run.project.salt).examples.labels)
         if np.isin(model.hashes.labels, classes).mean() <= 0.5:
             return 0
     return same_task + len({*split.inputs} & {*predictions.inputs})
@@ -187,7 +183,7 @@ def _overlaps(project: Project, model: ModelPredictions) -> list[_Overlap]:
 
 def _overlap(project: Project, split: Split, model: ModelPredictions, name: str) -> _Overlap:
     """Compare a stored split with the file's split that is called `name`."""
-    stored, examples = load_hashes(split, project.salt), model.split_hashes(name)
+    stored, examples = stored_hashes.load_hashes(split, project.salt), model.split_hashes(name)
     match = match_examples(stored.examples, stored.open, examples)
     rows = match.same_id if match.doubtful and name == split.name else match.rows
     shared = np.unique(rows[rows >= 0])

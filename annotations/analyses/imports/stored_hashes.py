@@ -12,7 +12,7 @@ from annotations.importing.example_hashes import ExampleHashes, hash_examples, h
 from annotations.importing.sealing import EarlierSplit, HashedSplit
 from annotations.models import Split
 from annotations.queries.imports.earlier_splits import has_sealed_examples
-from annotations.store import file_names, files, media, sealed, tables
+from annotations.store import file_names, files, sealed, tables
 from annotations.store.parquet import Reader
 
 
@@ -71,6 +71,6 @@ def _hash_whole_split(split: Split, salt: str) -> HashedSplit:
 
 def _hash_first_rows(split: Split, batches: Iterable[pa.Table], rows: int) -> ExampleHashes:
     media_hashes = np.zeros(rows, np.uint64)
-    if split.media_column and files.exists(media.pack_key(split.folder)):
+    if split.media_column and files.exists(f"{split.folder}/{file_names.MEDIA_PACK}"):
         media_hashes = np.fromiter(map(hash_file, media_files(split)), np.uint64, count=rows)
     return hash_examples(batches, split.inputs, split.media_column, media_hashes)

@@ -9,16 +9,8 @@ from PIL import Image
 from annotations.formats.media import images
 from annotations.formats.media.files import Unreadable
 
-MEASURES = {
-    "image": (
-        "image width",
-        "image height",
-        "image brightness",
-        "image contrast",
-        "image sharpness",
-    ),
-    "audio": ("audio duration",),
-}
+IMAGE_MEASURES = ("width", "height", "brightness", "contrast", "sharpness")
+MEASURES = {"image": tuple(f"image {m}" for m in IMAGE_MEASURES), "audio": ("audio duration",)}
 # The brightness of each cell of a 3×3 grid, which shows where the subject is. It is used for
 # similarity only.
 BRIGHTNESS_GRID = tuple(f"layout {n}" for n in range(9))
@@ -55,10 +47,5 @@ def _measure_image(content: bytes) -> list[float]:
     mean, std = float(grey.mean()), float(grey.std())
     grid = np.asarray(small.resize((3, 3), Image.Resampling.BOX)).ravel() / 255 / (mean or 1)
     dark, light = np.quantile(grey, [0.05, 0.95])
-    return [
-        *size,
-        light,
-        (light - dark) / (light + dark or 1),
-        float(laplacian.std()) / (std or 1),
-        *grid,
-    ]
+    contrast = (light - dark) / (light + dark or 1)
+    return [*size, light, contrast, float(laplacian.std()) / (std or 1), *grid]

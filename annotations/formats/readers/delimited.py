@@ -13,15 +13,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from annotations.errors import Refused
-from annotations.formats.readers.encoding import detect_encoding, numbered_lines
-from annotations.formats.readers.source_file import SourceFile
-from annotations.formats.table import (
-    HEADER_SEARCH_ROWS,
-    Table,
-    check_size,
-    distinct_names,
-    header_index,
-)
+from annotations.formats.readers.source_file import SourceFile, detect_encoding, numbered_lines
+from annotations.formats.table import HEADER_ROWS, Table, check_size, distinct_names, header_index
 
 MAX_ROW_BYTES = 4 * 2**20
 DIALECT_SAMPLE = 16_000
@@ -70,7 +63,7 @@ def read_delimited(source: SourceFile) -> Table:
         sample = text.read(DIALECT_SAMPLE).replace("\0", "")
     dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|"))
     file = _CsvFile(source.path, encoding, (dialect and dialect.delimiter) or ",")
-    head = list(islice(file.records(), HEADER_SEARCH_ROWS))
+    head = list(islice(file.records(), HEADER_ROWS))
     header_line, header_end, header = head[header_index([cells for *_, cells in head])]
     check_size(0, len(header))
 

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from annotations.errors import Refused
 from annotations.formats.batches import BATCH_BYTES
 from annotations.formats.media.files import suffix_for_content
-from annotations.formats.readers.json_lines import as_text
+from annotations.formats.readers.json_records import as_text
 from annotations.formats.readers.source_file import SourceFile
 from annotations.formats.table import Table, check_size, distinct_names
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from annotations.errors import Refused
-from annotations.formats.readers import delimited, json_document, parquet, workbook
+from annotations.formats.readers import delimited, json_records, parquet, workbook
 from annotations.formats.readers.source_file import GZIP_SIGNATURE, SourceFile
 from annotations.formats.table import Table
 
@@ -13,7 +13,7 @@ Reader = Callable[[SourceFile], Table]
 READERS: dict[bytes, Reader] = {
     workbook.SIGNATURE: workbook.read_workbook,
     parquet.SIGNATURE: parquet.read_parquet,
-    json_document.SIGNATURE: json_document.read_json,
+    json_records.SIGNATURE: json_records.read_json,
     rb"": delimited.read_delimited,
 }
 UNSUPPORTED_FORMATS = {

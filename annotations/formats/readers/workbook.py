@@ -2,7 +2,6 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 from xml.parsers.expat import ExpatError
@@ -11,16 +10,15 @@ import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from annotations.errors import Refused
-from annotations.formats.batches import BATCH_BYTES
+from annotations.formats.batches import BATCH_BYTES, gather
 from annotations.formats.readers.source_file import SourceFile
 from annotations.formats.readers.workbook_size import CELL_BYTES, check_workbook_size
-from annotations.formats.table import HEADER_SEARCH_ROWS, Table, distinct_names, header_index
+from annotations.formats.table import HEADER_ROWS, Table, distinct_names, header_index
 
 # A zip archive (xlsx, ods) or an OLE file (xls).
 SIGNATURE = rb"PK\x03\x04|\xd0\xcf\x11\xe0"
 # The name of the tab that our own exports add.
 FINDINGS_TAB = "Findings"
-NumberedRow = tuple[int, list[str]]
 
 
 def read_workbook(source: SourceFile) -> Table:
@@ -48,37 +46,20 @@ def _read_sheet(source: SourceFile) -> Table:
             "The file is a zip archive or a damaged workbook. If it holds images, give it as the "
             "media."
         ) from None
-    rows = (
-        (number, [_to_text(cell) for cell in row])
-        for number, row in enumerate(sheet.iter_rows(), 1)
-    )
-    filled = (
-        ((number, cells) for number, cells in rows if any(map(str.strip, cells)))
-        if sheet.height
-        else iter(())
-    )
-    head = list(islice(filled, HEADER_SEARCH_ROWS))
+    rows = ([_to_text(cell) for cell in row] for row in sheet.iter_rows()) if sheet.height else ()
+    filled = ((number, cells) for number, cells in enumerate(rows, 1) if any(map(str.strip, cells)))
+    head = list(islice(filled, HEADER_ROWS))
     header_row = header_index([cells for _, cells in head])
     names = distinct_names(head[header_row][1])
     row_numbers: list[int] = []
     table = Table(source.scratch, lambda row: f"row {row_numbers[row]}")
-    for batch in _batches(chain(head[header_row + 1 :], filled)):
+    body = chain(head[header_row + 1 :], filled)
+    sized = ((row, CELL_BYTES * len(row[1]) + sum(map(len, row[1]))) for row in body)
+    for batch in gather(sized, BATCH_BYTES):
         row_numbers += [number for number, _ in batch]
         columns = zip(*(cells for _, cells in batch), strict=True)
         table.append(pa.record_batch([pa.array(column, pa.string()) for column in columns], names))
     return table
-
-
-def _batches(rows: Iterable[NumberedRow]) -> Iterator[list[NumberedRow]]:
-    batch, size = [], 0
-    for number, cells in rows:
-        batch.append((number, cells))
-        size += CELL_BYTES * len(cells) + sum(map(len, cells))
-        if size >= BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
 
 
 def _load_sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:

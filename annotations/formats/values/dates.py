@@ -19,14 +19,10 @@ def parse_dates(texts: pa.Array) -> NDArray[np.float64]:
     A time zone offset is ignored, so that conditions agree with what the sheet shows.
     """
     day, minute, second = pc.extract_regex(texts, DATE).flatten()
-    joined = pc.binary_join_element_wise(day, "T", minute, second, "")
-    padded = pc.utf8_slice_codeunits(
-        pc.binary_join_element_wise(
-            joined, pc.if_else(pc.equal(minute, ""), "00:00:00", ":00"), ""
-        ),
-        0,
-        19,
-    )
+    # Pad the time with zeros, and cut it back to the length of a whole date and time.
+    zeros = pc.if_else(pc.equal(minute, ""), "00:00:00", ":00")
+    joined = pc.binary_join_element_wise(day, "T", minute, second, zeros, "")
+    padded = pc.utf8_slice_codeunits(joined, 0, 19)
     times = pc.strptime(padded, "%Y-%m-%dT%H:%M:%S", "s", error_is_null=True)
     return np.asarray(times.cast(pa.int64()).to_numpy(zero_copy_only=False), np.float64)
 

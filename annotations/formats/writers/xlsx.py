@@ -17,9 +17,10 @@ from annotations.formats.writers.exports import Export, build_on_disk
 MAX_ROWS = 50_000
 MAX_CELL = 32_767
 CUT_OFF = "… [cut off]"
-MAX_ROWS_WITH_IMAGES = 1000
+MAX_IMAGES = 1000
 IMAGE_SIDE = 56
 ROWS_FOR_WIDTHS = 100
+HEADING = {"bold": True, "bg_color": "#eef1fe"}
 
 
 def write_xlsx(export: Export) -> Iterator[bytes]:
@@ -39,9 +40,7 @@ def write_xlsx(export: Export) -> Iterator[bytes]:
 
 def _write_rows(book: Any, export: Export) -> None:
     sheet = book.add_worksheet("Sheet")
-    bold = book.add_format(
-        {"bold": True, "bg_color": "#eef1fe", "text_wrap": True, "valign": "vcenter"}
-    )
+    bold = book.add_format(HEADING | {"text_wrap": True, "valign": "vcenter"})
     # As text, or Excel would turn the id 007 into 7 once someone edits the cell.
     text = book.add_format({"num_format": "@", "valign": "vcenter"})
     centred = book.add_format({"align": "center", "valign": "vcenter"})
@@ -51,24 +50,15 @@ def _write_rows(book: Any, export: Export) -> None:
     longest = {n: max((len(str(record[n] or "")) for record in head), default=0) for n in names}
     for column, name in enumerate(names):
         sheet.write_string(0, column, name, bold)
-        sheet.set_column(
-            column,
-            column,
-            min(50, max(11, longest[name] + 2)),
-            None,
-            {"hidden": name == export_state.COLUMN},
-        )
+        width = min(50, max(11, longest[name] + 2))
+        sheet.set_column(column, column, width, None, {"hidden": name == export_state.COLUMN})
     id_pixels = 7 * min(longest["id"], 30) + 12
     if export.thumbnail:
         sheet.set_column_pixels(0, 0, id_pixels + IMAGE_SIDE + 6)
     records = (record for batch in chain([first], batches) for record in batch.to_pylist())
     row = 0
     for row, record in enumerate(records, 1):
-        if (
-            row <= MAX_ROWS_WITH_IMAGES
-            and export.thumbnail
-            and (image := export.thumbnail(record["id"]))
-        ):
+        if row <= MAX_IMAGES and export.thumbnail and (image := export.thumbnail(record["id"])):
             _add_image(sheet, row, image, id_pixels)
         for column, (name, value) in enumerate(record.items()):
             value = _cell_value(value, name in export.json_columns)
@@ -79,9 +69,7 @@ def _write_rows(book: Any, export: Export) -> None:
     sheet.freeze_panes(1, 1)
     sheet.autofilter(0, 0, row, len(names) - 1)
     if export.shares:
-        total = book.add_format(
-            {"bold": True, "bg_color": "#eef1fe", "num_format": "0%", "align": "center"}
-        )
+        total = book.add_format(HEADING | {"num_format": "0%", "align": "center"})
         sheet.write_string(row + 2, 0, "Share", bold)
         for name, share in export.shares.items():
             sheet.write(row + 2, names.index(name), share, total)
@@ -99,15 +87,10 @@ def _cell_value(value: Any, is_json: bool) -> Any:
 def _add_image(sheet: Any, row: int, content: bytes, x_offset: int) -> None:
     """The image floats in the id cell, so the columns are the same as in the other formats."""
     scale = IMAGE_SIDE / max(Image.open(BytesIO(content)).size)
-    placement = {
-        "x_scale": scale,
-        "y_scale": scale,
-        "x_offset": x_offset,
-        "y_offset": 2,
-        "object_position": 1,
-    }
+    size = {"x_scale": scale, "y_scale": scale}
+    position = {"x_offset": x_offset, "y_offset": 2, "object_position": 1}
     sheet.set_row_pixels(row, IMAGE_SIDE + 4)
-    sheet.insert_image(row, 0, "thumbnail", {"image_data": BytesIO(content), **placement})
+    sheet.insert_image(row, 0, "thumbnail", {"image_data": BytesIO(content), **size, **position})
 
 
 def _write_findings(book: Any, rows: list[list[Any]]) -> None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from annotations.errors import Refused
 from annotations.management.base import EyeballCommand
-from annotations.management.upgrading import alone, is_behind, upgrade
+from annotations.management.upgrading import migration_lock, needs_migration, upgrade
 from annotations.models import Project
 from annotations.queries.operations.storage_identity import WrongStorage
 
@@ -22,18 +22,18 @@ class Command(EyeballCommand):
         from annotations.actions.operations.backup_archive import open_archive
         from annotations.actions.operations.restoring import check_no_project, restore
 
-        is_behind()  # A database from a newer version is refused untouched.
+        needs_migration()  # This refuses a database from a newer version.
         check_no_project()
         with open_archive(options["file"]) as archive:
             if not options["reuse_files"]:
-                _own_the_storage()
-            with alone():
+                _claim_storage_first()
+            with migration_lock():
                 restore(archive)
         self.stdout.write(f"Restored. Projects: {Project.objects.filter(deleted_at=None).count()}.")
 
 
-def _own_the_storage() -> None:
-    """Before any file is copied, so that what a killed restore leaves is this database's own."""
+def _claim_storage_first() -> None:
+    """Claim it before any file is copied, so that a killed restore's files get cleaned up."""
     try:
         upgrade()
     except WrongStorage:

@@ -27,19 +27,15 @@ class Command(EyeballCommand):
             )
         child_workers.stop_on_termination()
         with suppress(KeyboardInterrupt):
-            if options["built_in"] or options["lane"]:
-                _work(None if options["built_in"] else options["lane"])
-            else:
+            if not (options["built_in"] or options["lane"]):
                 _supervise_each_lane()
+            # The supervisor above never returns, and has no need of the heavy imports.
+            from annotations.tasks import workers
 
-
-def _work(lane: str | None) -> None:
-    from annotations.tasks import workers
-
-    if lane:
-        workers.run_celery_worker(lane)
-    else:
-        workers.run_built_in_worker()
+            if options["built_in"]:
+                workers.run_built_in_worker()
+            else:
+                workers.run_celery_worker(options["lane"])
 
 
 def _supervise_each_lane() -> None:

@@ -5,7 +5,7 @@ from annotations.store.process_locks import shared_locks
 
 
 def lane_lock(lane: str) -> str:
-    """The name of the lock that workers hold while they take this lane's jobs."""
+    """Return the name of the lock that workers hold while they take this lane's jobs."""
     return f"lane-{lane}"
 
 
@@ -26,8 +26,8 @@ def describe_job(job: Job) -> dict[str, Any]:
 
 
 def queued_jobs(lane: str) -> list[tuple[int, str]]:
-    waiting = Job.objects.filter(state=Job.State.QUEUED, kind__in=Job.LANES[lane])
-    return list(waiting.order_by("id").values_list("id", "kind"))
+    queued = Job.objects.filter(state=Job.State.QUEUED, kind__in=Job.LANES[lane])
+    return list(queued.order_by("id").values_list("id", "kind"))
 
 
 def unfinished_imports(project_id: int) -> list[Job]:

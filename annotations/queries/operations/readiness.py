@@ -1,4 +1,4 @@
-"""Whether each part that a server depends on answers."""
+"""Check that the database, storage, broker and workers are ready."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -16,14 +16,14 @@ logger = logging.getLogger(__name__)
 def readiness(lanes: Sequence[str]) -> dict[str, bool]:
     checks: dict[str, Callable[[], object]] = {
         "database": Project.objects.exists,
-        "storage": _reach_files,
-        **({"broker": _reach_broker} if settings.BROKER_URL else {}),
+        "storage": _check_files,
+        **({"broker": _check_broker} if settings.BROKER_URL else {}),
     }
-    parts = {name: _answers(name, check) for name, check in checks.items()}
+    parts = {name: _passes(name, check) for name, check in checks.items()}
     return parts | {f"{lane} worker": parts["database"] and worker_is_alive(lane) for lane in lanes}
 
 
-def _answers(name: str, check: Callable[[], object]) -> bool:
+def _passes(name: str, check: Callable[[], object]) -> bool:
     try:
         check()
     except Exception as error:
@@ -32,14 +32,14 @@ def _answers(name: str, check: Callable[[], object]) -> bool:
     return True
 
 
-def _reach_files() -> None:
+def _check_files() -> None:
     check_storage()
     for folder in Split.objects.values_list("folder", flat=True).order_by("-id")[:1]:
         if not any(files.keys_in(folder)):
             raise FileNotFoundError("It lacks the files of the newest run.")
 
 
-def _reach_broker() -> None:
+def _check_broker() -> None:
     from strategyapp.celery import app
 
     with app.connection_for_write() as broker:

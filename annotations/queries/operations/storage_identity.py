@@ -28,43 +28,43 @@ def database_identity() -> str | None:
 
 
 def check_storage() -> StorageIdentity | None:
-    """The storage's identity, or None if it has none yet and this database may adopt it.
+    """Return the storage's identity, or None if it has none and this database may claim it.
 
-    The database need not be migrated.
+    This works before the database is migrated.
     """
-    found = identity.read()
-    if found is None:
-        _check_adoption()
-    elif found.database != database_identity():
+    stored = identity.read()
+    if stored is None:
+        _check_can_claim()
+    elif stored.database != database_identity():
         raise WrongStorage(
             f"The storage at {identity.location()} belongs to another database. {CHECK_SETTINGS} "
             "Each database needs a folder or prefix of its own. If the other database is no longer "
             f"used, delete {identity.KEY} in the storage."
         )
-    return found
+    return stored
 
 
-def _check_adoption() -> None:
+def _check_can_claim() -> None:
     """Folders have random names, so a database that knows one of them has used this storage."""
     registry = _models_as_migrated()
-    known = {each.folder for each in stored_folders(registry)} if registry else set()
+    known = {stored.folder for stored in stored_folders(registry)} if registry else set()
     present = files.all_folders()
     if known & present:
         return
-    if _any_run(present):
+    if _has_splits(present):
         raise WrongStorage(
             f"The storage at {identity.location()} holds the files of runs, but this database "
             f"knows none of them. {CHECK_SETTINGS} Each database needs a folder or prefix of its "
             "own."
         )
-    if _any_run(known):
+    if _has_splits(known):
         raise WrongStorage(
             f"The files of this database's runs are missing from {identity.location()}. "
             f"{CHECK_SETTINGS}"
         )
 
 
-def _any_run(folders: set[str]) -> bool:
+def _has_splits(folders: set[str]) -> bool:
     return any(folder.startswith("splits/") for folder in folders)
 
 

@@ -1,4 +1,4 @@
-"""The one list of what projects keep in storage, for backup, restore, clean-up and purge."""
+"""The only list of what projects keep in storage, for backup, restore, clean-up and purge."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
@@ -12,7 +12,7 @@ from django.db.models import Q
 from annotations.models import Analysis, Job
 from annotations.store import file_names
 
-NAMED_AT_MOST = 20
+MAX_LISTED = 20
 
 
 @dataclass(frozen=True)
@@ -21,30 +21,32 @@ class StoredFolder:
 
     folder: str
     project_id: int
-    # Whose it is, in words for a message.
+    # Describes what the folder belongs to, for messages.
     owner: str
     required: tuple[str, ...] = ()
     # Required too, unless the split only links to media on the web.
     media_packs: tuple[str, ...] = ()
-    # What analyses have stored, which can be computed again.
+    # Tables that analyses have stored. They can be computed again.
     derived: tuple[str, ...] = ()
 
 
 def stored_folders(registry: Apps = apps) -> list[StoredFolder]:
     """`registry` may hold an older version's models, for a database that is not yet migrated."""
 
-    def rows(model: str) -> Any:
+    def manager(model: str) -> Any:
         return registry.get_model("annotations", model).objects
 
-    return [*_of_splits(rows), *_of_audits(rows), *_of_uploads(rows)]
+    return [*_split_folders(manager), *_audit_folders(manager), *_upload_folders(manager)]
 
 
-def _of_splits(rows: Callable[[str], Any]) -> Iterator[StoredFolder]:
-    of_analyses = defaultdict(list)
-    for key in _tables_of_analyses(rows):
-        of_analyses[key.partition(f"/{file_names.DERIVED}/")[0]].append(key)
+def _split_folders(manager: Callable[[str], Any]) -> Iterator[StoredFolder]:
+    analysis_tables = defaultdict(list)
+    for key in _analysis_table_keys(manager):
+        analysis_tables[key.partition(f"/{file_names.DERIVED}/")[0]].append(key)
     fields = ("folder", "run__project", "run__project__name", "run__name", "media_kind", "measured")
-    for folder, project_id, project, run, has_media, measured in rows("Split").values_list(*fields):
+    for folder, project_id, project, run, has_media, measured in manager("Split").values_list(
+        *fields
+    ):
         tables = [*map(file_names.table_name, file_names.KINDS), file_names.SEALED_TABLE]
         packs = [file_names.MEDIA_PACK, file_names.SEALED_MEDIA_PACK] if has_media else []
         measures = [*map(file_names.measures_name, file_names.KINDS)] if measured else []
@@ -54,13 +56,13 @@ def _of_splits(rows: Callable[[str], Any]) -> Iterator[StoredFolder]:
             f"the run “{run}” of “{project}”",
             required=_keys(folder, tables),
             media_packs=_keys(folder, packs),
-            derived=(*_keys(folder, measures), *of_analyses[folder]),
+            derived=(*_keys(folder, measures), *analysis_tables[folder]),
         )
 
 
-def _tables_of_analyses(rows: Callable[[str], Any]) -> Iterator[str]:
+def _analysis_table_keys(manager: Callable[[str], Any]) -> Iterator[str]:
     """Each kind of analysis that calls `tables.new_derived_key` must be listed here."""
-    computed = rows("Analysis").filter(figures__isnull=False)
+    computed = manager("Analysis").filter(figures__isnull=False)
     comparisons = computed.filter(kind=Analysis.Kind.COMPARISON)
     for runs in comparisons.values_list("figures__runs", flat=True):
         yield from (run["rows"] for run in runs.values())
@@ -68,23 +70,23 @@ def _tables_of_analyses(rows: Callable[[str], Any]) -> Iterator[str]:
     yield from vectors.values_list("figures__vectors", flat=True)
 
 
-def _of_audits(rows: Callable[[str], Any]) -> Iterator[StoredFolder]:
+def _audit_folders(manager: Callable[[str], Any]) -> Iterator[StoredFolder]:
     positions = defaultdict(list)
-    with_media = rows("AuditItem").exclude(media_type="")
+    with_media = manager("AuditItem").exclude(media_type="")
     for audit_id, position in with_media.values_list("audit", "position"):
         positions[audit_id].append(str(position))
     fields = ("id", "folder", "project", "project__name")
-    for audit_id, folder, project_id, project in rows("Audit").values_list(*fields):
+    for audit_id, folder, project_id, project in manager("Audit").values_list(*fields):
         required = _keys(folder, positions[audit_id])
         yield StoredFolder(folder, project_id, f"an audit of “{project}”", required)
 
 
-def _of_uploads(rows: Callable[[str], Any]) -> Iterator[StoredFolder]:
-    """None of their files is required: a job whose upload is gone fails with a message."""
-    waiting = rows("Job").filter(
+def _upload_folders(manager: Callable[[str], Any]) -> Iterator[StoredFolder]:
+    """No upload is required, because a job whose upload is gone fails with a message."""
+    pending = manager("Job").filter(
         Q(state__in=Job.UNFINISHED) | Q(kind=Job.Kind.PREVIEW), arguments__has_key="folder"
     )
-    for arguments, project_id in waiting.values_list("arguments", "project"):
+    for arguments, project_id in pending.values_list("arguments", "project"):
         yield StoredFolder(arguments["folder"], project_id, "an upload")
 
 
@@ -95,7 +97,7 @@ def _keys(folder: str, names: list[str]) -> tuple[str, ...]:
 def describe_missing(
     folders: list[StoredFolder], present: Collection[str], open_file: Callable[[str], IO[bytes]]
 ) -> str:
-    """A line for each required file that is not among `present`, or nothing if all are there."""
+    """Return a line for each required file that is not in `present`, or an empty string."""
     lines = []
     for stored in folders:
         missing = [key for key in stored.required if key not in present]
@@ -103,14 +105,14 @@ def describe_missing(
         if packs and _has_packed_media(stored, present, open_file):
             missing += packs
         lines += [f"\n  {key}, of {stored.owner}" for key in missing]
-    more = len(lines) - NAMED_AT_MOST
-    return "".join(lines[:NAMED_AT_MOST]) + (f"\n  and {more:,} more" if more > 0 else "")
+    more = len(lines) - MAX_LISTED
+    return "".join(lines[:MAX_LISTED]) + (f"\n  and {more:,} more" if more > 0 else "")
 
 
 def _has_packed_media(
     stored: StoredFolder, present: Collection[str], open_file: Callable[[str], IO[bytes]]
 ) -> bool:
-    """The database does not record it, but the rows then hold offsets into the packs."""
+    """The database does not record this, but such a split's rows have media offsets."""
     # Every command imports this module, and most never need Arrow.
     from annotations.store.parquet import Reader
 
