@@ -7,9 +7,10 @@ from django.db.models import Q
 from annotations.actions.locks import writing
 from annotations.actions.operations.analyses import request_analysis
 from annotations.actions.operations.jobs import queue_for_sheet
-from annotations.analyses.findings.reports import split_reports
+from annotations.analyses.findings.reports import compute_reports
 from annotations.errors import Refused
 from annotations.models import Job, Report, Sheet, Split, User
+from annotations.queries.analyses import AnalysisKey, AnalysisPending, Kind
 from annotations.queries.findings.reports import stored_report
 from annotations.results.findings import ReportContent, SheetReport
 
@@ -25,28 +26,32 @@ def request_report(sheet: Sheet) -> Job:
         return queue_for_sheet(sheet, Job.Kind.REPORT)
 
 
-def update_reports(split: Split) -> None:
-    """Compute and store the reports of a split's sheets, unless they are signed off."""
+def update_reports(split: Split) -> AnalysisKey | None:
+    """Compute and store a split's reports. Return the losses that their metric awaits, if any."""
     # Revisions are read before the marks: a report may be newer than it says, but never older.
     sheets = list(Sheet.objects.filter(split=split).select_related("split"))
     if any(sheet.signed_off for sheet in sheets):
-        return
+        return None
     split.refresh_from_db(fields=["examples", "stated_error_rate", "measured"])
-    reports = split_reports(split, sheets)
-    for key in reports.pending:
+    reports, pending = compute_reports(split, sheets)
+    for key in pending:
         request_analysis(key)
+    losses = next((key for key in pending if key.kind == Kind.LOSSES), None)
     basis = sum(sheet.revision for sheet in sheets)
-    for sheet, report in reports.by_sheet.items():
-        save_report(sheet, basis, report)
+    for sheet, report in reports.items():
+        save_report(sheet, basis, report, losses is not None and sheet.kind == Sheet.Kind.ERRORS)
+    return losses
 
 
-def save_report(sheet: Sheet, basis: int, report: ReportContent) -> None:
+def save_report(
+    sheet: Sheet, basis: int, report: ReportContent, lacks_metric: bool = False
+) -> None:
     """An older report never replaces a newer one."""
     values = {
         "revision": sheet.revision,
         "basis": basis,
         "layout": Report.LAYOUT,
-        "figures": asdict(report),
+        "figures": asdict(report) | {"lacks_metric": lacks_metric},
     }
     stored = Report.objects.filter(sheet=sheet)
     with writing(sheet.project_id):
@@ -57,13 +62,14 @@ def save_report(sheet: Sheet, basis: int, report: ReportContent) -> None:
 
 
 def current_report(sheet: Sheet, reader: User) -> SheetReport:
-    """The sheet's report, computed here if it is stale.
+    """The sheet's report, computed here if it is stale. May raise `AnalysisPending`.
 
     While a team is tagging, a worker's report might never be current.
     """
     report = stored_report(sheet, reader)
     if report is None or report.stale:
-        update_reports(sheet.split)
+        if losses := update_reports(sheet.split):
+            raise AnalysisPending(losses)
         report = stored_report(sheet, reader)
     if report is None:
         raise Refused("The sheet has just been signed off or deleted. Try again.")

@@ -1,7 +1,6 @@
 """A report's ceilings in the metric that the project optimises."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from annotations.errors import Refused
 from annotations.models import Split
@@ -15,18 +14,13 @@ from annotations.stats.findings.report import Sample
 from annotations.wording.compare.objectives import describe_metric
 
 
-def check_losses_are_ready(split: Split) -> None:
-    """Raise `AnalysisPending` if the split's report needs losses that are not computed yet."""
-    if key := _losses_key(split):
-        with suppress(Refused):
-            stored_analysis(key, MetricLosses)
-
-
 def metric_report(split: Split, sample: Sample, ids: Sequence[int]) -> MetricReport | None:
     """None if the ordinary ceilings are enough. Raises `AnalysisPending` without the losses."""
-    if not (key := _losses_key(split)):
+    objective = current_objective(split.run.project_id)
+    if objective.is_error_rate or split.name != "dev":
         return None
-    metric = vars(describe_metric(current_objective(split.run.project_id)))
+    metric = vars(describe_metric(objective))
+    key = AnalysisKey(split.run.project_id, Kind.LOSSES, [split.id])
     try:
         stored = stored_analysis(key, MetricLosses)
     except Refused as refusal:
@@ -43,9 +37,3 @@ def metric_report(split: Split, sample: Sample, ids: Sequence[int]) -> MetricRep
             gain = ceiling(stored.losses, ticked, checked, error.estimate, dev_error.estimate.value)
             ceilings.append(MetricCeiling(cause, gain))
     return MetricReport(**metric, unknown=None, score=stored.score, ceilings=ceilings)
-
-
-def _losses_key(split: Split) -> AnalysisKey | None:
-    if split.name != "dev" or current_objective(split.run.project_id).is_error_rate:
-        return None
-    return AnalysisKey(split.run.project_id, Kind.LOSSES, [split.id])

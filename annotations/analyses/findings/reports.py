@@ -1,7 +1,7 @@
 """Compute the reports of a split's sheets from their marks."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import get_args
 
 import numpy as np
@@ -27,16 +27,13 @@ from annotations.stats.findings.shares import SATURATION_WINDOW
 MAX_UNASSIGNED = 200
 
 
-@dataclass(frozen=True)
-class SplitReports:
-    """`pending` lists the analyses that they lack. Each makes the reports stale when it is done."""
+def compute_reports(
+    split: Split, sheets: list[Sheet]
+) -> tuple[dict[Sheet, ReportContent], list[AnalysisKey]]:
+    """Return each sheet's report, and the analyses that they still lack.
 
-    by_sheet: dict[Sheet, ReportContent]
-    pending: list[AnalysisKey]
-
-
-def split_reports(split: Split, sheets: list[Sheet]) -> SplitReports:
-    """Both of a split's sheets are computed together, since the errors' gains need the controls."""
+    A split's two sheets are computed together, since the errors' gains need the controls.
+    """
     by_kind, pending = {sheet.kind: sheet for sheet in sheets}, []
     in_project = project_categories(split.run.project_id)
     rules = {each["id"]: each["rule"] for each in in_project if each["rule"] and not each["group"]}
@@ -80,7 +77,7 @@ def split_reports(split: Split, sheets: list[Sheet]) -> SplitReports:
             groups=groups,
             carried=carried,
         )
-    return SplitReports(reports, pending)
+    return reports, pending
 
 
 def _columns(categories: list[CategoryInfo], group: str) -> list[tuple[int, str, float | None]]:

@@ -18,6 +18,7 @@ class Command(EyeballCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         from annotations.actions.findings.reports import update_reports
+        from annotations.actions.operations.run_analysis import compute_and_save
         from annotations.formats.writers.registry import writer_for
         from annotations.queries.sheets.exports import export_sheet
         from annotations.queries.sheets.selection import RowFilter, select
@@ -26,7 +27,8 @@ class Command(EyeballCommand):
         suffix = options["format"] or (file.suffix[1:].lower() if file else "csv")
         write, _ = writer_for(suffix)
         sheet, wanted = chosen_sheet(options), RowFilter(scope=options["scope"])
-        if suffix == "xlsx":
+        if suffix == "xlsx" and (losses := update_reports(sheet.split)):
+            compute_and_save(losses)
             update_reports(sheet.split)
         reader = default_account()
         chunks = write(export_sheet(sheet, reader, select(sheet, reader, wanted), suffix))

@@ -27,12 +27,10 @@ class Command(EyeballCommand):
         from annotations.actions.findings.handoff import report_file
         from annotations.actions.findings.reports import current_report
         from annotations.actions.operations.run_analysis import compute_inline
-        from annotations.analyses.findings.metric_ceilings import check_losses_are_ready
         from annotations.queries.findings.findings import findings_of
 
         sheet, user = chosen_sheet(options), default_account()
-        compute_inline(lambda: check_losses_are_ready(sheet.split))
-        report = current_report(sheet, user)
+        report = compute_inline(lambda: current_report(sheet, user))
         if options["format"] == "json":
             self.stdout.write(json.dumps(asdict(report), indent=2))
         elif options["format"] == "table":

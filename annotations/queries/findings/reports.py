@@ -31,7 +31,9 @@ def stored_report(sheet: Sheet, reader: User) -> SheetReport | None:
     report = Report.objects.filter(sheet=sheet, layout=Report.LAYOUT).first()
     if report is None:
         return None
-    version = {"revision": report.revision, "basis": report.basis, "stale": report.basis < basis}
+    # The worker that stores the metric's losses raises the revision, which brings a new report.
+    stale = report.basis < basis or report.figures.get("lacks_metric", False)
+    version = {"revision": report.revision, "basis": report.basis, "stale": stale}
     return msgspec.convert(version | report.figures, SheetReport)
 
 

@@ -4,6 +4,7 @@ import pytest
 from annotations.actions.findings.reports import save_report
 from annotations.models import Job, Sheet
 from annotations.results.findings import ReportContent
+from annotations.tasks.workers import run_queued_jobs
 from tests.support import files
 from tests.support.worked_example import check_worked_example
 
@@ -25,6 +26,19 @@ def test_a_report_waits_for_a_worker_and_says_when_it_is_stale(owner, project):
     assert sheet.report()["reviewed"] == 10
     first = owner.http.get(f"{sheet.controls().path}report/")
     assert (first.status_code, owner.finished(first.json()["job"])["state"]) == (202, "done")
+
+
+def test_a_report_is_stale_until_it_has_its_metric(owner, sheet):
+    owner.computed(f"runs/{sheet.run}/diagnosis/")
+    objective = {"optimise": [{"metric": "macro_f1"}], "reason": "Rare classes"}
+    owner.post(f"projects/{sheet.project}/objective/", **objective)
+    owner.get(f"{sheet.path}report/")
+    assert run_queued_jobs("reports")
+    report = owner.get(f"{sheet.path}report/")
+    assert (report["stale"], report["metric"]) == (True, None)
+    assert owner.http.get(f"{sheet.path}report.md").status_code == 202
+    assert sheet.report()["metric"]["name"] == "macro F1"
+    assert "Ceiling in macro F1" in owner.when_ready(f"{sheet.path}report.md").text
 
 
 def test_an_older_result_never_replaces_a_newer_one(sheet):
