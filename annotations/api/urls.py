@@ -4,7 +4,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from annotations.api.compare import comparisons, objectives
 from annotations.api.diagnose import diagnoses, inputs, trials
 from annotations.api.explore import explorations
-from annotations.api.findings import handoff, reports
+from annotations.api.findings import reports
 from annotations.api.imports import run_media, uploads
 from annotations.api.labels import audits, corrections
 from annotations.api.projects import projects, runs, trash
@@ -57,8 +57,8 @@ urlpatterns = [
     path("sheets/<int:pk>/media/", files.Media.as_view(), name="media"),
     path("sheets/<int:pk>/export.<slug:suffix>", files.SheetExport.as_view(), name="export"),
     path("sheets/<int:pk>/what-if/", reports.WhatIf.as_view(), name="what-if"),
-    path("sheets/<int:pk>/report.<slug:suffix>", handoff.Handoff.as_view(), name="handoff"),
-    path("sheets/<int:pk>/sign-off/", handoff.SignOff.as_view(), name="sign-off"),
+    path("sheets/<int:pk>/report.<slug:suffix>", reports.ReportFile.as_view(), name="handoff"),
+    path("sheets/<int:pk>/sign-off/", reports.SignOff.as_view(), name="sign-off"),
     path("projects/<int:pk>/corrections/", corrections.Corrections.as_view(), name="corrections"),
     path("projects/<int:pk>/patch.<slug:suffix>", corrections.Patch.as_view(), name="patch"),
     path("corrections/<int:pk>/", corrections.CorrectionDetail.as_view(), name="correction"),

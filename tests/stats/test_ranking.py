@@ -1,8 +1,7 @@
 import numpy as np
 
 from annotations.stats.findings.joint_ceilings import Causes
-from annotations.stats.findings.leaders import Leaders
-from annotations.stats.findings.ranking import GainRanking, Lead, rank_by_gain
+from annotations.stats.findings.ranking import GainRanking, Lead, Leaders, rank_by_gain
 from annotations.stats.intervals import Estimate
 
 

@@ -1,18 +1,26 @@
-"""A sheet's report, and the joint ceiling of several of its categories."""
+"""A sheet's report: read it, combine its categories, download it, and sign it off."""
 
-from drf_spectacular.utils import extend_schema
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations import access
+from annotations.actions.findings import sign_off
+from annotations.actions.findings.handoff import report_file
 from annotations.actions.findings.reports import request_report
 from annotations.api.base import View, Waiting, pending_response
-from annotations.api.shapes import Shape, shape_of
+from annotations.api.shapes import Shape, Text, shape_of
+from annotations.api.sheets.files import FILE
 from annotations.api.sheets.rows import ids
+from annotations.api.sheets.sheets import SheetShape
 from annotations.models import Role
+from annotations.queries.findings.handoff import CONTENT_TYPES, filename
 from annotations.queries.findings.reports import stored_report, what_if
 from annotations.queries.operations.jobs import worker_is_alive
+from annotations.queries.sheets.sheets import describe_sheet
 from annotations.results import findings
 from annotations.stats.findings.joint_ceilings import FixStep, JointCeiling
 from annotations.stats.findings.ranking import GainRanking
@@ -54,3 +62,37 @@ class WhatIf(View):
         """The joint ceiling of several categories, from the rows that have any of them."""
         sheet = access.get_sheet(self.user, pk, Role.VIEWER)
         return Response(what_if(sheet, self.user, self.query(Combination).get("category", [])))
+
+
+class Decision(Shape):
+    note = Text(max_length=5000)
+
+
+class ReportFile(View):
+    @extend_schema(
+        operation_id="sheets_report_file",
+        parameters=[OpenApiParameter("suffix", str, "path", enum=list(CONTENT_TYPES))],
+        responses=FILE,
+    )
+    def get(self, request: Request, pk: int, suffix: str) -> HttpResponse:
+        """The current report as a file. 202 until a worker has first diagnosed the run."""
+        sheet = access.get_sheet(self.user, pk, Role.VIEWER)
+        content = report_file(sheet, self.user, suffix)
+        name = f"{filename(sheet)}.{suffix}"
+        headers = {"Content-Disposition": content_disposition_header(True, name)}
+        return HttpResponse(content, CONTENT_TYPES[suffix], headers=headers)
+
+
+class SignOff(View):
+    @extend_schema(request=Decision, responses=SheetShape)
+    def post(self, request: Request, pk: int) -> Response:
+        """Freeze the sheet and its controls, with their report and a note of the decision."""
+        sheet = access.get_sheet(self.user, pk, Role.OWNER)
+        sign_off.sign_off(sheet, self.user, self.body(Decision)["note"], even_if_unfinished=True)
+        return Response(describe_sheet(sheet))
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Reopen it."""
+        sign_off.reopen(access.get_sheet(self.user, pk, Role.OWNER), self.user)
+        return Response(status=204)

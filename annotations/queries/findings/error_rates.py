@@ -19,20 +19,16 @@ def blackbox_count(split: Split) -> Count:
 def overfitting(split: Split) -> Overfitting | None:
     """None for a project's first run: nobody can have tuned on eyeball before it."""
     earlier = Split.objects.filter(run__project=split.run.project_id, name="dev", id__lt=split.id)
-    if split.name != "dev" or not earlier.exists():
-        return None
-    return _compare_parts(split)
+    return _compare_parts(split) if split.name == "dev" and earlier.exists() else None
 
 
 def is_overfitted(split: Split) -> bool:
-    test = overfitting(split)
-    return test is not None and test.alarm
+    return bool((test := overfitting(split)) and test.alarm)
 
 
 def has_overfitting_gap(split: Split) -> bool:
     """Whether blackbox error is clearly above eyeball error, even in a project's first run."""
-    test = _compare_parts(split)
-    return test is not None and test.alarm
+    return bool((test := _compare_parts(split)) and test.alarm)
 
 
 def _compare_parts(split: Split) -> Overfitting | None:

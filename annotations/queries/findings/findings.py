@@ -8,14 +8,13 @@ from annotations.queries.projects.runs import describe_run
 from annotations.queries.sheets.categories import CategoryInfo, sheet_categories
 from annotations.queries.sheets.marks import Marks, all_marks
 from annotations.queries.sheets.sheets import describe_rows, describe_sign_off, example_preview
-from annotations.results.findings import GroupConclusion, SheetReport
-from annotations.results.projects import SplitSummary
-from annotations.stats.findings.joint_ceilings import MISLABELED, FixStep, JointCeiling
+from annotations.results.findings import SheetReport
+from annotations.stats.findings.joint_ceilings import MISLABELED, JointCeiling
 from annotations.stats.findings.report import CategoryStats
 from annotations.stats.intervals import Estimate
 from annotations.stats.labels.mislabels import Mislabels
 from annotations.wording.findings.bars import Bar, bars
-from annotations.wording.findings.conclusions import Conclusions, conclude
+from annotations.wording.findings.conclusions import conclude
 from annotations.wording.findings.groups import group_conclusions
 from annotations.wording.findings.leaders import best_per_day
 
@@ -34,10 +33,7 @@ class TableLine:
 
     id: int | None
     name: str
-    colour: str
     stats: CategoryStats | Mislabels | JointCeiling
-    count: int
-    error_at_best: Estimate | None
     sample_filter: str
     category: CategoryInfo | None = None
     metric_ceiling: Estimate | None = None
@@ -55,131 +51,81 @@ class TableLine:
         return self.sample_filter + "&scope=all" * by_rule
 
 
-@dataclass(frozen=True)
 class Findings:
-    """The templates' variables. `lines` is `categories`, `mislabeled` and the uncategorised."""
+    """Its attributes are the variables of the templates in `findings/`."""
 
-    sheet: Sheet
-    report: SheetReport
-    conclusions: Conclusions
-    sign_off: dict[str, Any] | None
-    splits: dict[str, SplitSummary]
-    split_summary: SplitSummary
-    lines: list[TableLine]
-    categories: list[TableLine]
-    mislabeled: TableLine
-    parts: list[GroupConclusion]
-    by_effort: bool
-    has_effort: bool
-    best_per_day: str
-    has_gain: bool
-    enough_controls: bool
-    plan: list[tuple[FixStep, TableLine]]
-    overlaps: list[tuple[TableLine, TableLine, int]]
+    def __init__(
+        self,
+        sheet: Sheet,
+        reader: User,
+        report: SheetReport,
+        media_url: str,
+        by_effort: bool = False,
+    ) -> None:
+        self.sheet, self.report, self.sign_off = sheet, report, describe_sign_off(sheet)
+        self.conclusions = conclude(report, sheet.size)
+        self.parts = group_conclusions(report)
+        self.best_per_day = best_per_day(report, sheet.size)
+        self.splits = describe_run(sheet.split.run).splits
+        self.split_summary = self.splits[sheet.split.name]
 
+        ranked, controls = report.categories, report.controls
+        enough = controls and controls.reviewed >= min(MIN_CONTROLS_FOR_GAIN, controls.sample)
+        self.enough_controls = bool(enough)
+        self.has_gain = any(stats.gain and (enough or stats.by_rule) for stats in ranked)
+        self.has_effort = any(stats.per_day is not None for stats in ranked)
+        self.by_effort = by_effort and self.has_effort
+        if self.by_effort:
+            ranked = sorted(ranked, key=lambda stats: report.by_effort.index(stats.id))
 
-def findings_of(
-    sheet: Sheet, reader: User, report: SheetReport, media_url: str, by_effort: bool = False
-) -> Findings:
-    has_effort = any(category.per_day is not None for category in report.categories)
-    by_effort = by_effort and has_effort
-    lines = _table_lines(sheet, report, by_effort)
-    _add_examples(lines, sheet, reader, report, media_url)
-    ranked_by = [_ranked_by(line, report.is_ranked_by_gain, by_effort) for line in lines]
-    for line, bar in zip(lines, bars(ranked_by), strict=True):
-        line.bar = bar
-    by_id = {line.id: line for line in lines}
-    for each in report.metric.ceilings if report.metric else ():
-        by_id[each.id].metric_ceiling = each.ceiling
-    splits, controls = describe_run(sheet.split.run).splits, report.controls
-    enough = bool(controls and controls.reviewed >= min(MIN_CONTROLS_FOR_GAIN, controls.sample))
-    return Findings(
-        sheet=sheet,
-        report=report,
-        conclusions=conclude(report, sheet.size),
-        sign_off=describe_sign_off(sheet),
-        splits=splits,
-        split_summary=splits[sheet.split.name],
-        lines=lines,
-        categories=lines[:-2],
-        mislabeled=by_id[MISLABELED],
-        parts=group_conclusions(report),
-        by_effort=by_effort,
-        has_effort=has_effort,
-        best_per_day=best_per_day(report, sheet.size),
-        has_gain=any(each.gain and (enough or each.by_rule) for each in report.categories),
-        enough_controls=enough,
-        plan=[(step, by_id[step.id]) for step in report.plan],
-        overlaps=[(by_id[each.ids[0]], by_id[each.ids[1]], each.rows) for each in report.overlaps],
-    )
+        # A stale report can have a category that the sheet no longer has.
+        on_sheet = {category["id"]: category for category in sheet_categories(sheet)}
+        self.categories = [
+            TableLine(stats.id, stats.name, stats, f"category={stats.id}", on_sheet.get(stats.id))
+            for stats in ranked
+        ]
+        self.mislabeled = TableLine(MISLABELED, "Mislabeled", report.mislabels, MISLABELED_FILTER)
+        rest = TableLine(None, "No category", report.uncategorised, UNCATEGORISED_FILTER)
+        self.lines = [*self.categories, self.mislabeled, rest]
+        self._add_examples(reader, media_url)
+        for line, bar in zip(self.lines, bars([*map(self._ranked_by, self.lines)]), strict=True):
+            line.bar = bar
 
+        by_id = {line.id: line for line in self.lines}
+        for cause in report.metric.ceilings if report.metric else ():
+            by_id[cause.id].metric_ceiling = cause.ceiling
+        self.plan = [(step, by_id[step.id]) for step in report.plan]
+        self.overlaps = [(*map(by_id.get, pair.ids), pair.rows) for pair in report.overlaps]
 
-def _table_lines(sheet: Sheet, report: SheetReport, by_effort: bool) -> list[TableLine]:
-    # A stale report can have a category that the sheet no longer has.
-    on_sheet = {category["id"]: category for category in sheet_categories(sheet)}
-    ranked = report.categories
-    if by_effort:
-        ranked = sorted(ranked, key=lambda stats: report.by_effort.index(stats.id))
-    lines = []
-    for stats in ranked:
-        category, query = on_sheet.get(stats.id), f"category={stats.id}"
-        colour = category["colour"] if category else ""
-        lines.append(
-            TableLine(
-                stats.id,
-                stats.name,
-                colour,
-                stats,
-                stats.count,
-                stats.error_at_best,
-                query,
-                category,
-            )
-        )
-    wrong, rest = report.mislabels, report.uncategorised
-    return [
-        *lines,
-        TableLine(
-            MISLABELED,
-            "Mislabeled",
-            "labels",
-            wrong,
-            wrong.count,
-            wrong.other_causes,
-            MISLABELED_FILTER,
-        ),
-        TableLine(
-            None, "No category", "grey", rest, rest.tagged, rest.error_at_best, UNCATEGORISED_FILTER
-        ),
-    ]
+    def _add_examples(self, reader: User, media_url: str) -> None:
+        """Give each line previews of its first few rows of the sample."""
+        marks = sorted(all_marks(self.sheet, reader, self.sheet.sample).items())
+        category_ids = {line.id for line in self.categories}
+
+        def is_on(line: TableLine, row: Marks) -> bool:
+            if line.id is not None:
+                return (
+                    row.verdict in Verdict.WRONG if line.id == MISLABELED else line.id in row.tags
+                )
+            has_cause = row.verdict in Verdict.WRONG or category_ids.intersection(row.tags)
+            return bool(line.stats.tagged and row.reviewed and not has_cause)
+
+        shown = [
+            [at for at, row in marks if is_on(line, row)][:EXAMPLES_SHOWN] for line in self.lines
+        ]
+        rows = describe_rows(self.sheet, reader, sorted(set().union(*shown)), media_url)
+        previews = {row["position"]: example_preview(row) for row in rows}
+        for line, positions in zip(self.lines, shown, strict=True):
+            line.examples = [previews[position] for position in positions]
+
+    def _ranked_by(self, line: TableLine) -> Estimate | None:
+        """The value that the table is ranked by, which the line's bar shows."""
+        by_gain = self.report.is_ranked_by_gain
+        if not self.by_effort:
+            return line.gain if by_gain else line.stats.share
+        points = line.gain if by_gain else line.stats.ceiling
+        days = line.stats.effort_days if isinstance(line.stats, CategoryStats) else None
+        return Estimate(*(bound / days for bound in astuple(points))) if points and days else None
 
 
-def _add_examples(
-    lines: list[TableLine], sheet: Sheet, reader: User, report: SheetReport, media_url: str
-) -> None:
-    """Give each line previews of its first few rows of the sample."""
-    marks = sorted(all_marks(sheet, reader, sheet.sample).items())
-    category_ids = {category.id for category in report.categories}
-
-    def belongs_to(line: TableLine, row: Marks) -> bool:
-        if line.id == MISLABELED:
-            return row.verdict in Verdict.WRONG
-        if line.id is not None:
-            return line.id in row.tags
-        has_cause = row.verdict in Verdict.WRONG or category_ids.intersection(row.tags)
-        return bool(line.count and row.reviewed and not has_cause)
-
-    shown = [[at for at, row in marks if belongs_to(line, row)][:EXAMPLES_SHOWN] for line in lines]
-    rows = describe_rows(sheet, reader, sorted(set().union(*shown)), media_url)
-    previews = {row["position"]: example_preview(row) for row in rows}
-    for line, positions in zip(lines, shown, strict=True):
-        line.examples = [previews[position] for position in positions]
-
-
-def _ranked_by(line: TableLine, by_gain: bool, by_effort: bool) -> Estimate | None:
-    """The value that the table is ranked by, which the line's bar shows."""
-    if not by_effort:
-        return line.gain if by_gain else line.stats.share
-    points = line.gain if by_gain else line.stats.ceiling
-    days = line.stats.effort_days if isinstance(line.stats, CategoryStats) else None
-    return Estimate(*(bound / days for bound in astuple(points))) if points and days else None
+findings_of = Findings

@@ -1,33 +1,26 @@
-"""What a lead looks over: every project at a glance, and the work inside one."""
+"""The overview of all projects, and the progress and activity on the Review page."""
 
 from collections import Counter, defaultdict
-from typing import Any
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
 
 import msgspec
 from django.db.models import Count, Max, Q, QuerySet
 from django.db.models.functions import TruncDate
 
-from annotations.models import (
-    Change,
-    Event,
-    Job,
-    Opinion,
-    Project,
-    Report,
-    Row,
-    Sheet,
-    SignOff,
-    User,
-)
+from annotations import models
+from annotations.models import Job, Project, Sheet, User
 from annotations.queries.operations.jobs import worker_is_alive
 from annotations.queries.projects.projects import members_of
 from annotations.queries.projects.runs import describe_run, newest_runs
 from annotations.results.findings import ReportContent
+from annotations.results.projects import RunSummary
 from annotations.stats.sheets.pace import seconds_per_row
 from annotations.wording.findings.leaders import leading_names
-from annotations.wording.numbers import count
+from annotations.wording.numbers import plural
 
-RECENT = 15
+MAX_ACTIVITIES = 15
 # What a person did to a row, and the changes in the log that say so.
 ACTIVITIES = {
     "reviewed": Q(after__reviewed=True),
@@ -42,73 +35,84 @@ ACTIVITIES = {
 }
 
 
-def project_overviews(projects: QuerySet[Project], reader: User) -> list[dict[str, Any]]:
-    """Each project with its newest run and that run's report, unless the reader owes opinions."""
+@dataclass(frozen=True)
+class ProjectOverview:
+    """A project with its newest run. The report is withheld while the reader owes opinions."""
+
+    project: Project
+    run: RunSummary | None
+    report: ReportContent | None
+    leading: list[str]
+    signed_off: bool
+    owes_opinions: bool
+
+
+@dataclass(frozen=True)
+class MemberProgress:
+    """`errors` and `controls` count the rows that they reviewed in this split."""
+
+    username: str
+    has_left: bool
+    errors: int
+    controls: int
+    in_all_runs: int
+    last_review: datetime | None
+    seconds_per_row: float | None
+
+
+class Activity(NamedTuple):
+    who: str | None
+    time: datetime
+    what: str
+
+
+def project_overviews(projects: QuerySet[Project], reader: User) -> list[ProjectOverview]:
     runs = {run.project_id: describe_run(run) for run in newest_runs(projects)}
     sheets = [run.sheet for run in runs.values() if run.sheet]
-    figures = dict(
-        Report.objects.filter(sheet__in=sheets, layout=Report.LAYOUT).values_list(
-            "sheet", "figures"
-        )
-    )
-    frozen = dict(SignOff.objects.filter(sheet__in=sheets).values_list("sheet", "figures"))
-    owing = set(
-        Opinion.objects.filter(author=reader, covers__isnull=True).values_list(
-            "row__sheet__project", flat=True
-        )
-    )
-    lines = []
+    reports = models.Report.objects.filter(sheet__in=sheets, layout=models.Report.LAYOUT)
+    frozen = dict(models.SignOff.objects.filter(sheet__in=sheets).values_list("sheet", "figures"))
+    stored = dict(reports.values_list("sheet", "figures")) | frozen
+    owed = models.Opinion.objects.filter(author=reader, covers__isnull=True)
+    owing = set(owed.values_list("row__sheet__project", flat=True))
+    overviews = []
     for project in projects:
-        run = runs.get(project.id)
-        sheet = run.sheet if run and project.id not in owing else None
-        stored = (figures | frozen).get(sheet) if sheet else None
-        report = msgspec.convert(stored, ReportContent) if stored else None
-        lines.append(
-            {
-                "project": project,
-                "run": run,
-                "report": report,
-                "leading": report and leading_names(report),
-                "signed_off": sheet in frozen,
-                "owes_opinions": project.id in owing,
-            }
-        )
-    return lines
+        run, owes = runs.get(project.id), project.id in owing
+        sheet = run.sheet if run and not owes else None
+        report = msgspec.convert(stored[sheet], ReportContent) if sheet in stored else None
+        leading = leading_names(report) if report else []
+        overviews.append(ProjectOverview(project, run, report, leading, sheet in frozen, owes))
+    return overviews
 
 
-def member_progress(sheet: Sheet) -> list[dict[str, Any]]:
-    """Each person's standing reviews, on this run and in the whole project, even if they left."""
-    reviews = Row.objects.filter(
-        sheet__project=sheet.project_id,
-        reviewed=True,
-        reviewed_by__isnull=False,
-        reviewed_at__isnull=False,
-    )
+def member_progress(sheet: Sheet) -> list[MemberProgress]:
+    """A line for each member, and for each former member whose reviews remain."""
+    reviews = models.Row.objects.filter(
+        sheet__project=sheet.project_id, reviewed=True, reviewed_by__isnull=False
+    ).values_list("reviewed_by__username", "sheet__split", "sheet__kind", "reviewed_at")
     members = [member.user.username for member in members_of(sheet.project_id)]
-    times, here = defaultdict(list), Counter[tuple[str, str]]()
-    for name, split, kind, time in reviews.values_list(
-        "reviewed_by__username", "sheet__split", "sheet__kind", "reviewed_at"
-    ):
-        times[name].append(time)
-        here[name, kind] += split == sheet.split_id
+    times, in_split = defaultdict(list), Counter[tuple[str, str]]()
+    for name, split, kind, time in reviews:
+        if time:
+            times[name].append(time)
+            in_split[name, kind] += split == sheet.split_id
     return [
-        {
-            "username": name,
-            "has_left": name not in members,
-            "errors": here[name, Sheet.Kind.ERRORS],
-            "controls": here[name, Sheet.Kind.CORRECT],
-            "in_all": len(times[name]),
-            "last": max((time for time in times[name] if time), default=None),
-            "pace": seconds_per_row([time.timestamp() for time in times[name] if time]),
-        }
+        MemberProgress(
+            username=name,
+            has_left=name not in members,
+            errors=in_split[name, Sheet.Kind.ERRORS],
+            controls=in_split[name, Sheet.Kind.CORRECT],
+            in_all_runs=len(times[name]),
+            last_review=max(times[name], default=None),
+            seconds_per_row=seconds_per_row([time.timestamp() for time in times[name]]),
+        )
         for name in [*members, *sorted(times.keys() - members)]
     ]
 
 
-def recent_activity(sheet: Sheet) -> list[dict[str, Any]]:
-    """The project's decisions, and a line for each person's day on this sheet or its controls."""
-    log = Change.objects.filter(sheet__split=sheet.split_id, row__isnull=False)
-    # A change with "by" comes from a merge or the like, and is nobody's tagging.
+def recent_activity(sheet: Sheet) -> list[Activity]:
+    """The project's events, and a line for each person's day on this sheet or its controls."""
+    log = models.Change.objects.filter(sheet__split=sheet.split_id, row__isnull=False)
+    # A change with "by" was made by a merge or the like, and not by a person tagging.
     days = log.exclude(after__has_key="by").values_list(
         "author__username", "sheet__kind", TruncDate("created_at")
     )
@@ -116,24 +120,18 @@ def recent_activity(sheet: Sheet) -> list[dict[str, Any]]:
         f"rows_{n}": Count("row", distinct=True, filter=changes)
         for n, changes in enumerate(ACTIVITIES.values())
     }
-    newest = days.annotate(time=Max("created_at"), **counts).order_by("-time")[:RECENT]
-    lines: list[dict[str, Any]] = []
-    for who, kind, _, time, *rows in newest:
-        what = ", ".join(
-            f"{words} {count(n)} row{'' if n == 1 else 's'}"
-            for words, n in zip(ACTIVITIES, rows, strict=True)
-            if n
-        )
-        where = " among the correct examples" if what and kind == Sheet.Kind.CORRECT else ""
-        lines.append({"who": who, "time": time, "what": what + where})
-    events = Event.objects.filter(project=sheet.project_id).order_by("-id")[:RECENT]
-    lines += [
-        {"who": who, "time": time, "what": what}
-        for who, time, what in events.values_list("user__username", "created_at", "what")
-    ]
-    return sorted(
-        (line for line in lines if line["what"]), key=lambda line: line["time"], reverse=True
-    )[:RECENT]
+    newest = days.annotate(time=Max("created_at"), **counts).order_by("-time")
+    lines = []
+    for who, kind, _, time, *rows in newest[:MAX_ACTIVITIES]:
+        done = [f"{verb} {plural(n, 'row')}" for verb, n in zip(ACTIVITIES, rows, strict=True) if n]
+        if done:
+            where = " among the correct examples" if kind == Sheet.Kind.CORRECT else ""
+            lines.append(Activity(who, time, ", ".join(done) + where))
+    events = models.Event.objects.filter(project=sheet.project_id).order_by("-id")
+    lines += map(
+        Activity._make, events.values_list("user__username", "created_at", "what")[:MAX_ACTIVITIES]
+    )
+    return sorted(lines, key=lambda line: line.time, reverse=True)[:MAX_ACTIVITIES]
 
 
 def background_work(project_id: int) -> dict[str, Any]:

@@ -24,9 +24,6 @@ def likely_gain(
     return None if np.isnan(gains[0]) else _summarise(gains)
 
 
-gain = likely_gain
-
-
 def gain_from_rates(e: Rates | float, s: Rates, c: Rates) -> Rates:
     """The formula of `likely_gain`, for arrays. NaN where every example is in the category."""
     with np.errstate(invalid="ignore"):

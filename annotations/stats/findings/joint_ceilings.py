@@ -31,6 +31,20 @@ class Causes:
         rules = {new: matches[old] for new, old in enumerate(columns) if old in matches}
         return Causes(self.ticked[:, columns], rules)
 
+    def shares(self) -> list[float]:
+        """Each cause's share on its own."""
+        columns = enumerate(self.ticked.T)
+        return [float(self.rule_matches.get(column, rows).mean()) for column, rows in columns]
+
+    @property
+    def all_by_rule(self) -> bool:
+        return 0 < len(self.rule_matches) == self.ticked.shape[1]
+
+    def counted_rows(self) -> Flags:
+        if self.all_by_rule:
+            return np.column_stack([rows for _, rows in sorted(self.rule_matches.items())])
+        return self.ticked
+
 
 @dataclass(frozen=True)
 class JointCeiling:
@@ -63,11 +77,11 @@ class Overlap:
 
 def joint_ceiling(causes: Causes, error: Estimate | None) -> JointCeiling:
     """The error rate × the share of errors with any of the causes. Overlaps count once."""
-    rows = _counted_rows(causes)
+    rows = causes.counted_rows()
     per_row = rows.sum(axis=1)
     count = count_of(per_row > 0)
     share, rest = proportion(count), proportion(count.complement())
-    alone = _shares_alone(causes) if count.total else []
+    alone = causes.shares() if count.total else []
     if share and any(len(matches) > len(rows) for matches in causes.rule_matches.values()):
         share = _share_with_rules(causes, alone)
         rest = Estimate(1 - share.value, 1 - share.high, 1 - share.low)
@@ -75,7 +89,7 @@ def joint_ceiling(causes: Causes, error: Estimate | None) -> JointCeiling:
         tagged=count.hits,
         checked=count.total,
         overlap=int((per_row > 1).sum()),
-        by_rule=_all_by_rule(causes),
+        by_rule=causes.all_by_rule,
         share=share,
         ceiling=product(error, share),
         error_at_best=product(error, rest),
@@ -100,7 +114,7 @@ def order_of_fixes(causes: Causes, ids: Sequence[int], error: Estimate | None) -
     while (added := _added_shares(causes, chosen)).any():
         chosen.append(int(added.argmax()))
         so_far = causes.only(chosen)
-        rows = _counted_rows(so_far)
+        rows = so_far.counted_rows()
         adds = int((rows[:, -1] & ~rows[:, :-1].any(axis=1)).sum())
         steps.append(FixStep(ids[chosen[-1]], adds, joint_ceiling(so_far, error)))
     return steps
@@ -113,25 +127,6 @@ def overlaps(ticked: Flags, ids: Sequence[int]) -> list[Overlap]:
     largest = np.argsort(-both, axis=None, kind="stable")[:LISTED_OVERLAPS]
     pairs = zip(*np.unravel_index(largest, both.shape), strict=True)
     return [Overlap([ids[i], ids[j]], int(both[i, j])) for i, j in pairs if both[i, j]]
-
-
-def _all_by_rule(causes: Causes) -> bool:
-    return 0 < len(causes.rule_matches) == causes.ticked.shape[1]
-
-
-def _counted_rows(causes: Causes) -> Flags:
-    if _all_by_rule(causes):
-        return np.column_stack(
-            [causes.rule_matches[column] for column in sorted(causes.rule_matches)]
-        )
-    return causes.ticked
-
-
-def _shares_alone(causes: Causes) -> list[float]:
-    return [
-        float(causes.rule_matches.get(column, rows).mean())
-        for column, rows in enumerate(causes.ticked.T)
-    ]
 
 
 def _share_with_rules(causes: Causes, alone: Sequence[float]) -> Estimate:

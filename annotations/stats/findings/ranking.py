@@ -8,13 +8,15 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from annotations.stats.findings.shares import Flags
+from annotations.stats.findings.controls import gain_from_rates
+from annotations.stats.findings.joint_ceilings import MISLABELED, Causes
 from annotations.stats.intervals import Estimate
 
 RESAMPLES = 2000
 CLEAR_LEAD = 0.9
 LARGEST_USEFUL_SAMPLE = 500
 SIZE_STEP = 10
+UNCATEGORISED = -1
 # A row for each resample, and a column for each category.
 Resampled = NDArray[np.float64]
 
@@ -46,13 +48,12 @@ class Bootstrap:
     those rows, so a larger sample does not change it.
     """
 
-    def __init__(
-        self, ticked: Flags, rule_matches: Mapping[int, Flags], rng: np.random.Generator
-    ) -> None:
-        self.size = len(ticked)
-        self._rows, self._rng = ticked.astype(np.int16), rng
-        self._rules = {at: rows for at, rows in rule_matches.items() if len(rows) > self.size}
-        self._totals = {0: np.zeros((RESAMPLES, ticked.shape[1]), np.int32)}
+    def __init__(self, causes: Causes, seed: int | list[int]) -> None:
+        self.size, columns = causes.ticked.shape
+        self._rows, self._rng = causes.ticked.astype(np.int16), np.random.default_rng(seed)
+        rules = causes.rule_matches.items()
+        self._rules = {column: rows for column, rows in rules if len(rows) > self.size}
+        self._totals = {0: np.zeros((RESAMPLES, columns), np.int32)}
 
     def shares(self, size: int) -> Resampled:
         size = max(size, self.size)
@@ -81,7 +82,60 @@ class Bootstrap:
         return np.asarray(np.einsum("rk,kc->rc", drawn, distinct) / len(rows))
 
 
-def find_lead(
+class Leaders:
+    """Finds the lead by share, by gain or by gain per day, all from the same resamples.
+
+    `errors` has a column for each of `categories`, and a last one for wrong labels.
+    `controls` has a column for each category, and is None unless the ranking is by likely gain.
+    """
+
+    def __init__(
+        self, categories: Sequence[int], errors: Causes, controls: Causes | None, seed: int
+    ) -> None:
+        self._categories = list(categories)
+        self._ids = [*categories, MISLABELED, UNCATEGORISED]
+        ticked = np.column_stack([errors.ticked, ~errors.ticked.any(axis=1)])
+        causes = Causes(ticked, errors.rule_matches)
+        self._shares = dict(zip(self._ids, causes.shares(), strict=True))
+        self._errors = Bootstrap(causes, seed)
+        self._controls = Bootstrap(controls, [seed, 1]) if controls else None
+
+    def by_share(self, *others: int) -> Lead | None:
+        """The lead among the categories and any `others`: MISLABELED or UNCATEGORISED."""
+        shares = {cause: self._shares[cause] for cause in (*self._categories, *others)}
+        return _find_lead(self._in_use(shares), self._ids, self._errors.shares, self._errors.size)
+
+    def by_points(
+        self, observed: Mapping[int, float], error_rate: float, days: Mapping[int, float]
+    ) -> Lead | None:
+        """The lead by likely gain, or by ceiling without controls, divided by any days of effort.
+
+        The error rate is not resampled, since it is the same for every category.
+        """
+        divisors = np.array([days.get(category, 1.0) for category in self._categories])
+
+        def points(size: int) -> Resampled:
+            shares = self._errors.shares(size)[:, : len(self._categories)]
+            if self._controls is None:
+                return np.asarray(error_rate * shares / divisors)
+            gains = gain_from_rates(error_rate, shares, self._controls.shares(size))
+            # A category that is on every row of a resample has no gain there, and cannot lead.
+            return np.where(np.isnan(gains), -np.inf, gains / divisors)
+
+        size = min(sample.size for sample in (self._errors, self._controls) if sample)
+        return _find_lead(self._in_use(observed), self._ids, points, size)
+
+    def _in_use(self, values: Mapping[int, float]) -> dict[int, float]:
+        """Keep the causes that some error is tagged with.
+
+        If only one is, an unused one is kept as its rival, so that a single tag is no clear lead.
+        """
+        used = [cause for cause in values if self._shares[cause]]
+        unused = [cause for cause in values if not self._shares[cause]]
+        return {cause: values[cause] for cause in (used + unused[:1] if len(used) == 1 else used)}
+
+
+def _find_lead(
     observed: Mapping[int, float],
     ids: Sequence[int],
     resampled: Callable[[int], Resampled],

@@ -8,20 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotations.stats.error_rates import ErrorRate
+from annotations.stats.findings import joint_ceilings
 from annotations.stats.findings.controls import likely_gain
-from annotations.stats.findings.joint_ceilings import (
-    MISLABELED,
-    ByRule,
-    Causes,
-    FixStep,
-    JointCeiling,
-    Overlap,
-    joint_ceiling,
-    order_of_fixes,
-    overlaps,
+from annotations.stats.findings.joint_ceilings import MISLABELED, Causes, JointCeiling
+from annotations.stats.findings.ranking import (
+    UNCATEGORISED,
+    GainRanking,
+    Lead,
+    Leaders,
+    rank_by_gain,
 )
-from annotations.stats.findings.leaders import UNCATEGORISED, Leaders
-from annotations.stats.findings.ranking import GainRanking, Lead, rank_by_gain
 from annotations.stats.findings.shares import (
     Flags,
     TaggedCount,
@@ -56,12 +52,9 @@ class Sample:
     def causes(self, columns: Sequence[int]) -> Causes:
         """The ticks in these columns, on the rows that are checked for all of them."""
         checked = np.column_stack([self.tags.checked, self.tags.reviewed])[:, columns]
-        ticked = np.column_stack([self.tags.ticked, self.verdicts.wrong])[:, columns]
-        matches = self.tags.rule_matches
-        return Causes(
-            ticked[self.tags.reviewed & checked.all(axis=1)],
-            {at: matches[column] for at, column in enumerate(columns) if column in matches},
-        )
+        ticked = np.column_stack([self.tags.ticked, self.verdicts.wrong])
+        rows = self.tags.reviewed & checked.all(axis=1)
+        return Causes(ticked[rows], self.tags.rule_matches).only(columns)
 
 
 @dataclass(frozen=True)
@@ -91,7 +84,7 @@ class CategoryStats:
     tagged: TaggedCount
     checked: int
     unknown: Annotated[int, "Reviewed rows that wait for a recheck"]
-    by_rule: ByRule
+    by_rule: joint_ceilings.ByRule
     share: Estimate | None
     ceiling: Estimate | None
     error_at_best: Estimate | None
@@ -138,8 +131,8 @@ class SampleStats:
     lead_per_day: Annotated[Lead | None, "By points per day of effort"] = None
     levers: GainRanking | None = None
     reasons_to_clean: list[str] | None = None
-    plan: list[FixStep] = field(default_factory=list)
-    overlaps: list[Overlap] = field(default_factory=list)
+    plan: list[joint_ceilings.FixStep] = field(default_factory=list)
+    overlaps: list[joint_ceilings.Overlap] = field(default_factory=list)
 
     @property
     def is_ranked_by_gain(self) -> bool:
@@ -159,9 +152,7 @@ def errors_report(errors: Sample, controls: Sample | None, inputs: ReportInputs)
         return stats
     if not stats.sample:
         return replace(stats, reasons_to_clean=[])
-    return _add_recommendations(
-        stats, errors, controls if stats.is_ranked_by_gain else None, inputs
-    )
+    return _add_recommendations(stats, errors, controls, inputs)
 
 
 def group_report(errors: Sample, inputs: ReportInputs, has_rule: bool) -> SampleStats:
@@ -191,7 +182,7 @@ def controls_report(controls: Sample, inputs: ReportInputs) -> SampleStats:
 def _add_recommendations(
     stats: SampleStats, errors: Sample, controls: Sample | None, inputs: ReportInputs
 ) -> SampleStats:
-    """`controls` is None unless the ranking is by likely gain."""
+    controls = controls if stats.is_ranked_by_gain else None
     ids = [category for category, *_ in inputs.categories]
     causes = errors.causes([*range(len(ids)), MISLABELED_COLUMN])
     matches = inputs.rule_matches_in_correct
@@ -216,8 +207,8 @@ def _add_recommendations(
         levers=rank_by_gain(gains, leaders.by_points(gain_values, e, {})) if controls else None,
         lead_per_day=leaders.by_points(per_day, e, days),
         reasons_to_clean=reasons_to_clean(stats.mislabels, labels_lead, inputs.run_gap),
-        plan=order_of_fixes(causes, [*ids, MISLABELED], stats.error_rate),
-        overlaps=overlaps(causes.ticked, [*ids, MISLABELED]),
+        plan=joint_ceilings.order_of_fixes(causes, [*ids, MISLABELED], stats.error_rate),
+        overlaps=joint_ceilings.overlaps(causes.ticked, [*ids, MISLABELED]),
     )
 
 
@@ -226,6 +217,7 @@ def _describe_sample(errors: Sample, controls: Sample | None, inputs: ReportInpu
     columns = range(len(inputs.categories))
     categories = [_category_stats(column, errors, controls, inputs) for column in columns]
     progress, causes = _progress(errors), errors.causes([*columns, MISLABELED_COLUMN])
+    uncategorised = Causes(causes.ticked.sum(axis=1, keepdims=True) == 0)
     alphas = [
         LeastAgreed(alpha, category.name)
         for category in categories
@@ -246,7 +238,7 @@ def _describe_sample(errors: Sample, controls: Sample | None, inputs: ReportInpu
         mislabels=mislabels(
             inputs.error, errors.verdicts, controls.verdicts if controls else None, inputs.seed
         ),
-        uncategorised=joint_ceiling(Causes(causes.ticked.sum(axis=1, keepdims=True) == 0), e),
+        uncategorised=joint_ceilings.joint_ceiling(uncategorised, e),
     )
 
 

@@ -57,10 +57,6 @@ class Tags:
         return bool(self.reviewed.all() and self.checked.all())
 
     @property
-    def everywhere(self) -> Mapping[int, Flags]:
-        return self.rule_matches
-
-    @property
     def saturated(self) -> bool:
         """Whether 20 rows have been reviewed since the one that brought the newest category."""
         newest = self.covered[self.reviewed, -1:]

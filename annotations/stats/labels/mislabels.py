@@ -51,6 +51,10 @@ class Mislabels:
     corrected_error_rate: Estimate | None
     ambiguous: Estimate | None
 
+    @property
+    def error_at_best(self) -> Estimate | None:
+        return self.other_causes
+
 
 def mislabels(
     error: ErrorRate | None, errors: Verdicts, controls: Verdicts | None, seed: int
