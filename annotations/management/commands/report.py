@@ -27,14 +27,14 @@ class Command(EyeballCommand):
         from annotations.actions.findings.handoff import report_file
         from annotations.actions.findings.reports import current_report
         from annotations.actions.operations.run_analysis import compute_inline
-        from annotations.queries.findings.findings import findings_of
+        from annotations.queries.findings.findings import Findings
 
         sheet, user = chosen_sheet(options), default_account()
         report = compute_inline(lambda: current_report(sheet, user))
         if options["format"] == "json":
             self.stdout.write(json.dumps(asdict(report), indent=2))
         elif options["format"] == "table":
-            _print(findings_of(sheet, user, report, ""))
+            _print(Findings(sheet, user, report, ""))
         else:
             text = compute_inline(lambda: report_file(sheet, user, options["format"]))
             sys.stdout.buffer.write(text.encode())

@@ -10,7 +10,7 @@ from annotations.actions.sheets.samples import open_sheet
 from annotations.models import Role, Sheet
 from annotations.pages.base import UserRequest, authorised, render_page
 from annotations.pages.forms import Form, Text
-from annotations.queries.findings.findings import findings_of
+from annotations.queries.findings.findings import Findings
 from annotations.queries.findings.handoff import filename
 from annotations.queries.findings.reports import stored_report
 from annotations.queries.sheets.sheets import other_sheet_of_split
@@ -32,7 +32,7 @@ def findings(request: UserRequest, sheet: Sheet) -> HttpResponse:
     if report:
         by_effort = RankForm.parse(request.GET)["rank"] == "effort"
         media_url = reverse("api:media", args=[sheet.id])
-        context |= vars(findings_of(sheet, request.user, report, media_url, by_effort))
+        context |= vars(Findings(sheet, request.user, report, media_url, by_effort))
     return render_page(request, "findings/findings.html", sheet, context)
 
 

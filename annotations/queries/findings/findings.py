@@ -128,4 +128,4 @@ class Findings:
         return Estimate(*(bound / days for bound in astuple(points))) if points and days else None
 
 
-findings_of = Findings
+Findings = Findings

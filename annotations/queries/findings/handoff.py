@@ -14,7 +14,7 @@ from django.utils import timezone
 from annotations.errors import NotFound, Refused
 from annotations.models import Sheet, User
 from annotations.queries.diagnose.diagnoses import diagnose_run
-from annotations.queries.findings.findings import findings_of
+from annotations.queries.findings.findings import Findings
 from annotations.queries.sheets.media import media_of
 from annotations.queries.sheets.opinions import owes_opinions
 from annotations.results.diagnose import Diagnosis
@@ -30,7 +30,7 @@ def render_report(sheet: Sheet, reader: User, report: SheetReport, suffix: str) 
         raise Refused(f"A report comes as {' or '.join(CONTENT_TYPES)}, not as “{suffix}”.")
     if sheet.kind != Sheet.Kind.ERRORS:
         raise Refused("Ask for the report of the errors' sheet, which includes the controls.")
-    findings = findings_of(sheet, reader, report, "media")
+    findings = Findings(sheet, reader, report, "media")
     made = sheet.sign_off.created_at if sheet.signed_off else timezone.now()
     context = vars(findings) | {"made": made, "standalone": True}
     if sheet.split.name == "dev":
