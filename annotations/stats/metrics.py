@@ -117,12 +117,6 @@ class Scored:
             raise Undefined(METRICS[term.metric].why_undefined)
         return ratio
 
-    def weights(self, column: str | None) -> Floats:
-        return self.ratio(Term("weighted_error", column)).denominators
-
-    def distances(self, power: int) -> Floats:
-        return self.ratio(Term("mae")).numerators ** power
-
     def sums(self, values: Floats) -> Floats:
         """Return the sum over all examples, followed by the sum without each group in turn."""
         return _leave_one_out(np.bincount(self._groups, values, self._group_count))

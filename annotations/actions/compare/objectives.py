@@ -85,7 +85,7 @@ def _validated(part: Part, dev: Split | None) -> Part:
     if argument == "class":
         # Only eyeball's classes count, or trying names would reveal the sealed part's classes.
         names = split_scorer(dev).classes
-        if (of := class_namer(names, dev.rule["case"])(of)) not in names:
+        if (of := class_namer(names, dev.task_kind.case)(of)) not in names:
             raise Refused(f"No eyeball example has the class “{of}”. {_describe_choices(names)}")
     return replace(part, of=of if argument else None)
 

@@ -6,8 +6,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from annotations.analyses.compare.scoring import apply_fair_corrections, standing
-from annotations.analyses.whole_splits import read_split_predictions
+from annotations.analyses.compare.alignment import AlignedRun, align_run, pad_errors_only
+from annotations.analyses.compare.scoring import apply_fair_corrections, score_run
+from annotations.analyses.whole_splits import SplitPredictions, read_split_predictions
 from annotations.errors import Refused
 from annotations.formats.values.storable import storable
 from annotations.models import Sheet, Split
@@ -18,8 +19,8 @@ from annotations.stats import metrics
 from annotations.stats.compare.comparison import Outcomes, Paired, paired, verdict_from_interval
 from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Count, proportion
+from annotations.stats.metrics import Indices
 from annotations.store.tables import new_derived_key
-from annotations.task_kinds.pairing import AlignedRun, Answers, Integers, overlay, padded
 from annotations.wording.compare.objectives import describe_metric
 
 MAX_LISTED_EXAMPLES = 50
@@ -42,15 +43,15 @@ def compare_splits(
     if examples and examples < shared.sum():
         raise Refused(f"Together the files hold more errors than the dev size of {examples:,}.")
     use_blackbox = blackbox.any() and (is_overfitted(older) or is_overfitted(newer))
-    answers: dict[Split, Answers | AlignedRun] = {older: aligned, newer: new}
+    answers: dict[Split, SplitPredictions | AlignedRun] = {older: aligned, newer: new}
     scores = {
-        split: standing(objective, split.run, new, given, blackbox if use_blackbox else shared)
+        split: score_run(objective, split.run, new, given, blackbox if use_blackbox else shared)
         for split, given in answers.items()
     }
     tables, runs, errors = {}, {}, {}
     for split, other, positions in (
-        (older, newer, old.places[aligned.rows]),
-        (newer, older, new.places),
+        (older, newer, old.sheet_positions[aligned.rows]),
+        (newer, older, new.sheet_positions),
     ):
         wrong = answers[split].wrong & shared
         tables[split] = _other_answers(
@@ -102,15 +103,17 @@ def compare_splits(
     return results.StoredComparison(by_base, errors, changes), files
 
 
-def _align(older: Split, newer: Split, columns: list[str]) -> tuple[Answers, Answers, AlignedRun]:
+def _align(
+    older: Split, newer: Split, columns: list[str]
+) -> tuple[SplitPredictions, SplitPredictions, AlignedRun]:
     """Read both runs, and line up the older one's answers with the newer one's examples."""
     old, new = read_split_predictions(older), read_split_predictions(newer, columns)
     old, new = (
-        padded(old, new) if older.errors_only else old,
-        padded(new, old) if newer.errors_only else new,
+        pad_errors_only(old, new) if older.errors_only else old,
+        pad_errors_only(new, old) if newer.errors_only else new,
     )
     try:
-        aligned = overlay(old, new)
+        aligned = align_run(old, new)
     except Refused as why:
         names = f"“{older.run.name}” and “{newer.run.name}”"
         raise Refused(f"{names} cannot be compared: {why}.") from None
@@ -120,7 +123,11 @@ def _align(older: Split, newer: Split, columns: list[str]) -> tuple[Answers, Ans
 
 
 def _other_answers(
-    split: Split, positions: Integers, wrong: Flags, other: Answers | AlignedRun, disagree: Flags
+    split: Split,
+    positions: Indices,
+    wrong: Flags,
+    other: SplitPredictions | AlignedRun,
+    disagree: Flags,
 ) -> pa.Table:
     """Tabulate the other run's answer to each row of this split's sheet of errors."""
     rows = np.full(split.open_errors, -1)
@@ -134,10 +141,12 @@ def _other_answers(
     return pa.table(columns)
 
 
-def _changes(old: Answers, new: Answers, aligned: AlignedRun) -> dict[str, results.ChangedExamples]:
+def _changes(
+    old: SplitPredictions, new: SplitPredictions, aligned: AlignedRun
+) -> dict[str, results.ChangedExamples]:
     """Count how the newer run's examples differ from the older one's. List only open ones."""
 
-    def label(answers: Answers, row: int) -> str | None:
+    def label(answers: SplitPredictions, row: int) -> str | None:
         return storable(answers.labels[row].as_py()[:200]) if row >= 0 else None
 
     def summarise(changed: Flags, is_open: Flags, in_new: bool = True) -> results.ChangedExamples:

@@ -12,7 +12,7 @@ from annotations.importing.columns import guess_column
 from annotations.models import Split
 from annotations.results.dev_sets import DataChecks, TrainOverlap
 from annotations.stats.compare.dev_size import ClassMix, mix
-from annotations.task_kinds.pairing import Integers
+from annotations.stats.metrics import Indices
 from annotations.task_kinds.spellings import class_namer
 
 MAX_LISTED_EXAMPLES = 50
@@ -77,7 +77,7 @@ def _overlap(dev: Split, train: Split) -> TrainOverlap | None:
     return TrainOverlap(columns, int(in_train.sum()), listed[:MAX_LISTED_EXAMPLES])
 
 
-def _input_hashes(split: Split, columns: list[str]) -> Integers:
+def _input_hashes(split: Split, columns: list[str]) -> Indices:
     """Hash each row's inputs, ignoring letter case and surrounding space."""
     parts = []
     for _, batch in all_batches(split, [INPUT_PREFIX + name for name in columns]):

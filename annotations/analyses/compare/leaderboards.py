@@ -3,8 +3,9 @@
 import numpy as np
 import pyarrow as pa
 
-from annotations.analyses.compare.scoring import apply_fair_corrections, standing
-from annotations.analyses.whole_splits import read_split_predictions
+from annotations.analyses.compare.alignment import AlignedRun, align_run
+from annotations.analyses.compare.scoring import apply_fair_corrections, score_run
+from annotations.analyses.whole_splits import SplitPredictions, read_split_predictions
 from annotations.errors import Refused
 from annotations.formats.inputs.identity import fingerprints
 from annotations.models import Run, Split
@@ -17,11 +18,11 @@ from annotations.stats.compare.comparison import paired, verdict_from_interval
 from annotations.stats.compare.ensemble import best_run, ensemble
 from annotations.stats.findings.shares import Flags
 from annotations.stats.intervals import Count, proportion
-from annotations.task_kinds.pairing import AlignedRun, Answers, Integers, overlay
+from annotations.stats.metrics import Indices
 from annotations.task_kinds.scorer import Scorer
 from annotations.wording.compare.objectives import describe_metric
 
-AnswersByRun = dict[Run, Answers | AlignedRun]
+AnswersByRun = dict[Run, SplitPredictions | AlignedRun]
 
 
 def rank_runs(project_id: int) -> Leaderboard:
@@ -38,7 +39,7 @@ def rank_runs(project_id: int) -> Leaderboard:
     for split in devs[1:]:
         try:
             old = read_split_predictions(split)
-            aligned = overlay(old, new)
+            aligned = align_run(old, new)
             if (shared & aligned.paired).sum() < len(shared) / 2:
                 raise Refused("it has fewer than half of that run's examples")
         except Refused as why:
@@ -86,10 +87,10 @@ def _excluded_rows(objective: ObjectiveSpec, excluded: dict[Run, str]) -> list[L
 
 
 def _scored_rows(
-    objective: ObjectiveSpec, new: Answers, answers: AnswersByRun, rows: Flags
+    objective: ObjectiveSpec, new: SplitPredictions, answers: AnswersByRun, rows: Flags
 ) -> list[LeaderboardRow]:
     """The best run is first, and runs that miss a threshold are last. Ties share a rank."""
-    scores = {run: standing(objective, run, new, given, rows) for run, given in answers.items()}
+    scores = {run: score_run(objective, run, new, given, rows) for run, given in answers.items()}
     higher_is_better = metrics.higher_is_better(objective.optimise)
     sign = -1 if higher_is_better else 1
     loss = {run: sign * each.score.value if each.score else np.inf for run, each in scores.items()}
@@ -121,10 +122,10 @@ def _scored_rows(
     return results
 
 
-def _ensemble(new: Answers, answers: AnswersByRun, rows: Flags) -> EnsembleResult:
+def _ensemble(new: SplitPredictions, answers: AnswersByRun, rows: Flags) -> EnsembleResult:
     any_wrong = rows & np.any([given.wrong for given in answers.values()], axis=0)
 
-    def hashes(given: Answers | AlignedRun) -> Integers:
+    def hashes(given: SplitPredictions | AlignedRun) -> Indices:
         texts = given.predictions.filter(any_wrong).cast(pa.string())
         return fingerprints(Scorer(new.task_kind, new.labels).normalize(texts))
 

@@ -86,6 +86,11 @@ def changed_inputs(
     return reduce(np.logical_or, (differs[name] for name in stable), np.zeros(len(new), bool))
 
 
+def mostly_relabelled(relabelled: NDArray[np.bool_]) -> bool:
+    """Whether more labels differ than cleaning explains, so the ids or class names have changed."""
+    return bool(relabelled.sum() > max(0.4 * len(relabelled), 4))
+
+
 def fingerprints(values: pa.Array | pa.ChunkedArray) -> NDArray[np.int64]:
     """Return a 64-bit hash of each value. The hashes are comparable within one process only."""
     return np.fromiter(map(hash, values.to_numpy(zero_copy_only=False)), np.int64, len(values))

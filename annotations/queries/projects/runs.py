@@ -72,7 +72,7 @@ def describe_corrected_run(run: Run) -> RunSummary | None:
     summary = replace(_summarise(run, splits), labels="corrected")
     for split in splits:
         # The file said which rows are wrong, so its predictions cannot be judged by a new label.
-        if split.rule["stated"] and split.corrected.get("applied"):
+        if split.task_kind.stated and split.corrected.get("applied"):
             for name in ("dev", "eyeball", "blackbox") if split.name == "dev" else (split.name,):
                 summary.splits[name] = SplitSummary(summary.splits[name].examples, None, None)
     return summary

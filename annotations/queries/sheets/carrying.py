@@ -13,6 +13,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from annotations.formats.inputs.identity import (
     changed_inputs,
     identifying_text_columns,
+    mostly_relabelled,
     shared_inputs,
 )
 from annotations.formats.inputs.long_texts import shorten_long_inputs
@@ -20,7 +21,6 @@ from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Cell, Change, Comment, Row, Sheet, Split
 from annotations.queries.sheets.marks import table_of
 from annotations.store import media, tables
-from annotations.task_kinds.pairing import mostly_relabelled
 from annotations.task_kinds.scorer import Scorer
 
 ROWS_TO_COMPARE_COLUMNS = 500

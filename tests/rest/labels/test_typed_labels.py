@@ -141,3 +141,10 @@ def test_a_file_that_judges_itself_gets_no_corrected_rate(owner, project):
     sheet.judge(["1"], "mislabeled", corrected_label="Paris")
     approve_all(owner, project)
     assert owner.corrected(sheet.run)["dev"] == {"examples": 2, "errors": None, "error_rate": None}
+
+
+def test_a_regression_that_judges_itself_needs_no_tolerance_to_be_corrected(owner):
+    rows = [{"id": n, "label": 1, "prediction": 2, "correct": int(n > 1)} for n in range(4)]
+    sheet = owner.sheet(files.to_csv(rows), task="regression", correct="correct", eyeball="all")
+    sheet.judge(["0"], "mislabeled", corrected_label="2")
+    assert sheet.ids(confirmed="true") == ["0"]
