@@ -13,7 +13,7 @@ from annotations.actions.sheets.revisions import log_sheet_change
 from annotations.analyses.compare.comparisons import compare_splits
 from annotations.analyses.compare.data_checks import check_data
 from annotations.analyses.compare.leaderboards import rank_runs
-from annotations.analyses.compare.scoring import losses_of
+from annotations.analyses.compare.scoring import compute_metric_losses
 from annotations.analyses.diagnose.profiles import profile_run
 from annotations.analyses.explore.explorations import can_have_slices, explore
 from annotations.analyses.explore.media_measures import measure_media
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result")
 SPLIT_ANALYSES: dict[str, Callable[[Split], "DataclassInstance"]] = {
-    Kind.LOSSES: losses_of,
+    Kind.LOSSES: compute_metric_losses,
     Kind.DATA_CHECKS: check_data,
     Kind.PROFILE: profile_run,
     Kind.EXPLORATION: explore,

@@ -107,7 +107,7 @@ def score_run(
     )
 
 
-def losses_of(split: Split) -> MetricLosses:
+def compute_metric_losses(split: Split) -> MetricLosses:
     """Compute what a report needs to give its ceilings in the optimised metric."""
     objective = current_objective(split.run.project_id)
     if split.errors_only:
