@@ -23,7 +23,7 @@ class Analysis(models.Model):
         DATA_CHECKS = "data_checks"
 
     # Raise a kind's number when its result changes shape. Stored results are then computed again.
-    VERSIONS = dict.fromkeys(Kind.values, 1) | {"profile": 2, "comparison": 2, "leaderboard": 2}
+    VERSIONS = dict.fromkeys(Kind.values, 1) | {"profile": 3, "comparison": 2, "leaderboard": 2}
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="analyses", db_index=False)
     kind = models.CharField(max_length=16, choices=Kind)

@@ -121,23 +121,22 @@ class Abstaining:
     coverage: list[Coverage] | None
 
 
-@dataclass(frozen=True)
-class Framing:
-    imbalance: Imbalance | None
-    neutral: Abstaining | None
-    labels: list[LabelMetrics] | None
-    residuals: Residuals | None
-
-
 @dataclass
+class Framing:
+    """Each check is None unless the data calls for it."""
+
+    imbalance: Imbalance | None = None
+    neutral: Abstaining | None = None
+    labels: list[LabelMetrics] | None = None
+    residuals: Residuals | None = None
+
+
+@dataclass(frozen=True)
 class Profile:
     """The part of a diagnosis that a worker computes from the run's open examples."""
 
-    shifts: Shifts | None = None
-    imbalance: Imbalance | None = None
-    coverage: list[Coverage] | None = None
-    labels: list[LabelMetrics] | None = None
-    residuals: Residuals | None = None
+    shifts: Shifts | None
+    framing: Framing
 
 
 @dataclass(frozen=True)

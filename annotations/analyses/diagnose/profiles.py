@@ -13,7 +13,7 @@ from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import floats_of
 from annotations.formats.values.storable import storable
 from annotations.models import Split
-from annotations.results.diagnose import Imbalance, LabelMetrics, Profile, WeightedClass
+from annotations.results import diagnose as results
 from annotations.stats.diagnose import framing
 from annotations.stats.metrics import Classes
 from annotations.store import tables
@@ -24,40 +24,38 @@ from annotations.task_kinds.spellings import class_namer
 MAX_CLASSES = 2000
 
 
-def profile_run(dev: Split) -> Profile:
-    profile, kind = Profile(), dev.task_kind
+def profile_run(dev: Split) -> results.Profile:
+    checks, kind = results.Framing(), dev.task_kind
     if dev.errors_only or not dev.open_examples:
-        return profile
+        return results.Profile(None, checks)
     trains = dev.run.splits.filter(name__in=["train", "train_dev"], errors_only=False)
     train = trains.order_by("name").first()
     rows = tables.open_rows(dev.folder, ["label", "prediction", "confidence", "wrong"])
     labels, predictions, wrong = rows["label"], rows["prediction"], np.asarray(rows["wrong"])
-    if train:
-        profile.shifts = find_shifts(train, dev)
     if len(rows["confidence"].drop_null().unique()) > 1:
-        profile.coverage = framing.error_against_coverage(rows["confidence"].to_numpy(), wrong)
+        coverage = framing.error_against_coverage(rows["confidence"].to_numpy(), wrong)
+        checks.neutral = results.Abstaining(ambiguous=None, coverage=coverage)
     if kind.has_residuals:
-        profile.residuals = framing.residuals(floats_of(labels), floats_of(predictions), wrong)
+        checks.residuals = framing.residuals(floats_of(labels), floats_of(predictions), wrong)
     elif kind.has_classes:
         classes = kind.encode_classes(labels.combine_chunks(), predictions.combine_chunks())
-        if not 1 < len(classes.names) <= MAX_CLASSES:
-            return profile
-        if kind.has_class_thresholds:
-            profile.labels = _label_metrics(dev, classes)
-        else:
-            profile.imbalance = _imbalance(dev, classes, train)
-    return profile
+        if 1 < len(classes.names) <= MAX_CLASSES:
+            if kind.has_class_thresholds:
+                checks.labels = _label_metrics(dev, classes)
+            else:
+                checks.imbalance = _imbalance(dev, classes, train)
+    return results.Profile(find_shifts(train, dev) if train else None, checks)
 
 
-def _imbalance(dev: Split, classes: Classes, train: Split | None) -> Imbalance:
+def _imbalance(dev: Split, classes: Classes, train: Split | None) -> results.Imbalance:
     metrics = framing.class_metrics(classes)
     in_dev = {each.name: each.examples for each in metrics if each.examples}
     name_of = class_namer(classes.names, dev.task_kind.case)
     in_train = {name_of(name): n for name, n in class_counts(train).items()} if train else in_dev
     weights, counts = framing.balanced_weights(in_train), np.array([*in_dev.values()])
     storables = (replace(each, name=storable(each.name)) for each in metrics)
-    return Imbalance(
-        [WeightedClass(**vars(each), weight=weights.get(each.name)) for each in storables],
+    return results.Imbalance(
+        [results.WeightedClass(**vars(each), weight=weights.get(each.name)) for each in storables],
         imbalanced=framing.is_imbalanced(counts),
         majority=max(in_dev, key=in_dev.__getitem__),
         baseline=framing.majority_baseline(counts),
@@ -65,7 +63,7 @@ def _imbalance(dev: Split, classes: Classes, train: Split | None) -> Imbalance:
     )
 
 
-def _label_metrics(dev: Split, classes: Classes) -> list[LabelMetrics]:
+def _label_metrics(dev: Split, classes: Classes) -> list[results.LabelMetrics]:
     """A label with a score column gets its best threshold, from the rows where it is known."""
     scores, truths = (
         {match[1]: name for name in dev.inputs if (match := pattern.fullmatch(name))}
@@ -86,5 +84,7 @@ def _label_metrics(dev: Split, classes: Classes) -> list[LabelMetrics]:
                 cells = plain(stored[INPUT_PREFIX + truths[name]], truths[name] in dev.typed_inputs)
                 known &= ~np.asarray(pc.is_in(cells, pa.array(["", UNKNOWN])))
             best = framing.best_threshold(values[known], truth[known])
-        labels.append(LabelMetrics(**vars(replace(metrics, name=storable(name))), threshold=best))
+        labels.append(
+            results.LabelMetrics(**vars(replace(metrics, name=storable(name))), threshold=best)
+        )
     return labels

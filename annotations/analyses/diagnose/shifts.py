@@ -5,17 +5,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from annotations.formats.inputs.features import (
-    LENGTH,
-    WORDS,
-    Feature,
-    Numbers,
-    Values,
-    categorical_feature,
-    column_features,
-    measured,
-    plain,
-)
+from annotations.formats.inputs import features
+from annotations.formats.inputs.features import Feature, Numbers, plain
 from annotations.formats.inputs.identity import shared_inputs
 from annotations.formats.media.measures import MEASURES, measure
 from annotations.formats.table import INPUT_PREFIX
@@ -38,53 +29,43 @@ JoinedFeature = tuple[Feature, int]
 
 def find_shifts(train: Split, dev: Split) -> Shifts:
     measures, compared_media = _media_measures(train, dev) if dev.media_kind else ([], None)
-    features = [*_columns(train, dev), *measures]
-    tested = [_shift(feature, train_rows, len(features)) for feature, train_rows in features]
+    compared = [*_columns(train, dev), *measures]
+    tested = [_shift(feature, train_rows, len(compared)) for feature, train_rows in compared]
     shifted = sorted(filter(None, tested), key=lambda column: -column.shift)
-    return Shifts(train.name, shifted, [feature.name for feature, _ in features], compared_media)
+    return Shifts(train.name, shifted, [feature.name for feature, _ in compared], compared_media)
 
 
 def _sample(split: Split, columns: list[str]) -> pa.Table:
-    return tables.open_sample(
-        split.folder, split.open_examples, SAMPLED_ROWS, 0, columns, whole=False
-    )
+    size = split.open_examples
+    return tables.open_sample(split.folder, size, SAMPLED_ROWS, 0, columns, whole=False)
 
 
 def _columns(train: Split, dev: Split) -> list[JoinedFeature]:
     hidden = {dev.media_column, *model_output_columns(dev.run.project_id)}
-    inputs = [
-        name
-        for name in shared_inputs(dev.inputs, train.inputs)
-        if name not in hidden and not guess_column([name], "id")
-    ]
+    shared = shared_inputs(dev.inputs, train.inputs)
+    inputs = [name for name in shared if name not in hidden and not guess_column([name], "id")]
     columns = ["label", *(INPUT_PREFIX + name for name in inputs)]
     in_train, in_dev = _sample(train, columns), _sample(dev, columns)
-
-    def joined(name: str) -> pa.Array:
-        sides = ((in_train, train), (in_dev, dev))
-        return pa.concat_arrays(
-            [plain(rows[INPUT_PREFIX + name], name in split.typed_inputs) for rows, split in sides]
-        )
-
-    labels = pa.concat_arrays(
-        Scorer(dev.task_kind, in_dev["label"]).align(in_train["label"], in_dev["label"])
-    )
-    features = (
-        [categorical_feature("label", labels)]
-        if dev.task_kind.has_single_class
-        else column_features("label", labels)
-    )
-    features += [feature for name in inputs for feature in _features(name, joined(name))]
-    return [(feature, len(in_train)) for feature in features]
+    scorer = Scorer(dev.task_kind, in_dev["label"])
+    labels = pa.concat_arrays(scorer.align(in_train["label"], in_dev["label"]))
+    if dev.task_kind.has_single_class:
+        joined: list[Feature] = [features.categorical_feature("label", labels)]
+    else:
+        joined = features.column_features("label", labels)
+    sides = ((in_train, train), (in_dev, dev))
+    for name in inputs:
+        cells = [plain(rows[INPUT_PREFIX + name], name in s.typed_inputs) for rows, s in sides]
+        joined += _features(name, pa.concat_arrays(cells))
+    return [(feature, len(in_train)) for feature in joined]
 
 
 def _features(name: str, texts: pa.Array) -> list[Feature]:
     """A categorical column that holds sentences is also compared by their length."""
-    features = column_features(name, texts)
+    derived = features.column_features(name, texts)
     spaces = pc.mean(pc.count_substring(texts, " ")).as_py()
-    if features and isinstance(features[0], Values) and spaces >= MIN_SPACES_IN_PROSE:
-        features += [measured(prefix, name, texts) for prefix in (LENGTH, WORDS)]
-    return features
+    if derived and isinstance(derived[0], features.Values) and spaces >= MIN_SPACES_IN_PROSE:
+        derived += [features.measured(by, name, texts) for by in (features.LENGTH, features.WORDS)]
+    return derived
 
 
 def _media_measures(train: Split, dev: Split) -> tuple[list[JoinedFeature], ComparedMedia]:

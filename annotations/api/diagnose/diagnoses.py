@@ -20,7 +20,6 @@ def _free_form(help_text: str) -> serializers.DictField:
     return serializers.DictField(allow_null=True, help_text=help_text)
 
 
-# These are declared first, because `DiagnosisShape` holds them.
 shape_of(GroupConclusion, "PartShape")
 shape_of(results.Level, error_rate=estimate())
 shape_of(results.Curve, points=CurvePoint(many=True))

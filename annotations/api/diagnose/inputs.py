@@ -18,18 +18,12 @@ from annotations.models import Project, Role
 from annotations.queries.diagnose.pipelines import search_columns, stages_of
 from annotations.results.diagnose import Stage
 
-
-def optional_text() -> Text:
-    return Text(required=False, allow_null=True, max_length=300)
-
-
-def optional_rate() -> TypedNumber:
-    return TypedNumber(required=False, allow_null=True)
+OPTIONAL: dict[str, Any] = {"required": False, "allow_null": True}
 
 
 class StatedError(Shape):
     error = TypedNumber()
-    examples = TypedWholeNumber(required=False, allow_null=True, help_text="For an interval")
+    examples = TypedWholeNumber(**OPTIONAL, help_text="For an interval")
 
 
 class HumanLevel(StatedError):
@@ -39,17 +33,17 @@ class HumanLevel(StatedError):
 
 class ExpectationsShape(Shape):
     human_levels = HumanLevel(many=True, required=False)
-    target = optional_rate()
+    target = TypedNumber(**OPTIONAL)
     class_mix = serializers.DictField(child=TypedNumber(), required=False)
 
 
 class StageShape(Shape):
     name = Text()
-    id = serializers.IntegerField(required=False, allow_null=True, help_text="Its category's")
+    id = serializers.IntegerField(**OPTIONAL, help_text="Its category's")
     needs = serializers.ListField(child=Text(), required=False, max_length=pipelines.MAX_STAGES)
-    output = optional_text()
-    if_perfect = optional_text()
-    human_error = optional_rate()
+    output = Text(**OPTIONAL, max_length=300)
+    if_perfect = Text(**OPTIONAL, max_length=300)
+    human_error = TypedNumber(**OPTIONAL)
 
 
 class SearchShape(Shape):
@@ -60,7 +54,7 @@ class SearchShape(Shape):
 
 class PipelineShape(Shape):
     stages = StageShape(many=True, required=False)
-    search = SearchShape(required=False, allow_null=True)
+    search = SearchShape(**OPTIONAL)
 
 
 class NewErrors(Shape):
@@ -72,7 +66,7 @@ class NewErrors(Shape):
 class CurvePoint(Shape):
     size = TypedWholeNumber(max_value=10**15)
     dev_error = TypedNumber()
-    train_error = optional_rate()
+    train_error = TypedNumber(**OPTIONAL)
 
 
 class NewCurve(Shape):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from annotations.stats.compare.dev_size import ClassMix, mix
-from annotations.stats.findings.shares import Flags
+from annotations.stats.findings.shares import Flags, count_of
 from annotations.stats.intervals import Count, Estimate, proportion
 from annotations.stats.metrics import Classes, Floats, Indices
 
@@ -130,14 +130,10 @@ def error_against_coverage(confidences: Floats, wrong: Flags) -> list[Coverage]:
     """Return the error rate as the model abstains more. A missing confidence counts as lowest."""
     known = np.nan_to_num(confidences, nan=np.nanmin(confidences))
     cuts = np.unique(np.quantile(known, 1 - np.array(COVERAGES), method="lower"))
-    kept = [known >= cut for cut in cuts]
+    kept = {cut: known >= cut for cut in cuts.tolist()}
     return [
-        Coverage(
-            float(cut),
-            float(rows.mean()),
-            proportion(Count(int(wrong[rows].sum()), int(rows.sum()))),
-        )
-        for cut, rows in zip(cuts, kept, strict=True)
+        Coverage(cut, float(rows.mean()), proportion(count_of(wrong[rows])))
+        for cut, rows in kept.items()
     ]
 
 
@@ -166,7 +162,7 @@ def residuals(labels: Floats, predictions: Floats, wrong: Flags) -> Residuals | 
         LabelRange(
             float(labels[rows].min()), float(labels[rows].max()), int(rows.sum()),
             float(errors[rows].mean()), float(np.abs(errors[rows]).mean()),
-            proportion(Count(int(wrong[rows].sum()), int(rows.sum()))),
+            proportion(count_of(wrong[rows])),
         )
         for rows in (indices == index for index in np.unique(indices))
     ]  # fmt: skip
