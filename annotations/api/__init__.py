@@ -1,1 +1,1 @@
-"""REST. A view parses, authorises, delegates and formats; docs/rest.md is its manual."""
+"""The REST API. A view parses, authorises, delegates and formats; docs/rest.md is its manual."""

@@ -23,7 +23,7 @@ class Shape(serializers.Serializer[Any]):
 
 
 class Text(serializers.CharField):
-    """Any text, exactly as sent, but for the characters that no database can hold."""
+    """Any text, exactly as sent, except for characters that a database cannot store."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**{"trim_whitespace": False, "allow_blank": True, **options})
@@ -72,8 +72,5 @@ def _field(hint: Any, **options: Any) -> Any:
     return (PLAIN_FIELDS.get(hint) or shape_of(hint))(**options)
 
 
-EstimateShape = shape_of(Estimate)
-
-
 def estimate() -> Shape:
-    return EstimateShape(allow_null=True)
+    return shape_of(Estimate)(allow_null=True)
