@@ -12,7 +12,6 @@ from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
 from annotations import access
-from annotations.formats.values.typed_numbers import parse_whole_number
 from annotations.models import Project, Role, Run, Sheet, User
 from annotations.queries.projects.runs import main_sheet, runs_of
 from annotations.queries.sheets.opinions import sheets_owed
@@ -45,15 +44,6 @@ def authorised(
     return decorate
 
 
-def user_of(request: HttpRequest) -> User:
-    return cast(User, request.user)
-
-
-def whole_number(text: str) -> int:
-    """An id or a position that a page sends. Typed numbers have `formats.typed_numbers`."""
-    return parse_whole_number(text, "The value")
-
-
 def browser_settings(request: HttpRequest) -> dict[str, str]:
     """Give every page's scripts their settings. `get_token` makes Django set the CSRF cookie."""
     get_token(request)
@@ -61,12 +51,6 @@ def browser_settings(request: HttpRequest) -> dict[str, str]:
         "csrf_cookie": settings.CSRF_COOKIE_NAME,
         "theme": request.COOKIES.get("eyeball_theme", ""),
     }
-
-
-def project_page(
-    request: HttpRequest, template: str, project: Project, run: Run | None = None, /, **context: Any
-) -> HttpResponse:
-    return render_page(request, template, run or project, context)  # type: ignore[arg-type]
 
 
 def render_page(

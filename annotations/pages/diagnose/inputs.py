@@ -9,10 +9,9 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
-from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.forms import FileField
+from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_http_methods
 
 from annotations import access
 from annotations.actions.diagnose import diagnosis_inputs, pipelines
@@ -20,8 +19,9 @@ from annotations.errors import Refused
 from annotations.formats.values.typed_numbers import parse_percent
 from annotations.importing.options import SPLITS
 from annotations.models import Role, Run, User
-from annotations.pages.base import project_page, user_of
-from annotations.pages.forms import Flag, Number, Text, TextList, bind_rows, cleaned, rows_as_text
+from annotations.pages import forms
+from annotations.pages.base import UserRequest, authorised, render_page
+from annotations.pages.forms import Flag, Form, Number, Text, TextList, cleaned
 from annotations.queries.diagnose.pipelines import search_columns, stages_of
 from annotations.queries.projects.runs import devs_of
 from annotations.queries.sheets.sheets import class_names_of
@@ -31,18 +31,18 @@ from annotations.results.diagnose import Stage
 RowTexts = dict[str, list[dict[str, Any]]]
 
 
-class PageForm(forms.Form):
+class PageForm(Form):
     part = TextList()
-    file = forms.FileField(required=False, allow_empty_file=True)
+    file = FileField(required=False, allow_empty_file=True)
     remove = Flag()
 
 
-class CardForm(forms.Form):
+class CardForm(Form):
     # The hash of the card's rows when the page was loaded.
     shown = Text()
 
 
-class ErrorForm(forms.Form):
+class ErrorForm(Form):
     name = Text()
     examples = Number(what="A number of examples", default=None)
     error = Number(parse_percent, "An error")
@@ -55,11 +55,11 @@ class LevelForm(ErrorForm):
         return "train" if self.cleaned_data["on"] == "train" else "dev"
 
 
-class TargetForm(forms.Form):
+class TargetForm(Form):
     error = Number(parse_percent, "The target", default=None)
 
 
-class StageForm(forms.Form):
+class StageForm(Form):
     name, needs, output, if_perfect = Text(), Text(cut_at=10_000), Text(), Text()
     human_error = Number(parse_percent, "A human error", default=None)
     id = Number(default=None)
@@ -71,18 +71,18 @@ class StageForm(forms.Form):
         return row | columns | {"needs": [name for name in needs if name.strip()]}
 
 
-class SearchForm(forms.Form):
+class SearchForm(Form):
     reference, returned, direction = Text(), Text(), Text()
 
 
-class ClassShareForm(forms.Form):
+class ClassShareForm(Form):
     name = Text()
     share = Number(parse_percent, "A share")
 
 
 # Each card's formsets, in the order of saving. Typed errors name their stages, so they are saved
 # before a stage can be renamed.
-CARDS: dict[str, dict[str, type[forms.Form]]] = {
+CARDS: dict[str, dict[str, type[Form]]] = {
     "levels": {"levels": LevelForm, "target": TargetForm},
     "errors": {"errors": ErrorForm},
     "curve": {},
@@ -92,27 +92,28 @@ CARDS: dict[str, dict[str, type[forms.Form]]] = {
 }
 
 
-@require_http_methods(["GET", "POST"])
-def inputs(request: HttpRequest, pk: int) -> HttpResponse:
+@authorised(["GET", "POST"], access.get_run, Role.OWNER)
+def inputs(request: UserRequest, run: Run) -> HttpResponse:
     """A refused card comes back as it was typed, and the others are saved."""
-    run = access.get_run(user_of(request), pk, Role.OWNER)
     old_keys, refusals, saved = _error_keys(run), {}, False
     refused: RowTexts = {}
     page = cleaned(PageForm(request.POST, request.FILES))
     for card in filter(page["part"].__contains__, CARDS):
-        formsets = {name: bind_rows(row, request.POST, name) for name, row in CARDS[card].items()}
-        typed = {name: rows_as_text(formset) for name, formset in formsets.items()}
+        formsets = {
+            key: forms.bind_rows(row, request.POST, key) for key, row in CARDS[card].items()
+        }
+        typed = {name: forms.rows_as_text(formset) for name, formset in formsets.items()}
         try:
             if card == "curve":
                 saved |= _save_curve(run, page)
             elif cleaned(CardForm(request.POST, prefix=card))["shown"] != _hash(card, typed):
-                _save_rows(run, user_of(request), card, formsets)
+                _save_rows(run, request.user, card, formsets)
                 saved = True
         except Refused as refusal:
             refusals[card] = str(refusal)
             refused |= typed
     if request.method == "POST" and not refusals:
-        return redirect("diagnose", pk)
+        return redirect("diagnose", run.id)
     stored = _stored_rows(run)
     if "errors" in refused:
         # Stages may just have been renamed, added or removed.
@@ -122,20 +123,17 @@ def inputs(request: HttpRequest, pk: int) -> HttpResponse:
             for key, row in zip(_error_keys(run).values(), stored["errors"], strict=True)
         ]
     devs = list(devs_of(run.project_id))
-    return project_page(
-        request,
-        "diagnose/inputs.html",
-        run.project,
-        run,
-        form=stored | refused,
-        cards={
+    context = {
+        "form": stored | refused,
+        "cards": {
             card: {"name": card, "shown": _hash(card, stored), "refusal": refusals.get(card)}
             for card in CARDS
         },
-        others_saved=saved,
-        columns=list(dict.fromkeys(name for dev in devs for name in dev.inputs)),
-        classes=class_names_of(devs[-1])[:2000] if devs else [],
-    )
+        "others_saved": saved,
+        "columns": list(dict.fromkeys(name for dev in devs for name in dev.inputs)),
+        "classes": class_names_of(devs[-1])[:2000] if devs else [],
+    }
+    return render_page(request, "diagnose/inputs.html", run, context)
 
 
 def _hash(card: str, rows: RowTexts) -> str:
