@@ -8,7 +8,7 @@ from tests.support.server import Installation
 @pytest.fixture(scope="package")
 def chromium():
     """Not for the whole session: Django refuses queries while Playwright's event loop runs."""
-    with services.chromium() as browser:
+    with services.chromium(headless_shell=True) as browser:
         yield browser
 
 

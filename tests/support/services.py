@@ -191,12 +191,23 @@ def nginx(port, upstream):
 
 
 @contextmanager
-def chromium():
+def chromium(headless_shell=False):
+    """Start Chromium, or its headless shell if that is asked for and installed.
+
+    The shell has the same engine without the browser's own interface, and opens a page with a third
+    of the CPU time. TEST_CHROMIUM names the program to use in any case.
+    """
     from playwright.sync_api import sync_playwright
 
-    installed = filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"]))
-    program = need(next(installed, None), "Chromium")
+    names = ["chromium", "chromium-browser", "google-chrome"]
+    flags = ["--disable-quic"]
+    if "TEST_CHROMIUM" in os.environ:
+        names = [os.environ["TEST_CHROMIUM"]]
+    elif headless_shell:
+        names.insert(0, "chromium-headless-shell")
+        flags.append("--disable-gpu")
+    program = need(next(filter(None, map(shutil.which, names)), None), "Chromium")
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+        browser = playwright.chromium.launch(executable_path=program, args=flags)
         yield browser
         browser.close()
