@@ -1,6 +1,7 @@
 """Fixtures for all tests: accounts in each role, a project with a sheet, and an installation."""
 
 import gc
+import os
 import shutil
 from contextlib import ExitStack
 from pathlib import Path
@@ -32,6 +33,14 @@ hypothesis.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 hypothesis.load_profile("quick")
+
+
+def pytest_configure():
+    # The tests start hundreds of processes, which inherit these. Without cached bytecode each would
+    # compile the source again, and idle BLAS threads would spin on cores that other tests need.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
 
 
 def pytest_collection_finish():

@@ -12,12 +12,6 @@ atexit.register(shutil.rmtree, os.environ["EYEBALL_DATA_DIR"], ignore_errors=Tru
 if "TEST_POSTGRES_URL" in os.environ:
     os.environ["EYEBALL_DATABASE_URL"] = os.environ["TEST_POSTGRES_URL"]
 
-# The tests start hundreds of processes, which inherit these. Without cached bytecode each would
-# compile the source again, and idle BLAS threads would spin on cores that other tests need.
-os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-os.environ.setdefault("OMP_WAIT_POLICY", "passive")
-
 from strategyapp.settings import *  # noqa: E402, F403
 from strategyapp.settings import DATA_DIR, DATABASES  # noqa: E402
 

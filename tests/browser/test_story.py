@@ -123,6 +123,7 @@ def tell_the_story(eyeball, browse, port=0):
     expect(findings).to_contain_text("10.0% error = 0.6% wrong labels + 9.4% other causes")
 
 
+@pytest.mark.fast
 def test_the_whole_story(eyeball, browse):
     tell_the_story(eyeball, browse)
 

@@ -34,6 +34,7 @@ def small_disk(tmp_path):
     subprocess.run(["umount", "--lazy", disk], check=True)
 
 
+@pytest.mark.slow
 def test_a_full_disk_gives_a_clear_error_and_damages_nothing(tmp_path, small_disk):
     with Installation(tmp_path, EYEBALL_DATA_DIR=str(small_disk)) as eyeball:
         sheet = eyeball.serve().rest().sheet()

@@ -6,7 +6,6 @@ import os
 import re
 import shutil
 import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
@@ -23,7 +22,7 @@ from tests.support.rest import Sheet, wait_for
 from tests.support.server import SCRIPT, Installation, submit
 from tests.support.worked_example import check_worked_example
 
-ROOT = Path(__file__).parents[3]
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -205,24 +204,3 @@ def test_a_poller_misses_none_of_many_edits_at_once(eyeball, request, database):
                 break
     assert len({save.result() for save in saves}) == 150
     assert sorted(seen) == list(range(150))
-
-
-def test_the_rest_and_page_tests_pass_on_postgresql_too(new_postgres_database):
-    finished = subprocess.run(
-        [
-            sys.executable,
-            "-m",
-            "pytest",
-            "-q",
-            "-p",
-            "no:cacheprovider",
-            "--numprocesses=auto",
-            "tests/rest",
-            "tests/pages",
-        ],
-        env=os.environ | {"TEST_POSTGRES_URL": new_postgres_database()},
-        cwd=ROOT,
-        capture_output=True,
-        text=True,
-    )
-    assert finished.returncode == 0, finished.stdout[-8000:]
