@@ -1,4 +1,4 @@
-"""How the sheet feels in Chromium: python -m tests.benchmarks.browser"""
+"""The sheet's latencies in Chromium: python -m tests.benchmarks.browser"""
 
 import statistics
 import sys
@@ -10,7 +10,7 @@ from tests.support import files, services
 from tests.support.pages import SheetPage
 from tests.support.server import Installation
 
-# Resolves with the time at which the condition holds and the frame that shows it is done.
+# `shown(condition)` resolves to the time when the first frame that meets the condition is painted.
 WATCH = """window.shown = (holds) => new Promise((resolve) => {
   const look = () => requestAnimationFrame(() => {
     if (!holds()) return look();
@@ -42,8 +42,8 @@ def text_of(selector):
     return f"(document.querySelector({selector!r})?.textContent ?? '')"
 
 
-def delay(actor, key, watcher, condition):
-    """Milliseconds from the actor's key to the frame in which the watcher shows its effect."""
+def key_delay_ms(actor, key, watcher, condition):
+    """Return the time from the actor's key press until the watcher's page meets the condition."""
     watcher.page.evaluate(f"() => {{ window.waiting = shown(() => {condition}); }}")
     actor.press(key)
     return watcher.page.evaluate("waiting") - actor.page.evaluate("pressed")
@@ -51,47 +51,49 @@ def delay(actor, key, watcher, condition):
 
 def measure(results, name, sheet, open_page):
     category, *_ = [sheet.category(f"Category {n}") for n in range(6)]
-    mine = open_page(sheet, "admin")
+    admin = open_page(sheet, "admin")
     paints = []
     for _ in range(7):
-        mine.reload()
-        paints.append(mine.page.evaluate("async () => await painted - performance.timeOrigin"))
+        admin.reload()
+        paints.append(admin.page.evaluate("async () => await painted - performance.timeOrigin"))
 
     def box(row):
         return text_of(f'[row-index="{row}"] [col-id="category.{category}"] .box')
 
-    ticks, nexts, totals, shared = [], [], [], []
+    ticks, next_rows, totals, teammate_delays = [], [], [], []
     for row in range(30):
-        ticks.append(delay(mine, "1", mine, f"{box(row)} == '✓'"))
+        ticks.append(key_delay_ms(admin, "1", admin, f"{box(row)} == '✓'"))
         time.sleep(0.2)
-        counted = text_of(f'.total[col-id="category.{category}"]')
-        mine.page.evaluate(
-            f"() => {{ window.total = shown(() => {counted}.endsWith(' of {row + 1}')); }}"
+        total_text = text_of(f'.total[col-id="category.{category}"]')
+        admin.page.evaluate(
+            f"() => {{ window.total = shown(() => {total_text}.endsWith(' of {row + 1}')); }}"
         )
         loaded = "[...document.querySelectorAll('#example img')].every((image) => image.complete)"
-        nexts.append(
-            delay(mine, "Enter", mine, f"{text_of('#example h2')} == 'Row {row + 2}' && {loaded}")
+        next_rows.append(
+            key_delay_ms(
+                admin, "Enter", admin, f"{text_of('#example h2')} == 'Row {row + 2}' && {loaded}"
+            )
         )
-        totals.append(mine.page.evaluate("async () => await total - pressed"))
+        totals.append(admin.page.evaluate("async () => await total - pressed"))
 
-    theirs = open_page(sheet, "teammate")
-    for person in (mine, theirs):
+    teammate = open_page(sheet, "teammate")
+    for person in (admin, teammate):
         person.press("Control+Home")
     for row in range(10):
         time.sleep(0.13 * row)
-        shared.append(delay(mine, "1", theirs, f"{box(row)} == ''"))
-        mine.press("ArrowDown")
+        teammate_delays.append(key_delay_ms(admin, "1", teammate, f"{box(row)} == ''"))
+        admin.press("ArrowDown")
 
-    for what, times, target in (
+    for label, times, target in (
         ("first grid paint, warm", paints, 550),
         ("key to tick", ticks, 20),
-        ("Enter to the next example", nexts, 30),
+        ("Enter to the next example", next_rows, 30),
         ("Enter to updated totals", totals, 500),
-        ("an edit seen by a teammate", shared, 1000),
+        ("an edit seen by a teammate", teammate_delays, 1000),
     ):
-        results.add(f"{name}: {what}", statistics.median(times), "ms", target)
-    theirs.page.context.close()
-    return mine
+        results.add(f"{name}: {label}", statistics.median(times), "ms", target)
+    teammate.page.context.close()
+    return admin
 
 
 def main():

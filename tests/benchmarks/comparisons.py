@@ -1,4 +1,4 @@
-"""Two runs and a leaderboard: python -m tests.benchmarks.comparisons"""
+"""Time comparisons and the leaderboard: python -m tests.benchmarks.comparisons"""
 
 import sys
 import tempfile
@@ -10,10 +10,12 @@ from tests.support.server import Installation
 
 
 def next_model(frame, seed):
-    """It gets half of the errors right, breaks 2% of the rest, and comes in another order."""
+    """Return shuffled predictions that fix half of the errors and break about 2% of the rows."""
     chance = np.random.default_rng(seed).random(len(frame))
-    said = frame["prediction"].where(chance > 0.5, frame["label"]).where(chance < 0.98, "neutral")
-    return frame.assign(prediction=said).sample(frac=1, random_state=seed)
+    predicted = (
+        frame["prediction"].where(chance > 0.5, frame["label"]).where(chance < 0.98, "neutral")
+    )
+    return frame.assign(prediction=predicted).sample(frac=1, random_state=seed)
 
 
 def main():
@@ -40,15 +42,20 @@ def measure(eyeball, rows, eyeball_part, results):
         results.add(f"{name}: compare by REST", seconds(lambda: rest.compare(1, 2)), "s", 3)
     results.add(f"{name}: the worker's peak memory", peak[0], "MB", 1000)
     rest.post("projects/1/objective/", optimise=[{"metric": "macro_f1"}], reason="A benchmark")
-    board = seconds(lambda: rest.computed("projects/1/leaderboard/"))
-    results.add(f"{name}: rank three by macro F1", board, "s")
+    ranking_time = seconds(lambda: rest.computed("projects/1/leaderboard/"))
+    results.add(f"{name}: rank three by macro F1", ranking_time, "s")
     rest.computed("runs/2/dev-set/")
     browser = eyeball.signed_in_client()
-    beside = "/api/v1/sheets/2/rows/?scope=all&against=1&other_right=true"
-    for path in ("/runs/2/compare/", "/projects/1/leaderboard/", "/runs/2/dev-set/", beside):
+    rows_against_v1 = "/api/v1/sheets/2/rows/?scope=all&against=1&other_right=true"
+    for path in (
+        "/runs/2/compare/",
+        "/projects/1/leaderboard/",
+        "/runs/2/dev-set/",
+        rows_against_v1,
+    ):
         assert "Working out" not in browser.get(path).text
-        taken = median_ms(lambda _, path=path: browser.get(path).raise_for_status(), 15)
-        results.add(f"{name}: GET {path.split('?')[0]}", taken, "ms", 200)
+        elapsed = median_ms(lambda _, path=path: browser.get(path).raise_for_status(), 15)
+        results.add(f"{name}: GET {path.split('?')[0]}", elapsed, "ms", 200)
 
 
 if __name__ == "__main__":

@@ -30,8 +30,8 @@ def main():
             results.add(f"{rows:,} training rows: the first diagnosis", first, "s")
             for path in (f"/runs/{run}/diagnose/", f"/api/v1/runs/{run}/diagnosis/"):
                 assert "The problems are" in browser.get(path).text
-                taken = median_ms(lambda _, path=path: browser.get(path), 15)
-                results.add(f"{rows:,} training rows: GET {path}", taken, "ms", 100)
+                elapsed = median_ms(lambda _, path=path: browser.get(path), 15)
+                results.add(f"{rows:,} training rows: GET {path}", elapsed, "ms", 100)
     sys.exit(results.missed)
 
 

@@ -1,5 +1,6 @@
-"""Every page, read and command on each shape: python -m tests.benchmarks.everything [SHAPE ...]
+"""Time every page, request and command: python -m tests.benchmarks.everything [SHAPE ...]
 
+The shapes are the projects in large_projects.py.
 --postgres uses PostgreSQL. A read is timed after any worker that it needs has finished.
 """
 
@@ -14,20 +15,21 @@ import httpx
 from django.urls import reverse
 
 from tests.benchmarks.harness import median_ms, seconds, timed
-from tests.benchmarks.shapes import SHAPES
+from tests.benchmarks.large_projects import SHAPES
 from tests.support import services
 from tests.support.rest import wait_for
 from tests.support.server import Installation, submit
 from tests.support.urls import URLS
 
-READ_MS = 200
-# They answer with a whole file, or once only.
-UNBOUNDED = ("api:export", "api:run-export", "api:schema")
-ONCE = ("link", "invitation", "reset")
+READ_TARGET_MS = 200
+# These return a whole file, so the time target does not apply.
+NO_TARGET = ("api:export", "api:run-export", "api:schema")
+# URLs with these arguments work only once, so they cannot be timed.
+SINGLE_USE = ("link", "invitation", "reset")
 
 
-def reads(rest, sheet, earlier, has_media):
-    """The address of everything that answers GET, and of the dearest filters."""
+def urls_to_read(rest, sheet, earlier, has_media):
+    """Return each URL that serves GET, and the slowest filters of rows, by name."""
     audit, trial = rest.audit(sheet.run, "blackbox"), rest.post(f"runs/{sheet.run}/trials/")["id"]
     project, run = sheet.project, sheet.run
     category = rest.get(f"projects/{project}/categories/")["results"][0]["id"]
@@ -35,29 +37,30 @@ def reads(rest, sheet, earlier, has_media):
         None: [],
         "two_runs": [earlier, run],
         "sheet_page": [sheet.id, "html"],
-        **{
-            name: [each]
-            for name, each in (
-                ("open_audit", audit),
-                ("failed_audit", audit),
-                ("errors_only", run),
-                ("job", 1),
-            )
-        },
+        "open_audit": [audit],
+        "failed_audit": [audit],
+        "errors_only": [run],
+        "job": [1],
+        "trial": [trial],
     }
-    for name, each in {"project": project, "run": run, "sheet": sheet.id, "audit": audit}.items():
-        arguments |= {name: [each], f"{name}_file": [each, "csv"]}
-    arguments["trial"] = [trial]
+    for name, pk in {"project": project, "run": run, "sheet": sheet.id, "audit": audit}.items():
+        arguments |= {name: [pk], f"{name}_file": [pk, "csv"]}
     query = f"?example={sheet.ids()[0]}&label=class 1&position=0"
-    needs = ("api:history", "api:references", "api:media", "api:audit-media", "api:trial-media")
-    found = {
-        name: reverse(name, args=arguments[target]) + query * (name in needs)
+    need_query = (
+        "api:history",
+        "api:references",
+        "api:media",
+        "api:audit-media",
+        "api:trial-media",
+    )
+    urls = {
+        name: reverse(name, args=arguments[target]) + query * (name in need_query)
         for name, (target, methods) in URLS.items()
-        if "GET" in methods and target not in ONCE and (has_media or "media" not in name)
+        if "GET" in methods and target not in SINGLE_USE and (has_media or "media" not in name)
     }
-    found["api:export"] += "?scope=all"
-    found["api:what-if"] += f"?category={category}&category={category + 1}"
-    for wanted in (
+    urls["api:export"] += "?scope=all"
+    urls["api:what-if"] += f"?category={category}&category={category + 1}"
+    for row_filter in (
         "search=late&ordering=inputs.text",
         f"category={category}",
         "reviewed=false",
@@ -66,28 +69,28 @@ def reads(rest, sheet, earlier, has_media):
         f"ordering=like.{category}",
         f"against={earlier}&other_right=true",
     ):
-        found[f"rows?{wanted}"] = f"{found['api:rows']}?scope=all&{wanted}"
-    found["order?scope=all"] = f"{found['api:order']}?scope=all"
-    return found
+        urls[f"rows?{row_filter}"] = f"{urls['api:rows']}?scope=all&{row_filter}"
+    urls["order?scope=all"] = f"{urls['api:order']}?scope=all"
+    return urls
 
 
 def time_read(browser, url):
-    """The first answer, with the wait for a worker, and the median of later ones."""
+    """Return the first response's time, with any wait for a worker, and the later median, in ms."""
 
     def ready():
-        answer = browser.get(url)
-        assert answer.status_code < 400, (url, answer.text[:300])
-        return answer.status_code != 202 and b"Working out the figures" not in answer.content
+        response = browser.get(url)
+        assert response.status_code < 400, (url, response.text[:300])
+        return response.status_code != 202 and b"Working out the figures" not in response.content
 
     return 1000 * seconds(lambda: wait_for(ready, 300)), median_ms(lambda _: browser.get(url), 3)
 
 
-def writes(rest, sheet):
+def writes_to_time(rest, sheet):
     example, numbers = sheet.ids()[0], itertools.count()
-    cause = sheet.category("Timed")
+    category = sheet.category("Timed")
 
     def flip():
-        sheet.tag([example], cause, bool(next(numbers) % 2))
+        sheet.tag([example], category, bool(next(numbers) % 2))
 
     return {
         "save and report": lambda: (flip(), sheet.report()),
@@ -110,9 +113,9 @@ def measure(shape, database):
         rest = eyeball.serve().rest()
         submit(browser, eyeball.link)
         sheet, earlier = shape.build(rest)
-        for name, path in reads(rest, sheet, earlier, shape.photos).items():
-            yield name, *time_read(browser, eyeball.address + path), name not in UNBOUNDED
-        for name, write in writes(rest, sheet).items():
+        for name, path in urls_to_read(rest, sheet, earlier, shape.photos).items():
+            yield name, *time_read(browser, eyeball.address + path), name not in NO_TARGET
+        for name, write in writes_to_time(rest, sheet).items():
             yield name, 1000 * seconds(write), median_ms(lambda _, write=write: write(), 3), False
         for command in (
             "--help",
@@ -122,9 +125,9 @@ def measure(shape, database):
             "backup all.zip",
             "status",
         ):
-            took, finished = timed(eyeball.run, *command.split())
+            elapsed, finished = timed(eyeball.run, *command.split())
             assert not finished.stderr, finished.stderr
-            yield f"eyeball {command}", 1000 * took, 1000 * took, False
+            yield f"eyeball {command}", 1000 * elapsed, 1000 * elapsed, False
 
 
 def main():
@@ -133,12 +136,12 @@ def main():
     missed = False
     with ExitStack() as stack:
         postgres = "--postgres" in sys.argv and stack.enter_context(services.postgres())
-        for name in [each for each in sys.argv[1:] if each != "--postgres"] or SHAPES:
+        for name in [word for word in sys.argv[1:] if word != "--postgres"] or SHAPES:
             print(f"\n{name:<46}first, ms  later, ms")
             database = postgres.new_database() if postgres else ""
-            for what, first, later, is_bounded in measure(SHAPES[name], database):
-                missed |= (is_slow := is_bounded and later > READ_MS)
-                print(f"{what:<46}{first:>9.0f}{later:>11.0f}{'  MISSED' * is_slow}", flush=True)
+            for label, first, later, has_target in measure(SHAPES[name], database):
+                missed |= (is_slow := has_target and later > READ_TARGET_MS)
+                print(f"{label:<46}{first:>9.0f}{later:>11.0f}{'  MISSED' * is_slow}", flush=True)
     sys.exit(missed)
 
 

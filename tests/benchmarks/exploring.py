@@ -1,4 +1,4 @@
-"""How well and how fast patterns are found: python -m tests.benchmarks.exploring [REAL_DATA]"""
+"""The quality and speed of Explore: python -m tests.benchmarks.exploring [REAL_DATA]"""
 
 import sys
 import tempfile
@@ -21,15 +21,15 @@ def main():
     noise = np.mean([patterns.noise_gives_a_slice(seed) for seed in range(600)])
     results.add("Any slice in noise, in 600 trials", 100 * noise, "%", 5)
     with tempfile.TemporaryDirectory() as scratch, Installation(scratch) as eyeball:
-        speed(eyeball, results)
+        measure_speed(eyeball, results)
         rest = eyeball.rest()
-        likeness_of_pictures(rest, results)
+        measure_image_similarity(rest, results)
         if len(sys.argv) > 1:
-            on_real_data(rest, Path(sys.argv[1]), results)
+            measure_real_data(rest, Path(sys.argv[1]), results)
     sys.exit(bool(results.missed))
 
 
-def speed(eyeball, results):
+def measure_speed(eyeball, results):
     rng, frame = np.random.default_rng(0), predictions(100_000)
     for n in range(9):
         frame[f"x{n}"], frame[f"c{n}"] = (
@@ -53,7 +53,7 @@ def speed(eyeball, results):
     results.add("The worker's peak memory", peak[0], "MB", 500)
 
 
-def likeness(sheet, members, name, results, target=50):
+def measure_similarity(sheet, members, name, results, target=50):
     shares = [
         patterns.rows_to_find_most(sheet, members, seed, f"{name} {seed}") for seed in range(10)
     ]
@@ -62,25 +62,25 @@ def likeness(sheet, members, name, results, target=50):
     )
 
 
-def likeness_of_pictures(rest, results):
+def measure_image_similarity(rest, results):
     sheet = rest.sheet(
         (DATA / "v1.parquet").read_bytes(), media=(DATA / "images.zip").read_bytes(), eyeball="all"
     )
     known = pd.read_parquet(DATA / "known.parquet").set_index("id").loc[sheet.ids(scope="all")]
     for flaw in ("blurry", "dark", "cropped"):
-        likeness(
+        measure_similarity(
             sheet, set(known.index[known[flaw]]), flaw, results, None if flaw == "cropped" else 50
         )
 
 
-def on_real_data(rest, folder, results):
+def measure_real_data(rest, folder, results):
     sheet = rest.sheet((folder / "banking77/v1_dev.csv").read_bytes(), eyeball="all")
     for topic in ("top_up", "transfer", "virtual_card"):
         members = {row["example"] for row in sheet.rows(scope="all") if topic in row["label"]}
-        likeness(sheet, members, topic, results, target=None)
+        measure_similarity(sheet, members, topic, results, target=None)
     for name in ("mnist", "cifar10"):
-        found = patterns.suspects_precision(rest, folder / "label-errors", name)
-        print(f"Average precision of the suspect labels of {name}: {found:.4f}")
+        precision = patterns.suspects_precision(rest, folder / "label-errors", name)
+        print(f"Average precision of the suspect labels of {name}: {precision:.4f}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Reports and the pages made from them: python -m tests.benchmarks.findings"""
+"""Time reports and their pages: python -m tests.benchmarks.findings"""
 
 import sys
 import tempfile
@@ -6,7 +6,7 @@ import tempfile
 from tests.benchmarks.harness import Results, median_ms, predictions
 from tests.support.server import Installation
 
-# The worker's whole job, timed in a process of the product's own.
+# Run by `eyeball shell`, this times the same work as a worker's report job.
 COMPUTE = """
 import statistics, time
 from annotations.actions.findings.reports import update_reports
@@ -21,8 +21,8 @@ print(1000 * statistics.median(times))
 """
 
 
-def fill(sheet, categories, rows):
-    """Near-tied categories, which is the slowest case for the bootstrap."""
+def tag_sample(sheet, categories, rows):
+    """Tag the categories about equally often, which is the slowest case for the bootstrap."""
     sheet.rest.post(f"{sheet.path}draw/", size=rows)
     ids = sheet.ids()
     for n, category in enumerate(categories):
@@ -39,28 +39,28 @@ def main():
             sheet = rest.sheet(predictions(rows).to_csv(index=False).encode(), eyeball="all")
             categories = [sheet.category(f"Category {n}") for n in range(30)]
 
-            def time_report(what, target, sheet=sheet, rows=rows):
+            def time_report(label, target, sheet=sheet, rows=rows):
                 assert not sheet.report()["provisional"]
-                taken = eyeball.output(
+                elapsed = eyeball.output(
                     "shell", "--no-imports", "-c", COMPUTE.format(sheet=sheet.id)
                 )
-                results.add(f"{rows:,} rows: compute {what}", float(taken), "ms", target)
+                results.add(f"{rows:,} rows: compute {label}", float(elapsed), "ms", target)
 
-            fill(sheet, categories, 500)
+            tag_sample(sheet, categories, 500)
             time_report("500 rows by 30 categories", 100)
-            fill(sheet.controls(), categories, 500)
+            tag_sample(sheet.controls(), categories, 500)
             time_report("the same with 500 controls", None)
             sheet.report()
             rest.computed(f"runs/{sheet.run}/diagnosis/")
-            joint = "&".join(f"category={each}" for each in categories[:3])
+            joint = "&".join(f"category={category}" for category in categories[:3])
             paths = [f"/sheets/{sheet.id}/{page}/" for page in ("findings", "review", "labels")]
             paths += [
-                f"/api/v1/{sheet.path}{each}"
-                for each in ("report/", "report.html", f"what-if/?{joint}")
+                f"/api/v1/{sheet.path}{name}"
+                for name in ("report/", "report.html", f"what-if/?{joint}")
             ]
             for path in paths:
-                taken = median_ms(lambda _, path=path: browser.get(path).raise_for_status(), 15)
-                results.add(f"{rows:,} rows: GET {path.split('?')[0]}", taken, "ms", 200)
+                elapsed = median_ms(lambda _, path=path: browser.get(path).raise_for_status(), 15)
+                results.add(f"{rows:,} rows: GET {path.split('?')[0]}", elapsed, "ms", 200)
     sys.exit(results.missed)
 
 

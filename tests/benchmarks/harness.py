@@ -14,7 +14,7 @@ WORDS = SENTENCE.split()
 
 
 def predictions(rows, seed=0, error_rate=0.1):
-    """Reviews of 10 to 30 words in three classes."""
+    """Return predictions on product reviews of 10 to 30 words, in three classes."""
     rng = np.random.default_rng(seed)
     texts = np.array(
         [" ".join(rng.choice(WORDS, rng.integers(10, 31))) for _ in range(5000)], object
@@ -36,8 +36,8 @@ def predictions(rows, seed=0, error_rate=0.1):
 
 def timed(action, *arguments):
     start = time.perf_counter()
-    answer = action(*arguments)
-    return time.perf_counter() - start, answer
+    result = action(*arguments)
+    return time.perf_counter() - start, result
 
 
 def seconds(action):
@@ -67,8 +67,8 @@ class Results:
     def __init__(self):
         self.missed = False
 
-    def add(self, what, value, unit, target=None):
+    def add(self, label, value, unit, target=None):
         missed = target is not None and value > target
         self.missed |= missed
         verdict = "" if target is None else f"target {target} {unit}{': MISSED' if missed else ''}"
-        print(f"{what:<58}{value:>8.{2 if unit == 's' else 1}f} {unit:<3} {verdict}", flush=True)
+        print(f"{label:<58}{value:>8.{2 if unit == 's' else 1}f} {unit:<3} {verdict}", flush=True)

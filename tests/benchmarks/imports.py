@@ -1,4 +1,4 @@
-"""Each format, ten times the rows, and many photos: python -m tests.benchmarks.imports"""
+"""Time imports of each format, and of photos: python -m tests.benchmarks.imports"""
 
 import gzip
 import io
@@ -20,7 +20,7 @@ PHOTOS = 10_000
 
 
 def formats(frame):
-    """Each one's bytes, and the most that it may take as a multiple of the CSV's time."""
+    """Return each format's content, and its target as a multiple of the CSV's import time."""
     csv = frame.to_csv(index=False).encode()
     return {
         "CSV": (csv, None),
@@ -35,7 +35,7 @@ def formats(frame):
 
 
 def ods(frame):
-    """Written directly, as the libraries take minutes for this many rows."""
+    """Write the XML directly, as the libraries take minutes for this many rows."""
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
     rows = "".join(
         f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>"
@@ -45,7 +45,7 @@ def ods(frame):
 
 
 def photos():
-    """JPEG files of 640 × 480 and about 45 kB."""
+    """Return a zip of JPEG files, each 640 × 480 and about 45 kB."""
     rng, pictures = np.random.default_rng(0), []
     for _ in range(50):
         blobs = Image.fromarray(rng.integers(256, size=(30, 40, 3), dtype=np.uint8))
@@ -60,17 +60,22 @@ def main():
         rest = eyeball.serve().rest()
         rest.run()
 
-        def timed(content):
+        def import_seconds(content):
             return statistics.median(seconds(lambda: rest.run(content)) for _ in range(3))
 
         times = {}
-        for name, (content, most) in formats(predictions(100_000)).items():
-            times[name] = timed(content)
+        for name, (content, max_ratio) in formats(predictions(100_000)).items():
+            times[name] = import_seconds(content)
             results.add(
-                f"100,000 rows of {name}", times[name], "s", most and round(most * times["CSV"], 2)
+                f"100,000 rows of {name}",
+                times[name],
+                "s",
+                max_ratio and round(max_ratio * times["CSV"], 2),
             )
         large = predictions(1_000_000).to_csv(index=False).encode()
-        results.add("1,000,000 rows of CSV", timed(large), "s", round(12 * times["CSV"], 2))
+        results.add(
+            "1,000,000 rows of CSV", import_seconds(large), "s", round(12 * times["CSV"], 2)
+        )
 
         frame = pd.DataFrame(files.examples(PHOTOS, 1000, image=lambda n: f"{n}.jpg"))
         media = photos()
@@ -82,8 +87,8 @@ def main():
         for row in rows[:15]:
             rest.http.get(row["thumbnail"]).raise_for_status()
         sheet.tag([rows[0]["example"]], sheet.category("Blurry"))
-        what = f"{PHOTOS:,} photos ({len(media) >> 20} MB): upload's end to first tag"
-        results.add(what, time.perf_counter() - uploaded, "s", 3)
+        label = f"{PHOTOS:,} photos ({len(media) >> 20} MB): upload's end to first tag"
+        results.add(label, time.perf_counter() - uploaded, "s", 3)
     sys.exit(results.missed)
 
 

@@ -1,4 +1,4 @@
-"""Eyeball beside Label Studio: python -m tests.benchmarks.label_studio --peer PROGRAM
+"""Compare with Label Studio: python -m tests.benchmarks.label_studio --peer PROGRAM
 
 Install the peer in an environment of its own:
 
@@ -15,11 +15,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks.contenders import Eyeball, LabelStudio
+from tests.benchmarks.compared_tools import Eyeball, LabelStudio
 from tests.benchmarks.harness import predictions
-from tests.benchmarks.workload import ANNOTATORS, FEWEST_ROWS, Workload
+from tests.benchmarks.workload import ANNOTATORS, MIN_ROWS, Workload
 
-# The last of each is how many times better than the peer Eyeball should be.
+# Each step's label, unit and target: how many times better than Label Studio Eyeball should be.
 TABLE = {
     "start": ("First start", "s", 8),
     "load": ("Import", "s", 15),
@@ -33,7 +33,7 @@ TABLE = {
 DECIMALS = {"s": 3, "ms": 1, "saves/s": 1, "MB": 0}
 
 
-def options():
+def parse_arguments():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
@@ -41,53 +41,55 @@ def options():
     against = parser.add_mutually_exclusive_group(required=True)
     against.add_argument("--peer", metavar="PROGRAM", help="The path of label-studio")
     against.add_argument("--alone", action="store_true", help="Time only Eyeball")
-    chosen = parser.parse_args()
-    if chosen.rows < FEWEST_ROWS:
-        parser.error(f"--rows must be at least {FEWEST_ROWS}")
-    if chosen.peer is not None:
-        found = shutil.which(chosen.peer) or parser.error(f"“{chosen.peer}” is not a program")
-        chosen.peer = Path(found).absolute()
-    return chosen
+    arguments = parser.parse_args()
+    if arguments.rows < MIN_ROWS:
+        parser.error(f"--rows must be at least {MIN_ROWS}")
+    if arguments.peer is not None:
+        program = shutil.which(arguments.peer) or parser.error(
+            f"“{arguments.peer}” is not a program"
+        )
+        arguments.peer = Path(program).absolute()
+    return arguments
 
 
-def line(what, cells, verdict=""):
-    print(f"{what:<30}{''.join(f'{cell:>16}' for cell in cells)}{verdict}")
+def print_row(label, cells, verdict=""):
+    print(f"{label:<30}{''.join(f'{cell:>16}' for cell in cells)}{verdict}")
 
 
-def report(figures, workloads):
-    """Prints the table, Eyeball first, and tells whether Eyeball missed a target."""
+def report(measurements, workloads):
+    """Print the table, Eyeball first, and return whether Eyeball missed a target."""
     ours, compared = workloads[0], len(workloads) == 2
     missed = bool(ours.lost or ours.failed)
     heading = f"{'Ratio':>10}  Target" if compared else ""
-    line(f"{len(ours.frame):,} rows", [each.tool.name for each in workloads], heading)
-    for step, (what, unit, target) in TABLE.items():
-        values, verdict = [each[step] for each in figures], ""
+    print_row(f"{len(ours.frame):,} rows", [workload.tool.name for workload in workloads], heading)
+    for step, (label, unit, target) in TABLE.items():
+        values, verdict = [by_step[step] for by_step in measurements], ""
         if compared:
             ratio = values[0] / values[1] if unit == "saves/s" else values[1] / values[0]
             missed |= ratio < target
             verdict = f"{ratio:>9.1f}×  {target}×{': MISSED' if ratio < target else ''}"
-        line(what, [f"{value:.{DECIMALS[unit]}f} {unit}" for value in values], verdict)
-    for what, counts in [
-        ("Saves that failed", [len(each.failed) for each in workloads]),
-        ("Acknowledged saves lost", [each.lost for each in workloads]),
+        print_row(label, [f"{value:.{DECIMALS[unit]}f} {unit}" for value in values], verdict)
+    for label, counts in [
+        ("Saves that failed", [len(workload.failed) for workload in workloads]),
+        ("Acknowledged saves lost", [workload.lost for workload in workloads]),
     ]:
-        line(what, counts, f"{'':>10}  none{': MISSED' if counts[0] else ''}")
-    line("Acknowledged saves checked", [len(each.acknowledged) for each in workloads])
+        print_row(label, counts, f"{'':>10}  none{': MISSED' if counts[0] else ''}")
+    print_row("Acknowledged saves checked", [len(workload.acknowledged) for workload in workloads])
     return missed
 
 
 def main():
-    chosen = options()
-    frame = predictions(chosen.rows)
+    arguments = parse_arguments()
+    frame = predictions(arguments.rows)
     with tempfile.TemporaryDirectory() as scratch:
         tools = [Eyeball(Path(scratch, "eyeball"))]
-        if chosen.peer:
-            tools.append(LabelStudio(Path(scratch, "peer"), chosen.peer))
-        workloads, figures = [Workload(tool, frame) for tool in tools], []
+        if arguments.peer:
+            tools.append(LabelStudio(Path(scratch, "peer"), arguments.peer))
+        workloads, measurements = [Workload(tool, frame) for tool in tools], []
         for workload in workloads:
             with workload.tool:
-                figures.append(workload.measure())
-    sys.exit(report(figures, workloads))
+                measurements.append(workload.measure())
+    sys.exit(report(measurements, workloads))
 
 
 if __name__ == "__main__":

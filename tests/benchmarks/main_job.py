@@ -1,4 +1,4 @@
-"""The main job through each interface: python -m tests.benchmarks.main_job [--ten-million]"""
+"""Time importing, tagging and exporting: python -m tests.benchmarks.main_job [--ten-million]"""
 
 import sys
 import tempfile
@@ -9,23 +9,23 @@ from tests.benchmarks.harness import Results, median_ms, peak_memory, prediction
 from tests.support.server import Installation
 
 
-def import_by_rest(results, eyeball, rest, file, what, target=None, memory=None):
+def import_by_rest(results, eyeball, rest, file, label, target=None, memory=None):
     with peak_memory(eyeball.family(eyeball.server)[1].pid) as peak, file.open("rb") as content:
-        results.add(f"Import {what}, REST", seconds(lambda: rest.run(content)), "s", target)
+        results.add(f"Import {label}, REST", seconds(lambda: rest.run(content)), "s", target)
     if memory:
         results.add("  peak memory of the worker", peak[0], "MB", memory)
 
 
-def import_by_command(results, eyeball, file, what, target=None, memory=None):
-    process = eyeball.start("import", file, "--project", what)
+def import_by_command(results, eyeball, file, label, target=None, memory=None):
+    process = eyeball.start("import", file, "--project", label)
     with peak_memory(process.pid) as peak:
-        results.add(f"Import {what}, command", seconds(process.wait), "s", target)
+        results.add(f"Import {label}, command", seconds(process.wait), "s", target)
     assert process.returncode == 0, process.log.read_text()
     if memory:
         results.add("  peak memory", peak[0], "MB", memory)
 
 
-def work_on(results, sheet, name):
+def measure_sheet(results, sheet, name):
     rest, ids, category = sheet.rest, sheet.ids(), sheet.category("Late delivery")
 
     def tag(n):
@@ -58,14 +58,14 @@ def main():
         frame.to_csv(folder / "small.csv", index=False)
         import_by_rest(results, eyeball, rest, folder / "small.csv", "100,000 rows of CSV", 1)
         import_by_command(results, eyeball, folder / "small.csv", "100,000 rows of CSV")
-        work_on(results, rest.sheet((folder / "small.csv").read_bytes()), "500 errors")
+        measure_sheet(results, rest.sheet((folder / "small.csv").read_bytes()), "500 errors")
 
         predictions(1_000_000).to_csv(folder / "large.csv", index=False)
         import_by_rest(
             results, eyeball, rest, folder / "large.csv", "1,000,000 rows of CSV", 10, 600
         )
         import_by_command(results, eyeball, folder / "large.csv", "1,000,000 rows of CSV", 10, 600)
-        work_on(
+        measure_sheet(
             results,
             rest.sheet((folder / "large.csv").read_bytes(), eyeball="all"),
             "100,000 errors",
@@ -75,8 +75,8 @@ def main():
                 frame = predictions(1_000_000, seed=part)
                 frame["id"] += f"-{part}"
                 frame.to_csv(folder / "huge.csv", index=False, mode="a", header=not part)
-            what = "10,000,000 rows of CSV"
-            import_by_command(results, eyeball, folder / "huge.csv", what, memory=2000)
+            label = "10,000,000 rows of CSV"
+            import_by_command(results, eyeball, folder / "huge.csv", label, memory=2000)
     sys.exit(results.missed)
 
 

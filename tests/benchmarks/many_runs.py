@@ -21,23 +21,23 @@ def cpu_ms(action):
 
 @pytest.mark.parametrize("runs", [10, 100])
 def test_a_tag_in_the_first_run(owner, project, runs):
-    def imported(number):
+    def import_run(number):
         run = owner.upload(project, files.predictions(300 + number, 100)).json()["id"]
         run_queued_jobs("bulk")
         return Sheet(owner, owner.get(f"runs/{run}/")["sheet"])
 
-    first = imported(0)
+    first = import_run(0)
     ids, blurry = first.ids(), first.category("Blurry")
     first.review(ids)
     # Each later sheet starts with a copy of those 100 reviews.
-    sheets = [imported(number) for number in range(1, runs)]
+    sheets = [import_run(number) for number in range(1, runs)]
     owner.work()
 
     def tag(example):
         first.tag([example], blurry)
         owner.work()
 
-    tagging = statistics.median(cpu_ms(lambda each=each: tag(each)) for each in ids[:3])
+    tagging = statistics.median(cpu_ms(lambda example=example: tag(example)) for example in ids[:3])
     reading = cpu_ms(sheets[-2].rows)
     print(f"\n{runs} runs: a tag {tagging:.0f} ms, then reading an older run {reading:.0f} ms")
     assert len(sheets[-2].ids(category=blurry)) == 3

@@ -37,21 +37,21 @@ def repeated_prompt():
     return output.getvalue()
 
 
-def measure(results, name, content, everything=False):
-    """On a server of its own, so that no case pays for what an earlier one left behind."""
+def measure(results, name, content, all_steps=False):
+    """Use a new server, so that memory which an earlier case left allocated is not counted."""
     with tempfile.TemporaryDirectory() as scratch, Installation(scratch) as eyeball:
         rest = eyeball.serve().rest()
         rest.run()
 
         @contextmanager
-        def step(what):
+        def step(label):
             with ExitStack() as stack:
                 family = eyeball.family(eyeball.server)
-                peaks = [stack.enter_context(peak_memory(each.pid)) for each in family]
+                peaks = [stack.enter_context(peak_memory(process.pid)) for process in family]
                 start = time.perf_counter()
                 yield
-            what = f"{name}: {what} ({time.perf_counter() - start:.1f} s)"
-            results.add(what, max(peaks)[0], "MB", TARGET_MB)
+            label = f"{name}: {label} ({time.perf_counter() - start:.1f} s)"
+            results.add(label, max(peaks)[0], "MB", TARGET_MB)
 
         def download(path):
             with rest.http.stream("GET", path, params={"scope": "all"}) as response:
@@ -63,7 +63,7 @@ def measure(results, name, content, everything=False):
             job = rest.finished(rest.upload(project, content, eyeball="all").json()["job"])
         if job["error"]:
             print(f"  Refused: {job['error']}")
-        if not everything:
+        if not all_steps:
             return
         sheet = Sheet(rest, rest.get(f"runs/{job['run']}/")["sheet"])
         with step("first page of rows"):
@@ -83,7 +83,7 @@ def measure(results, name, content, everything=False):
 
 def main():
     results, frame = Results(), long_texts()
-    measure(results, "200 KB rows, CSV", frame.to_csv(index=False).encode(), everything=True)
+    measure(results, "200 KB rows, CSV", frame.to_csv(index=False).encode(), all_steps=True)
     measure(
         results, "200 KB rows, JSON Lines", frame.to_json(orient="records", lines=True).encode()
     )

@@ -9,6 +9,7 @@ from tests.support.rest import wait_for
 
 
 def fill(installation):
+    """Create the project, and return its owner's REST client."""
     rest, teammate = installation.rest(), installation.rest("teammate")
     pictures = files.zipped({f"{n}.png": files.image(colour=(n * 60, 0, 0)) for n in range(4)})
     columns = {"image": lambda n: f"{n % 4}.png", "shift": lambda n: ["day", "night"][n % 2]}
@@ -35,18 +36,22 @@ def fill(installation):
 
 
 def everything(rest):
+    """Return the filled project's REST responses by path, to compare two installations."""
+
     def fresh(path):
         return wait_for(lambda: (report := rest.get(path)).get("stale") is False and report)
 
     paths = ["runs/1/", "runs/1/compare/2/", "runs/1/slices/", "audits/1/", "audits/1/items/"]
     paths += [
-        f"projects/1/{each}/" for each in ("members", "categories", "corrections", "objective")
+        f"projects/1/{name}/" for name in ("members", "categories", "corrections", "objective")
     ]
     paths += ["projects/1/leaderboard/", "deleted/", "sheets/1/changes/", "sheets/1/rows/"]
-    read = {path: rest.computed(path) for path in paths}
+    responses = {path: rest.computed(path) for path in paths}
     for sheet in ("sheets/1/", "sheets/2/"):
-        read[f"{sheet}report/"] = fresh(f"{sheet}report/")
-        read[f"{sheet}export.csv"] = rest.http.get(f"{sheet}export.csv").raise_for_status().text
-    example = read["sheets/1/rows/"]["results"][0]["example"]
+        responses[f"{sheet}report/"] = fresh(f"{sheet}report/")
+        responses[f"{sheet}export.csv"] = (
+            rest.http.get(f"{sheet}export.csv").raise_for_status().text
+        )
+    example = responses["sheets/1/rows/"]["results"][0]["example"]
     picture = rest.http.get("sheets/1/media/", params={"example": example}).raise_for_status()
-    return read | {"pixel": list(Image.open(io.BytesIO(picture.content)).getpixel((0, 0)))}
+    return responses | {"pixel": list(Image.open(io.BytesIO(picture.content)).getpixel((0, 0)))}

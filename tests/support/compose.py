@@ -1,4 +1,4 @@
-"""The services of docker-compose.yml, each run by its very command as a plain process."""
+"""The services of docker-compose.yml, each run as a plain process with the same command."""
 
 import shlex
 from pathlib import Path
@@ -16,7 +16,7 @@ SERVICES = yaml.safe_load(COMPOSE_FILE.read_text())["services"]
 def start_service(installation, name, port=None):
     command = SERVICES[name]["command"].replace("0.0.0.0:8765", f"127.0.0.1:{port}")
     program, *arguments = shlex.split(command)
-    arguments = [installation.cwd if each == "/secrets" else each for each in arguments]
+    arguments = [installation.cwd if word == "/secrets" else word for word in arguments]
     return installation.start(*arguments, program=Path(SCRIPT).with_name(program))
 
 

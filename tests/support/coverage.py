@@ -1,4 +1,4 @@
-"""How often each interval holds the true value, in seeded simulation."""
+"""How often each confidence interval contains the true value, in seeded simulation."""
 
 from itertools import product as combinations
 
@@ -16,8 +16,9 @@ SHARES = (0.0005, 0.005, 0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.8, 0.95)
 DEVS = ((1000, 0.1), (5000, 0.02), (4000, 0.2), (50_000, 0.25))
 CONTROL_SHARES = (0.005, 0.05, 0.2, 0.5)
 
-# For each figure: its true value from e, s and c, and its estimate from the counts.
-FIGURES = {
+# Each metric's true value and its estimate from counts. e is the error rate, s the share among
+# errors, and c the share among controls.
+METRICS = {
     "share": (lambda e, s, c: s, lambda error, k, _: proportion(k)),
     "ceiling": (lambda e, s, c: e * s, lambda error, k, _: product(error.estimate, proportion(k))),
     "other causes": (
@@ -44,17 +45,17 @@ FIGURES = {
 }
 
 
-def coverage(figure, trials):
-    """By sample size and true share."""
-    truth, estimate = FIGURES[figure]
-    rng, found = np.random.default_rng(0), {}
+def coverage(metric, trials):
+    """Return the coverage of the metric's interval for each sample size and true share."""
+    truth, estimate = METRICS[metric]
+    rng, rates = np.random.default_rng(0), {}
     for size, share in combinations(SIZES, SHARES):
-        held = []
+        covered = []
         for trial in range(trials):
             (examples, e), c = DEVS[trial % 4], CONTROL_SHARES[trial // 4 % 4]
             error = error_rate(rng.binomial(examples, e), examples)
             interval = estimate(error, *(Count(rng.binomial(size, p), size) for p in (share, c)))
             if interval:
-                held.append(interval.low <= truth(e, share, c) <= interval.high)
-        found[size, share] = np.mean(held)
-    return found
+                covered.append(interval.low <= truth(e, share, c) <= interval.high)
+        rates[size, share] = np.mean(covered)
+    return rates

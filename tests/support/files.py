@@ -55,16 +55,18 @@ def zipped(members):
 
 
 def zipped_by_macos(members):
-    """The names are UTF-8, but the flag that says so is not set."""
-    stand_ins = {name: f"<{at}>".ljust(len(name.encode()), "_") for at, name in enumerate(members)}
-    content = zipped({stand_ins[name]: member for name, member in members.items()})
-    for name, stand_in in stand_ins.items():
-        content = content.replace(stand_in.encode(), name.encode())
+    """Return a zip as macOS makes it: the names are UTF-8, but the UTF-8 flag is not set."""
+    placeholders = {
+        name: f"<{index}>".ljust(len(name.encode()), "_") for index, name in enumerate(members)
+    }
+    content = zipped({placeholders[name]: member for name, member in members.items()})
+    for name, placeholder in placeholders.items():
+        content = content.replace(placeholder.encode(), name.encode())
     return content
 
 
 def repeated_ods(rows, columns, text="a"):
-    """A header, one cell that the file says to repeat, and blanks as Calc writes them."""
+    """Return an ods file with a header, one repeated cell, and blanks as Calc writes them."""
     cell = (
         '<table:table-cell office:value-type="string" table:number-columns-repeated="{}">'
         "<text:p>{}</text:p></table:table-cell>"
@@ -76,10 +78,10 @@ def repeated_ods(rows, columns, text="a"):
 
 
 def ods(rows):
-    """From the XML of its rows."""
+    """Return an ods file, given the XML of its rows."""
     names = " ".join(
-        f'xmlns:{each}="urn:oasis:names:tc:opendocument:xmlns:{each}:1.0"'
-        for each in ("office", "table", "text")
+        f'xmlns:{prefix}="urn:oasis:names:tc:opendocument:xmlns:{prefix}:1.0"'
+        for prefix in ("office", "table", "text")
     )
     table = f'<table:table table:name="dev">{rows}</table:table>'
     body = f"<office:body><office:spreadsheet>{table}</office:spreadsheet></office:body>"
@@ -91,7 +93,7 @@ def ods(rows):
 
 
 def saved(frame, method, **options):
-    """A frame as pandas saves it."""
+    """Return the bytes that a pandas method such as `to_excel` writes."""
     output = io.BytesIO()
     getattr(frame, method)(output, **options)
     return output.getvalue()

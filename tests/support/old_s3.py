@@ -82,9 +82,11 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def old_s3():
-    """With a `refusal`, writes fail, and `written_by_another` appears in their place.
+    """Start the store. Tests make it fail through three attributes.
 
-    A request is refused if its method and key, as in "GET splits/1", hold a text in `denied`.
+    `refusal` is a status and error code with which every write fails. The objects in
+    `written_by_another` then appear, as if another machine had written first. A request is denied
+    if its method and key, as in "GET splits/1", contain a text in `denied`.
     """
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.objects, server.refusal, server.written_by_another = {}, None, {}

@@ -1,4 +1,4 @@
-"""The sheet in a browser, as a person sees and drives it."""
+"""A page object for the sheet, driven by keyboard."""
 
 from playwright.sync_api import expect
 
@@ -43,6 +43,7 @@ class SheetPage:
         self.closed()
 
     def closed(self):
+        """Wait until no dialog is open and the sheet has the focus again."""
         expect(self.page.locator("dialog[open]")).to_have_count(0)
         self.ready()
 
@@ -50,4 +51,5 @@ class SheetPage:
         expect(self.page.locator("#example h2")).to_have_text(f"Row {number}")
 
     def saved(self):
+        """Wait until the server has confirmed every edit."""
         expect(self.page.locator("#saving")).to_have_text("✓ All changes saved")

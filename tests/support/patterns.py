@@ -1,4 +1,4 @@
-"""Seeded trials of the slice search, and how soon an order finds a category."""
+"""Seeded trials of the slice search and of ordering by similarity."""
 
 import math
 
@@ -11,7 +11,7 @@ ROWS = 5000
 
 
 def table(rng):
-    """Ten numeric columns and ten of 2 to 20 values."""
+    """Return ten numeric columns, and ten categorical ones of 2 to 20 values."""
     numbers = {
         f"x{n}": rng.lognormal(n, 1, ROWS) if n % 2 else rng.normal(size=ROWS) for n in range(10)
     }
@@ -20,13 +20,13 @@ def table(rng):
 
 
 def search(columns, wrong):
-    made = [
+    prepared = [
         numeric_column(name, values)
         if name[0] == "x"
         else value_column(name, values, [*map(str, range(20))][: values.max() + 1])
         for name, values in columns.items()
     ]
-    return find_slices(made, wrong)
+    return find_slices(prepared, wrong)
 
 
 def rows_of(columns, found):
@@ -38,7 +38,7 @@ def rows_of(columns, found):
 
 
 def planted_is_found(seed, conditions):
-    """In the top three, sharing at least half of the rows that either has."""
+    """Return whether a top-three slice overlaps the planted one by half (Jaccard index)."""
     rng = np.random.default_rng(seed)
     columns = table(rng)
 
@@ -67,7 +67,7 @@ def noise_gives_a_slice(seed):
 
 
 def rows_to_find_most(sheet, members, seed, name):
-    """Tag ten members. Returns the rows to look at for 80% of the rest, over random order's."""
+    """Tag ten members, and return the rows needed to find 80% of the rest, relative to chance."""
     seeds = list(np.random.default_rng(seed).choice(sorted(members), 10, replace=False))
     sheet.tag(seeds, category := sheet.category(name))
     ordered = sheet.rest.computed(
@@ -76,8 +76,8 @@ def rows_to_find_most(sheet, members, seed, name):
     hits = np.array(
         [row["example"] in members for row in ordered["results"] if row["example"] not in seeds]
     )
-    wanted = math.ceil(0.8 * hits.sum())
-    return (np.flatnonzero(hits)[wanted - 1] + 1) / (wanted * (len(hits) + 1) / (hits.sum() + 1))
+    needed = math.ceil(0.8 * hits.sum())
+    return (np.flatnonzero(hits)[needed - 1] + 1) / (needed * (len(hits) + 1) / (hits.sum() + 1))
 
 
 def average_precision(hits):

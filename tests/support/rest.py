@@ -8,15 +8,16 @@ from tests.support import files
 
 
 def wait_for(probe, seconds=30):
+    """Call `probe` until it returns something true, and return that."""
     deadline = time.monotonic() + seconds
-    while not (found := probe()):
-        assert time.monotonic() < deadline, "It did not happen in time"
+    while not (result := probe()):
+        assert time.monotonic() < deadline, f"Timed out after {seconds} s"
         time.sleep(0.02)
-    return found
+    return result
 
 
 class Rest:
-    """`work` runs waiting jobs, where no worker process does."""
+    """A client for one account. In tests with no worker process, `work` runs the queued jobs."""
 
     def __init__(self, address, token, transport=None, work=lambda: None):
         headers = {"Authorization": f"Token {token}"} if token else {}
@@ -30,13 +31,13 @@ class Rest:
         self.work = work
 
     def get(self, path, **params):
-        return self._answer(self.http.get(path, params=params or None))
+        return self._json(self.http.get(path, params=params or None))
 
     def post(self, path, **body):
-        return self._answer(self.http.post(path, json=body))
+        return self._json(self.http.post(path, json=body))
 
     def patch(self, path, **body):
-        return self._answer(self.http.patch(path, json=body))
+        return self._json(self.http.patch(path, json=body))
 
     def project(self, name="Zoo"):
         return self.post("projects/", name=name)["id"]
@@ -46,6 +47,8 @@ class Rest:
         return self.http.post(f"projects/{project}/runs/", files=sent, data=options)
 
     def finished(self, job):
+        """Wait until the job is done or has failed, and return it."""
+
         def ended():
             self.work()
             state = self.get(f"jobs/{job}/")
@@ -54,7 +57,8 @@ class Rest:
         return wait_for(ended, 120)
 
     def run(self, content=None, project=None, **options):
-        accepted = self._answer(
+        """Import predictions, by default into a new project, and return the run."""
+        accepted = self._json(
             self.upload(project or self.project(), content or files.predictions(), **options)
         )
         job = self.finished(accepted["job"])
@@ -62,18 +66,19 @@ class Rest:
         return self.get(f"runs/{accepted['id']}/")
 
     def refusal(self, content, project=None, **options):
-        answer = self.upload(project or self.project(), content, **options)
-        if answer.status_code == 400:
-            return answer.json()["detail"]
-        job = self.finished(answer.json()["job"])
+        """Import a file that must be refused, and return the error message."""
+        response = self.upload(project or self.project(), content, **options)
+        if response.status_code == 400:
+            return response.json()["detail"]
+        job = self.finished(response.json()["job"])
         assert job["state"] == "failed"
         return job["error"]
 
     def preview(self, project, content=None, **options):
         parts = {name: (None, str(value)) for name, value in options.items()}
         parts |= {"file": ("predictions.csv", content)} if content else {}
-        answer = self.http.post(f"projects/{project}/previews/", files=parts)
-        return self.finished(self._answer(answer)["job"])
+        response = self.http.post(f"projects/{project}/previews/", files=parts)
+        return self.finished(self._json(response)["job"])
 
     def sheet(self, content=None, project=None, **options):
         run = self.run(content, project, **options)
@@ -85,6 +90,8 @@ class Rest:
         return opened["id"]
 
     def corrected(self, run):
+        """Wait until the run is scored on the corrected labels, and return its splits."""
+
         def scored():
             self.work()
             return self.get(f"runs/{run}/", labels="corrected").get("splits")
@@ -92,10 +99,11 @@ class Rest:
         return wait_for(scored)
 
     def computed(self, path, **params):
-        return self._answer(self.when_ready(path, **params))
+        """Wait for an analysis, and return its JSON."""
+        return self._json(self.when_ready(path, **params))
 
     def when_ready(self, path, **params):
-        """The response, once a worker has it ready."""
+        """Repeat a GET until its status is no longer 202, and return the response."""
 
         def ready():
             response = self.http.get(path, params=params or None)
@@ -104,6 +112,7 @@ class Rest:
         return wait_for(ready, 120)
 
     def refused(self, path, **params):
+        """Wait for an analysis that must be refused, and return the error message."""
         response = self.when_ready(path, **params)
         assert response.status_code == 400, response.text
         return response.json()["detail"]
@@ -111,16 +120,18 @@ class Rest:
     def compare(self, base, other, **params):
         return self.computed(f"runs/{base}/compare/{other}/", **params)
 
-    def _answer(self, response):
+    def _json(self, response):
         assert response.is_success, f"{response.status_code} {response.text}"
         return response.json() if response.content else None
 
 
 class Sheet:
+    """One sheet, as one account reads and edits it through REST."""
+
     def __init__(self, rest, sheet_id):
         self.rest, self.id, self.path = rest, sheet_id, f"sheets/{sheet_id}/"
-        described = rest.get(self.path)
-        self.project, self.run = described["project"], described["run"]
+        details = rest.get(self.path)
+        self.project, self.run = details["project"], details["run"]
 
     def as_seen_by(self, rest):
         return Sheet(rest, self.id)
@@ -138,6 +149,7 @@ class Sheet:
         return self.rest.post(f"projects/{self.project}/categories/", name=name, **fields)["id"]
 
     def send(self, *edits, **body):
+        """Post edits that may be refused, and return the response."""
         return self.rest.http.post(f"{self.path}edits/", json={"edits": edits, **body})
 
     def edit(self, *edits, **body):
@@ -145,19 +157,25 @@ class Sheet:
 
     def tag(self, examples, category, value=True):
         return self.edit(
-            *({"example": each, "category": category, "value": value} for each in examples)
+            *({"example": example, "category": category, "value": value} for example in examples)
         )
 
     def judge(self, examples, verdict, **fields):
-        return self.edit(*({"example": each, "verdict": verdict, **fields} for each in examples))
+        return self.edit(
+            *({"example": example, "verdict": verdict, **fields} for example in examples)
+        )
 
     def review(self, examples, **fields):
-        return self.edit(*({"example": each, "reviewed": True, **fields} for each in examples))
+        return self.edit(
+            *({"example": example, "reviewed": True, **fields} for example in examples)
+        )
 
     def controls(self):
         return Sheet(self.rest, self.rest.post(f"runs/{self.run}/sheets/", kind="correct")["id"])
 
     def report(self):
+        """Wait until the report is up to date, and return it."""
+
         def fresh():
             self.rest.work()
             report = self.rest.get(f"{self.path}report/")
@@ -166,7 +184,8 @@ class Sheet:
         return wait_for(fresh)
 
     def figures(self, category):
-        return next(each for each in self.report()["categories"] if each["id"] == category)
+        """Return the category's entry in the up-to-date report."""
+        return next(entry for entry in self.report()["categories"] if entry["id"] == category)
 
     def export(self, suffix="csv", **params):
         return (

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def stalled(path):
-    """Whoever opens the file inside the block waits for ever, since it is then a named pipe."""
+    """Replace the file with a named pipe, so that a process that opens it blocks for ever."""
     aside = path.rename(path.with_name(f"{path.name}.aside"))
     os.mkfifo(path)
     try:

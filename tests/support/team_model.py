@@ -1,4 +1,4 @@
-"""What a team meant by its edits, in plain sets. It shares no code with Eyeball."""
+"""A reference model of tagging, merging and carrying. It shares no code with Eyeball."""
 
 from copy import deepcopy
 from dataclasses import dataclass, field
@@ -63,7 +63,7 @@ class TeamModel:
         self.frozen[sheet] = deepcopy(self.view(sheet))
 
     def survivor(self, category):
-        """What the category is today, the merged ones on the way, and whether any widened it."""
+        """Follow merges. Return the final category, those passed, and whether any widened it."""
         through, widened = set(), False
         while category in self.merged_into:
             through.add(category)
@@ -113,7 +113,7 @@ class TeamModel:
         self.merged_into[source] = (target, widened)
 
     def split(self, source, part, sheet, examples):
-        """A row without the whole lacks the part. Other sheets cannot say which part they have."""
+        """Split `part` off `source`. Rows tagged `source` on other sheets need to be rechecked."""
         for on, rows in self.sheets.items():
             for example, row in rows.items():
                 if on != sheet and source in row.ticks:
@@ -147,7 +147,7 @@ class TeamModel:
 
 
 def count_by_hand(view, category):
-    """The ticks, and the tagged and checked rows that make the share."""
+    """Return the category's count of ticks, and the numerator and denominator of its share."""
     reviewed = [row for row in view.rows.values() if row.reviewed]
     if any(row.answer(category) is None for row in reviewed):
         reviewed = [row for row in reviewed if category in row.seen]

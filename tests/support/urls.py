@@ -11,10 +11,11 @@ METRIC_FORM = {
     "optimise-weight": "",
     "reason": "Why not",
 }
-# The one exception to the seal, for owners alone.
+# The only URLs that may show sealed examples, and only to owners.
 AUDIT_ROWS = {"audit", "api:audit-items", "api:audit-patch"}
 
-# For each URL: what its id names, and for each method the least rank and a valid body.
+# For each URL name: the kind of its arguments, and for each method the lowest role that is allowed
+# and a valid body.
 URLS = {
     "healthz": (None, {"GET": "anyone"}),
     "readyz": (None, {"GET": "anyone"}),

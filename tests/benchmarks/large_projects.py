@@ -24,7 +24,7 @@ class Shape:
     sample: int = 100
 
     def frame(self, run):
-        """Every run has the same examples, and errors of its own."""
+        """Return a run's predictions. All runs have the same examples, but different errors."""
         frame, rng = predictions(self.rows), np.random.default_rng(run)
         classes = self.classes or 3
         labels = np.random.default_rng(0).integers(classes, size=self.rows)
@@ -39,7 +39,7 @@ class Shape:
         ).join(pd.DataFrame(extra.T).add_prefix("column "))
 
     def media(self):
-        """Photos of 12 megapixels."""
+        """Return a zip of 12-megapixel photos, if the project has any."""
 
         def photo(seed):
             small = np.random.default_rng(seed).integers(256, size=(150, 200, 3), dtype=np.uint8)
@@ -57,14 +57,16 @@ class Shape:
         sheet = sheets[-1]
         rest.post(f"{sheet.path}draw/", size=self.sample)
         ids = sheet.ids()
-        causes = [sheet.category(f"Cause {n}") for n in range(self.categories)]
+        categories = [sheet.category(f"Cause {n}") for n in range(self.categories)]
         sheet.category("By mail", conditions=[{"column": "source", "op": "=", "value": "email"}])
-        for cause in causes:
-            sheet.tag(rng.choice(ids, len(ids) // 5, replace=False), cause)
-        sheet.edit(*({"example": each, "comment": f"Seen on {each}"} for each in ids[::3]))
+        for category in categories:
+            sheet.tag(rng.choice(ids, len(ids) // 5, replace=False), category)
+        sheet.edit(*({"example": example, "comment": f"Seen on {example}"} for example in ids[::3]))
         sheet.judge(ids[:10], "mislabeled", corrected_label="other")
         sheet.review(ids)
-        cells = [{"example": each, "category": cause} for each in ids for cause in causes]
+        cells = [
+            {"example": example, "category": category} for example in ids for category in categories
+        ]
         for turn in range(self.edits // len(cells)):
             sheet.edit(*(cell | {"value": bool((n + turn) % 2)} for n, cell in enumerate(cells)))
         sheet.report()

@@ -1,6 +1,6 @@
 """Eyeball and Label Studio behind the same methods, each driven through its own REST API.
 
-Methods that are timed give the raw answer. The `read_` methods decode it, off the clock.
+Timed methods return the raw response. The `read_` methods decode it, and are not timed.
 """
 
 import json
@@ -32,7 +32,9 @@ class Eyeball(Installation):
     def new_project(self, name):
         self.project = self.owner.project(name)
         path = f"projects/{self.project}/categories/"
-        self.categories = {each: self.owner.post(path, name=each)["id"] for each in CATEGORIES}
+        self.categories = {
+            category: self.owner.post(path, name=category)["id"] for category in CATEGORIES
+        }
 
     def import_file(self, content):
         return self.owner.run(content, self.project, eyeball="all")
@@ -41,7 +43,7 @@ class Eyeball(Installation):
         return run["splits"]["dev"]["examples"]
 
     def open_rows(self, run, frame):
-        """What `save` calls each row. A sheet holds errors, so a copy has every row made wrong."""
+        """Return the ids for `save`. A sheet holds only errors, so this imports all as wrong."""
         self.new_project("Every row wrong")
         wrong = frame.assign(prediction="other").to_csv(index=False).encode()
         self.sheet = self.owner.sheet(wrong, self.project, eyeball="all")
@@ -57,8 +59,8 @@ class Eyeball(Installation):
         query = view | {"scope": "all", "limit": PAGE, "offset": PAGE * number}
         return self.owner.http.get(f"{self.sheet.path}rows/", params=query)
 
-    def read_page(self, answer):
-        return answer["count"], answer["results"]
+    def read_page(self, response):
+        return response["count"], response["results"]
 
     def annotator(self, username):
         rest = self.rest(username)
@@ -74,11 +76,11 @@ class Eyeball(Installation):
         return self.sheet.export(scope="all")
 
     def read_marks(self, row):
-        return {each for each in CATEGORIES if row[each] == "1"}, row["comments"]
+        return {category for category in CATEGORIES if row[category] == "1"}, row["comments"]
 
 
 class LabelStudio(Installation):
-    """Its stock server on SQLite, which is what `label-studio start` gives."""
+    """The default server that `label-studio start` runs, on SQLite."""
 
     name = "Label Studio"
 
@@ -99,7 +101,7 @@ class LabelStudio(Installation):
         }
 
     def stop(self, process):
-        """It does not heed Ctrl+C when the benchmark runs in the background."""
+        """Kill it, since it ignores Ctrl+C when the benchmark runs in the background."""
         if process.poll() is None:
             self.kill(process)
 
@@ -120,20 +122,20 @@ class LabelStudio(Installation):
             program=self.program,
         )
 
-        def answers():
+        def responds():
             assert self.server.poll() is None, self.server.log.read_text()
             with suppress(httpx.ConnectError):
                 return visitor.get("user/login/").raise_for_status()
 
         with self._client() as visitor:
-            wait_for(answers, 300)
+            wait_for(responds, 300)
 
     def sign_in(self):
         self.owner = self._client(self.token)
         return self.owner
 
     def new_project(self, name):
-        choices = "".join(f'<Choice value="{each}"/>' for each in CATEGORIES)
+        choices = "".join(f'<Choice value="{category}"/>' for category in CATEGORIES)
         form = f"""<View>
             <Text name="review" value="$text"/>
             <Choices name="tags" toName="review" choice="multiple">{choices}</Choices>
@@ -152,12 +154,12 @@ class LabelStudio(Installation):
         return sorted(imported["task_ids"])
 
     def view(self, label=None, descending=False):
-        """A saved view, which is how its grid asks for rows."""
+        """Create a saved view, which is how Label Studio's own grid asks for rows."""
         settings = {}
         if label is not None:
-            test = {"filter": "filter:tasks:data.label", "operator": "equal", "type": "String"}
+            condition = {"filter": "filter:tasks:data.label", "operator": "equal", "type": "String"}
             settings = {
-                "filters": {"conjunction": "and", "items": [test | {"value": label}]},
+                "filters": {"conjunction": "and", "items": [condition | {"value": label}]},
                 "ordering": [f"{'-' if descending else ''}tasks:data.confidence"],
             }
         return self._post("api/dm/views/", json={"project": self.project, "data": settings})["id"]
@@ -166,8 +168,8 @@ class LabelStudio(Installation):
         query = {"project": self.project, "view": view, "page_size": PAGE, "page": number + 1}
         return self.owner.get("api/tasks", params=query)
 
-    def read_page(self, answer):
-        return answer["total"], [task["data"] for task in answer["tasks"]]
+    def read_page(self, response):
+        return response["total"], [task["data"] for task in response["tasks"]]
 
     def annotator(self, username):
         with self._client() as browser:
