@@ -51,5 +51,5 @@ class SheetPage:
         expect(self.page.locator("#example h2")).to_have_text(f"Row {number}")
 
     def saved(self):
-        """Wait until the server has confirmed every edit."""
-        expect(self.page.locator("#saving")).to_have_text("✓ All changes saved")
+        """Wait until the server has confirmed every edit. A test can queue a hundred at once."""
+        expect(self.page.locator("#saving")).to_have_text("✓ All changes saved", timeout=90_000)

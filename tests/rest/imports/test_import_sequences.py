@@ -185,6 +185,7 @@ def marked(answer):
     return set(map(int, MARK.findall(answer)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("inputs", INPUTS)
 def test_no_sequence_of_imports_shows_a_sealed_example(owner, viewer, project, inputs, seed):

@@ -263,6 +263,7 @@ def check_report(report, view):
             assert figures["ceiling"]["value"] == pytest.approx(share * ERRORS / EXAMPLES)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(int(os.environ.get("TEST_SEEDS", "3"))))
 def test_cells_and_reports_are_what_the_team_meant(seed, owner, project, member, viewer):
     members = [member(f"member{n}", "annotator") for n in range(3)]

@@ -21,6 +21,7 @@ texts = (anything | tricky).filter(
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("suffix", ["csv", "xlsx", "jsonl", "parquet"])
 def test_ids_labels_and_comments_survive_export_and_import(owner, suffix):
     def facts(sheet):
