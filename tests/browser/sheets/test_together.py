@@ -3,6 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.rest import wait_for
+
 
 def test_two_people_see_each_other_and_never_get_the_same_row(sheet, open_sheet):
     first = open_sheet(sheet)
@@ -29,7 +31,15 @@ def test_a_row_that_a_teammate_just_finished_is_not_offered(sheet, open_sheet, s
     (first, second)[slow].page.route(f"**/{request_}", lambda route: route.abort())
     second.press("Enter", "Enter")
     second.is_on_row(6)
-    second.page.wait_for_timeout(1000)
+
+    def server_knows():
+        # Routes are handled only while Playwright waits.
+        second.page.wait_for_timeout(20)
+        return sheet.rest.get(f"{sheet.path}changes/")["others"][0]["position"] == 5
+
+    wait_for(server_knows)
+    if request_ != "edits/":
+        second.saved()
     for row in (2, 3):
         with first.page.expect_response("**/presence/"):
             first.press("Enter")
