@@ -7,10 +7,10 @@ from django.views.decorators.cache import never_cache
 
 from annotations import access
 from annotations.actions.labels import audits, corrections
-from annotations.models import Audit, Job, Role, Run, Sheet, Verdict
+from annotations.models import Audit, Role, Run, Sheet, Verdict
 from annotations.pages.base import UserRequest, authorised, render_page
 from annotations.pages.forms import Flag, Form, Number, Text, TextList
-from annotations.queries.labels.audits import describe_audit, describe_audit_item
+from annotations.queries.labels.audits import describe_audit, describe_audit_item, sampling_job
 from annotations.queries.labels.blind_columns import column_choices
 from annotations.queries.labels.corrections import add_example_rows, list_corrections
 from annotations.queries.labels.scorers import audit_scorer
@@ -93,7 +93,9 @@ def open_audit(request: UserRequest, run: Run) -> HttpResponse:
 @authorised(["GET"], access.get_audit)
 @never_cache
 def audit_page(request: UserRequest, audit: Audit) -> HttpResponse:
-    described, media_url = describe_audit(audit), reverse("api:audit-media", args=[audit.id])
+    # Read first: if the job ended after the rest was read, the page would never reload.
+    job, media_url = sampling_job(audit), reverse("api:audit-media", args=[audit.id])
+    audit.refresh_from_db(fields=["size", "media_kind"])
     scorer = audit_scorer(audit) if audit.source else None
     items = [
         describe_audit_item(item, media_url)
@@ -101,8 +103,8 @@ def audit_page(request: UserRequest, audit: Audit) -> HttpResponse:
         for item in audit.items.all()
     ]
     context = {
-        "audit": described,
-        "job": Job.objects.filter(id=described["job"]).first(),
+        "audit": describe_audit(audit),
+        "job": job,
         "items": items,
         "classes": scorer.classes if scorer else [],
         "fewest": audit.MIN_CORRECTIONS_TO_SCORE,

@@ -51,9 +51,10 @@ def create(request: UserRequest) -> HttpResponse:
 @authorised(["GET"], access.get_project, Role.VIEWER)
 def overview(request: UserRequest, project: Project) -> HttpResponse:
     context = {
+        # Read first: if the job ended after the rest was read, the page would never reload.
+        "importing": unfinished_imports(project.id),
         "described": [describe_run(run) for run in runs_of(project.id)],
         "deleted": _trash(request, project),
-        "importing": unfinished_imports(project.id),
         "failed": failed_imports(project.id),
     }
     return render_page(request, "projects/project.html", project, context)

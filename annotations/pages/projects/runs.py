@@ -20,10 +20,11 @@ class DevSizeForm(Form):
 @authorised(["GET"], access.get_run, Role.VIEWER)
 def summary(request: UserRequest, run: Run) -> HttpResponse:
     context = {
+        # Read first: if the job ended after the rest was read, the page would never reload.
+        "importing": [job for job in unfinished_imports(run.project_id) if job.run_id == run.id],
         "described": describe_run(run),
         "reveals": run.project.reveals.count(),
         "splits": list(run.splits.all()),
-        "importing": [job for job in unfinished_imports(run.project_id) if job.run_id == run.id],
         "failed": [job for job in failed_imports(run.project_id) if job.run_id == run.id],
     }
     return render_page(request, "projects/run.html", run, context)
