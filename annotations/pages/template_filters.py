@@ -13,7 +13,7 @@ from annotations.wording import markdown, numbers
 
 register = template.Library()
 for name in (
-    "amount", "chance", "change", "count", "measure", "measure_range", "percent", "points",
+    "amount", "change", "count", "measure", "measure_range", "p_value", "percent", "points",
     "points_range", "share", "share_range", "signed",
 ):  # fmt: skip
     register.filter(name, getattr(numbers, name))

@@ -1,14 +1,12 @@
 """Format numbers for people. A missing number is written as a dash, and its interval as nothing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal, localcontext
 
 from annotations.stats.intervals import Estimate
 
 MISSING = "–"
-# An estimate is a mapping where it comes from a REST description, such as a run's.
-Interval = Estimate | Mapping[str, float] | None
-Number = float | Interval
+Number = float | Estimate | None
 
 
 def points(rate: Number) -> str:
@@ -36,9 +34,9 @@ def share(rate: Number) -> str:
     return {0: "<1%", 100: ">99%"}.get(whole, f"{whole}%") if 0 < value < 1 else f"{whole}%"
 
 
-def points_range(interval: Interval) -> str:
+def points_range(estimate: Estimate | None) -> str:
     """A confidence interval in percentage points, such as "4.1–9.8"."""
-    if not (estimate := _estimate(interval)):
+    if not estimate:
         return ""
     low, high = estimate.low, estimate.high
     # In an interval that is at least one point wide, further decimals are noise.
@@ -46,9 +44,9 @@ def points_range(interval: Interval) -> str:
     return (" to " if bounds[0] < 0 else "–").join(map(points, bounds))
 
 
-def share_range(interval: Interval) -> str:
+def share_range(estimate: Estimate | None) -> str:
     """A confidence interval in whole percent, such as "31–50"."""
-    if not (estimate := _estimate(interval)):
+    if not estimate:
         return ""
     low, high = share(estimate.low), share(estimate.high)
     return f"{low}–{'100' if high == '>99%' else high}".replace("%", "")
@@ -79,15 +77,15 @@ def signed(number: Number, is_rate: bool = True) -> str:
     return f"+{text}" if (_value(number) or 0) > 0 and text.strip("0.") else text
 
 
-def measure_range(interval: Interval, is_rate: bool) -> str:
+def measure_range(estimate: Estimate | None, is_rate: bool) -> str:
     """The confidence interval of a metric, or of a difference in it."""
-    if is_rate or not (estimate := _estimate(interval)):
-        return points_range(interval)
+    if is_rate or not estimate:
+        return points_range(estimate)
     return f"{amount(estimate.low)} to {amount(estimate.high)}"
 
 
-def chance(p_value: float) -> str:
-    return "p < 0.001" if p_value < 0.001 else f"p = {p_value:.2g}"
+def p_value(p: float) -> str:
+    return "p < 0.001" if p < 0.001 else f"p = {p:.2g}"
 
 
 def count(number: int | None) -> str:
@@ -99,8 +97,8 @@ def plural(number: int, noun: str) -> str:
     return f"{count(number)} {noun}{'' if number == 1 else 's'}"
 
 
-def rounded(number: float) -> str:
-    """An estimated count, with two significant digits."""
+def approximate_count(number: float) -> str:
+    """A count with two significant digits."""
     return count(int(float(f"{number:.2g}")))
 
 
@@ -109,14 +107,8 @@ def listed(words: Sequence[str]) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def _estimate(interval: Interval) -> Estimate | None:
-    return Estimate(**interval) if isinstance(interval, Mapping) else interval
-
-
 def _value(number: Number) -> float | None:
     if isinstance(number, Estimate):
         return number.value
-    if isinstance(number, Mapping):
-        return number["value"]
     # A template passes "" for a missing variable.
     return number if isinstance(number, int | float) else None

@@ -39,20 +39,19 @@ def sign_off(sheet: Sheet, owner: User, note: str, *, even_if_unfinished: bool) 
             raise Refused("Second opinions are still owed. Wait for them, or withdraw the request.")
         update_reports(sheet.split)
         sheets = list(Sheet.objects.filter(split=sheet.split_id))
-        report = msgspec.convert(Report.objects.get(sheet=sheet).figures, ReportContent)
+        reports = dict(Report.objects.filter(sheet__in=sheets).values_list("sheet", "figures"))
+        report = msgspec.convert(reports[sheet.id], ReportContent)
         if not even_if_unfinished and (left := unfinished_work(report)):
             raise Unfinished(f"{left} The report would stay that way until the sheet is reopened.")
-        for each in sheets:
+        for frozen in sheets:
+            marks = marks_without_rules(frozen, None, frozen.size)
             SignOff.objects.create(
-                sheet=each,
+                sheet=frozen,
                 user=owner,
                 note=note,
-                figures=Report.objects.get(sheet=each).figures,
-                categories=sheet_categories(each),
-                marks={
-                    at: vars(marks)
-                    for at, marks in marks_without_rules(each, None, each.size).items()
-                },
+                figures=reports[frozen.id],
+                categories=sheet_categories(frozen),
+                marks={position: vars(row) for position, row in marks.items()},
             )
         _set_signed_off(sheet, owner, sheets, signed_off=True)
         if sheet.split.name == "dev":
@@ -62,7 +61,7 @@ def sign_off(sheet: Sheet, owner: User, note: str, *, even_if_unfinished: bool) 
 def _freeze_diagnosis(sheet: Sheet) -> None:
     """Store the ladder at once, as people can change its inputs. The rest may wait for a worker."""
     ladder = asdict(ladder_of(sheet.split.run))
-    _sign_offs_of(sheet.split_id).update(diagnosis={"figures": ladder, "complete": False})
+    _dev_sign_off(sheet.split_id).update(diagnosis={"figures": ladder, "complete": False})
     try:
         complete_diagnosis(sheet.split_id)
     except AnalysisPending as missing:
@@ -74,7 +73,7 @@ def complete_diagnosis(split_id: int) -> None:
 
     Version 0.1.0 stored none, so such a sign-off gets today's, with the date.
     """
-    frozen = _sign_offs_of(split_id).select_related("sheet__split__run", "user").first()
+    frozen = _dev_sign_off(split_id).select_related("sheet__split__run", "user").first()
     if frozen is None or (frozen.diagnosis and frozen.diagnosis["complete"]):
         return
     ladder = msgspec.convert(frozen.diagnosis["figures"], Ladder) if frozen.diagnosis else None
@@ -89,7 +88,7 @@ def complete_diagnosis(split_id: int) -> None:
         SignOff.objects.filter(id=frozen.id).update(diagnosis=complete)
 
 
-def _sign_offs_of(split_id: int) -> QuerySet[SignOff]:
+def _dev_sign_off(split_id: int) -> QuerySet[SignOff]:
     return SignOff.objects.filter(
         sheet__split=split_id, sheet__split__name="dev", sheet__kind=Sheet.Kind.ERRORS
     )
@@ -101,8 +100,8 @@ def reopen(sheet: Sheet, owner: User) -> None:
         if sheets:
             SignOff.objects.filter(sheet__in=sheets).delete()
             _set_signed_off(sheet, owner, sheets, signed_off=False)
-            for each in sheets:
-                queue_for_sheet(each, Job.Kind.CARRY)
+            for reopened in sheets:
+                queue_for_sheet(reopened, Job.Kind.CARRY)
 
 
 def _set_signed_off(sheet: Sheet, owner: User, sheets: list[Sheet], signed_off: bool) -> None:

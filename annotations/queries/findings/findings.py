@@ -126,6 +126,3 @@ class Findings:
         points = line.gain if by_gain else line.stats.ceiling
         days = line.stats.effort_days if isinstance(line.stats, CategoryStats) else None
         return Estimate(*(bound / days for bound in astuple(points))) if points and days else None
-
-
-Findings = Findings

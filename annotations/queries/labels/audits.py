@@ -1,6 +1,5 @@
 """Describe label audits and their examples."""
 
-from dataclasses import asdict
 from typing import Any
 
 from annotations.errors import NotFound
@@ -31,7 +30,7 @@ def describe_audit(audit: Audit) -> dict[str, Any]:
         "opened_by": audit.opened_by.username,
         "answered": wrong.total,
         "wrong": wrong.hits,
-        "wrong_share": share and asdict(share),
+        "wrong_share": share,
         "closed": audit.closed,
         "applied": audit.corrections.count(),
     }

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from annotations.stats.findings.shares import Flags, count_of
 from annotations.stats.intervals import Count, Estimate, product, proportion
 
-# A cause of error is a category or a wrong label. Wrong labels take an id that no category has.
-MISLABELED = 0
+# A cause of error is a category or a wrong label. These two ids are no category's.
+MISLABELED, UNCATEGORISED = 0, -1
 CauseId = Annotated[int, "A category, or 0 for wrong labels"]
 ByRule = Annotated[bool, "Counted on every row, not only the sample"]
 LISTED_OVERLAPS = 10

@@ -9,14 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotations.stats.findings.controls import gain_from_rates
-from annotations.stats.findings.joint_ceilings import MISLABELED, Causes
+from annotations.stats.findings.joint_ceilings import MISLABELED, UNCATEGORISED, Causes
 from annotations.stats.intervals import Estimate
 
 RESAMPLES = 2000
 CLEAR_LEAD = 0.9
 LARGEST_USEFUL_SAMPLE = 500
 SIZE_STEP = 10
-UNCATEGORISED = -1
 # A row for each resample, and a column for each category.
 Resampled = NDArray[np.float64]
 
@@ -103,7 +102,7 @@ class Leaders:
     def by_share(self, *others: int) -> Lead | None:
         """The lead among the categories and any `others`: MISLABELED or UNCATEGORISED."""
         shares = {cause: self._shares[cause] for cause in (*self._categories, *others)}
-        return _find_lead(self._in_use(shares), self._ids, self._errors.shares, self._errors.size)
+        return self._lead(shares, self._errors.shares, self._errors.size)
 
     def by_points(
         self, observed: Mapping[int, float], error_rate: float, days: Mapping[int, float]
@@ -123,40 +122,33 @@ class Leaders:
             return np.where(np.isnan(gains), -np.inf, gains / divisors)
 
         size = min(sample.size for sample in (self._errors, self._controls) if sample)
-        return _find_lead(self._in_use(observed), self._ids, points, size)
+        return self._lead(observed, points, size)
 
-    def _in_use(self, values: Mapping[int, float]) -> dict[int, float]:
-        """Keep the causes that some error is tagged with.
+    def _lead(
+        self, observed: Mapping[int, float], resampled: Callable[[int], Resampled], size: int
+    ) -> Lead | None:
+        """Which cause has the largest `observed` value. None if no error is tagged with one.
 
-        If only one is, an unused one is kept as its rival, so that a single tag is no clear lead.
+        `resampled` gives every cause's value in resamples of a given size. The largest is clear if
+        it is strictly largest in 90% of resamples of the real `size`. Otherwise the contenders are
+        the fewest among which the largest lies in 90% of them.
         """
-        used = [cause for cause in values if self._shares[cause]]
-        unused = [cause for cause in values if not self._shares[cause]]
-        return {cause: values[cause] for cause in (used + unused[:1] if len(used) == 1 else used)}
-
-
-def _find_lead(
-    observed: Mapping[int, float],
-    ids: Sequence[int],
-    resampled: Callable[[int], Resampled],
-    size: int,
-) -> Lead | None:
-    """Which id has the largest `observed` value. None if there are no values.
-
-    `resampled` gives that value for each of `ids`, in samples of a given size. The largest is
-    clear if it is strictly largest in 90% of resamples of the real `size`. Otherwise the
-    contenders are the fewest among which the largest lies in 90% of them.
-    """
-    order = sorted(observed, key=lambda cause: -observed[cause])
-    if len(order) < 2:
-        return Lead(order, 1.0, None) if order else None
-    columns = [ids.index(cause) for cause in order]
-    values = resampled(size)[:, columns]
-    contenders = [order[at] for at in _contenders(values)]
-    confidence = _share_led_by_first(values, 1)
-    larger = range(SIZE_STEP * (size // SIZE_STEP + 1), LARGEST_USEFUL_SAMPLE + 1, SIZE_STEP)
-    enough = (n for n in larger if _share_led_by_first(resampled(n)[:, columns], 1) >= CLEAR_LEAD)
-    return Lead(contenders, confidence, None if confidence >= CLEAR_LEAD else next(enough, None))
+        in_use = [cause for cause in observed if self._shares[cause]]
+        if len(in_use) == 1:
+            # It has to beat an unused cause, or a single tag would be a clear lead.
+            in_use += [cause for cause in observed if not self._shares[cause]][:1]
+        order = sorted(in_use, key=lambda cause: -observed[cause])
+        if len(order) < 2:
+            return Lead(order, 1.0, None) if order else None
+        columns = [self._ids.index(cause) for cause in order]
+        values = resampled(size)[:, columns]
+        contenders = [order[at] for at in _contenders(values)]
+        confidence = _share_led_by_first(values)
+        larger = range(SIZE_STEP * (size // SIZE_STEP + 1), LARGEST_USEFUL_SAMPLE + 1, SIZE_STEP)
+        enough = (n for n in larger if _share_led_by_first(resampled(n)[:, columns]) >= CLEAR_LEAD)
+        return Lead(
+            contenders, confidence, None if confidence >= CLEAR_LEAD else next(enough, None)
+        )
 
 
 def rank_by_gain(gains: Mapping[int, Estimate | None], lead: Lead | None) -> GainRanking:
@@ -175,7 +167,7 @@ def rank_by_gain(gains: Mapping[int, Estimate | None], lead: Lead | None) -> Gai
     )
 
 
-def _share_led_by_first(values: Resampled, columns: int) -> float:
+def _share_led_by_first(values: Resampled, columns: int = 1) -> float:
     """The share of resamples in which one of the first `columns` columns is strictly largest."""
     return float((values[:, :columns].max(axis=1) > values[:, columns:].max(axis=1)).mean())
 

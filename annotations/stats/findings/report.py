@@ -8,24 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotations.stats.error_rates import ErrorRate
-from annotations.stats.findings import joint_ceilings
+from annotations.stats.findings import joint_ceilings, shares
 from annotations.stats.findings.controls import likely_gain
-from annotations.stats.findings.joint_ceilings import MISLABELED, Causes, JointCeiling
-from annotations.stats.findings.ranking import (
+from annotations.stats.findings.joint_ceilings import (
+    MISLABELED,
     UNCATEGORISED,
-    GainRanking,
-    Lead,
-    Leaders,
-    rank_by_gain,
+    Causes,
+    JointCeiling,
 )
-from annotations.stats.findings.shares import (
-    Flags,
-    TaggedCount,
-    Tags,
-    TickCount,
-    count_of,
-    sample_quality,
-)
+from annotations.stats.findings.ranking import GainRanking, Lead, Leaders, rank_by_gain
+from annotations.stats.findings.shares import Flags, Tags, count_of, sample_quality
 from annotations.stats.intervals import Count, Estimate, product, proportion
 from annotations.stats.labels.mislabels import Mislabels, Verdicts, mislabels, reasons_to_clean
 from annotations.stats.sheets.agreement import Agreement, agreement
@@ -80,8 +72,8 @@ class CategoryStats:
     id: int
     name: str
     effort_days: float | None
-    count: TickCount
-    tagged: TaggedCount
+    count: shares.TickCount
+    tagged: shares.TaggedCount
     checked: int
     unknown: Annotated[int, "Reviewed rows that wait for a recheck"]
     by_rule: joint_ceilings.ByRule

@@ -5,10 +5,10 @@ from dataclasses import astuple, replace
 from annotations.results.comparisons import ChangedExamples, Comparison
 from annotations.stats.compare.comparison import Paired
 from annotations.wording.numbers import (
-    chance,
     count,
     measure,
     measure_range,
+    p_value,
     plural,
     points_range,
     signed,
@@ -60,16 +60,16 @@ def _basis(comparison: Comparison, deciding: Paired) -> list[str]:
     lines = []
     if comparison.decided_on == "blackbox":
         lines.append("Blackbox alone decides, as a run looks overfitted to eyeball.")
-    p_value = chance(deciding.p_value)
+    significance = p_value(deciding.p_value)
     if error := deciding.difference:
-        change = f"error changes by {signed(error)} points ({points_range(error)}; {p_value})"
+        change = f"error changes by {signed(error)} points ({points_range(error)}; {significance})"
         if metric := comparison.metric:
             by, is_rate = metric.difference, metric.is_rate
             amount = f"{signed(by, is_rate)}{' points' * is_rate} ({measure_range(by, is_rate)})"
             change = f"{metric.name} changes by {amount}, and {change}"
         lines.append(f"On {count(deciding.examples)} {comparison.decided_on} examples, {change}.")
     else:
-        lines.append(f"McNemar's test gives {p_value}. The dev size is not known.")
+        lines.append(f"McNemar's test gives {significance}. The dev size is not known.")
     newer = (comparison.base if comparison.newer == "base" else comparison.other).name
     lines.append(f"Both are scored on the labels of “{newer}”.{LABELS_NOTES[comparison.labels]}")
     changes = [f"{count(change.count)} {name}" for name, change in named_changes(comparison)]

@@ -2,7 +2,7 @@
 
 from annotations.results.diagnose import CurvePoint, ReachesTarget
 from annotations.stats.diagnose.learning_curves import MIN_SIZES, Fit, Trend
-from annotations.wording.numbers import percent, rounded
+from annotations.wording.numbers import approximate_count, percent
 
 
 def would_more_data_help(
@@ -39,14 +39,20 @@ def would_more_data_help(
 
 
 def _forecast(fit: Fit, largest: int, goal: str | None) -> tuple[ReachesTarget, str]:
-    furthest = f"{rounded(fit.sizes[-1])} examples, four times the most tried,"
+    furthest = f"{approximate_count(fit.sizes[-1])} examples, four times the most tried,"
     error = f"{percent(fit.values[-1])} ({percent(fit.lows[-1])} to {percent(fit.highs[-1])})"
     floor = f"It levels off near {percent(fit.floor)}." if fit.floor else "Its floor is unknown."
     if goal is None:
         return "unknown", f"With {furthest} the curve gives a dev error of {error}. {floor}"
     if fit.needed and fit.soonest:
-        soonest, needed = (rounded(max(size, largest)) for size in (fit.soonest, fit.needed))
-        latest = rounded(fit.latest) if fit.latest else f"over {rounded(fit.sizes[-1])}"
+        soonest, needed = (
+            approximate_count(max(size, largest)) for size in (fit.soonest, fit.needed)
+        )
+        latest = (
+            approximate_count(fit.latest)
+            if fit.latest
+            else f"over {approximate_count(fit.sizes[-1])}"
+        )
         amount = f"about {needed} examples ({soonest} to {latest})"
         return "yes", f"More data should reach {goal}, at {amount}. {floor}"
     verb = "may not" if fit.soonest else "will not"

@@ -1,3 +1,4 @@
+from annotations.models import SignOff
 from tests.support import files
 
 
@@ -70,3 +71,13 @@ def test_a_signed_off_sheet_keeps_the_rules_that_it_had(owner):
     rule("day")
     assert sheet.export() == before
     assert sorted(row["tags"] for row in sheet.rows()) == [[]] * 5 + [[night]] * 5
+
+
+def test_a_sign_off_with_stages_from_the_first_release_opens(owner, sheet):
+    stages = [{"name": "detect"}, {"name": "classify"}]
+    owner.patch(f"projects/{sheet.project}/pipeline/", stages=stages)
+    owner.post(f"{sheet.path}sign-off/", note="Detection first")
+    frozen = SignOff.objects.get(sheet=sheet.id)
+    del frozen.figures["groups"][0]["unassigned"]
+    frozen.save()
+    assert sheet.report()["groups"][0]["unassigned"] == []
