@@ -67,7 +67,7 @@ def read_split_predictions(split: Split, number_columns: Sequence[str] = ()) -> 
     """Read a split. To save memory, only hashes and the `number_columns` of its inputs are kept."""
     candidates = [name for name in split.inputs if not may_be_model_output(name)]
     hashed = identifying(first_rows(split, candidates), candidates)[:MAX_IDENTITY_COLUMNS]
-    numeric = [name for name in number_columns if name in split.inputs]
+    numeric = {*number_columns} & {*split.inputs}
     inputs = [INPUT_PREFIX + name for name in {*hashed, *numeric}]
     texts: dict[str, list[pa.Array]] = {"example": [], "label": [], "prediction": []}
     wrong, is_open, positions = [], [], []

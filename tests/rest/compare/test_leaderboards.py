@@ -137,3 +137,11 @@ def test_bankings_macro_f1_and_its_dev_set(owner, project, choose, board, real_d
     found = owner.computed(f"runs/{run}/dev-set/")
     assert (found["overlap"]["count"], found["class_mix"]["differs"]) == (2, False)
     assert found["size"]["disagreement"] == 230 / 1540
+
+
+def test_one_column_can_weight_both_the_metric_and_a_threshold(owner, project, choose, board):
+    owner.run(files.predictions(30, 10, cost=lambda n: 2), project)
+    weighted = {"metric": "weighted_error", "of": "cost"}
+    choose(weighted, satisfice=[weighted | {"bound": "at_most", "threshold": 0.5}])
+    [line] = board()["results"]
+    assert [line["score"]["value"], *line["satisficing"]] == pytest.approx([1 / 3, 1 / 3])
