@@ -52,23 +52,23 @@ def apply_fair_corrections(
     if not resolved_labels(project_id).issuperset(_ids_and_labels(new, disputed)):
         return new, list(older), "withheld"
 
-    corrected = new.open & np.asarray(pc.is_in(new.ids, pa.array([key for key, _ in corrections])))
-    typed = pa.array(
-        [corrections.get(key, key[1]) for key in _ids_and_labels(new, corrected)], pa.string()
-    )
-    right = Scorer(new.task_kind, new.labels).normalize(typed)
+    scorer = Scorer(new.task_kind, new.labels)
+    # As in rescoring, leave out a label that this task cannot read, such as words for a number.
+    corrections = {key: label for key, label in corrections.items() if scorer.can_parse(label)}
+    ids = pa.array([example for example, _ in corrections], pa.string())
+    corrected = new.open & np.asarray(pc.is_in(new.ids, ids))
+    typed = [corrections.get(key, key[1]) for key in _ids_and_labels(new, corrected)]
 
-    def wrong(predictions: pa.Array, before: Flags) -> Flags:
-        after = before.copy()
-        after[corrected] = new.task_kind.find_errors(
-            right, predictions.filter(corrected).cast(pa.string())
-        )
-        return after
+    def wrong(run: SplitPredictions | AlignedRun) -> Flags:
+        flags = run.wrong.copy()
+        flags[corrected] = scorer.find_errors(typed, run.predictions.filter(corrected).to_pylist())
+        return flags
 
-    labels = pc.replace_with_mask(new.labels, pa.array(corrected), right)
+    normalized = scorer.with_labels(new.predictions.filter(corrected).to_pylist()).normalize(typed)
+    labels = pc.replace_with_mask(new.labels, pa.array(corrected), normalized)
     return (
-        replace(new, labels=labels, wrong=wrong(new.predictions, new.wrong)),
-        [replace(run, wrong=wrong(run.predictions, run.wrong)) for run in older],
+        replace(new, labels=labels, wrong=wrong(new)),
+        [replace(run, wrong=wrong(run)) for run in older],
         "corrected",
     )
 
@@ -95,7 +95,7 @@ def score_run(
     for limit in objective.satisfice:
         if limit.metric == "figure":
             value = run.figures.get(limit.of)
-            out += [f"It came with no figure corrected “{limit.of}”."] if value is None else []
+            out += [f"It came with no figure named “{limit.of}”."] if value is None else []
         else:
             estimate = measure([Term(limit.metric, limit.of)])
             value = estimate.value if estimate else None

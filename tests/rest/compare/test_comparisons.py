@@ -234,3 +234,19 @@ def test_test_examples_do_not_slip_into_a_later_dev(owner, project, run):
     run(rows[30:], name="v1", split="test")
     assert "5 of these examples" in owner.refusal(files.to_csv(rows[:35]), project)
     run([row | {"text": f"Fresh {row['id']}"} for row in rows[:35]])
+
+
+def test_a_correction_to_a_new_class_is_scored_as_on_the_labels_page(owner, project, run):
+    """No label has the class, and each run spells it in its own way."""
+    rows = files.examples(30, 0)
+    runs = [
+        run([rows[0] | {"prediction": spelling}, *rows[1:]], eyeball="all")
+        for spelling in ("wolf", "Wolf")
+    ]
+    sheet = Sheet(owner, owner.get(f"runs/{runs[0]}/")["sheet"])
+    sheet.judge(sheet.ids(), "mislabeled", corrected_label="wolf")
+    path = f"projects/{project}/corrections/"
+    owner.post(path, proposals=[owner.get(path)["results"][0]["proposal"]], approved=True)
+    assert [owner.corrected(each)["dev"]["errors"] for each in runs] == [0, 0]
+    comparison = owner.compare(*runs)
+    assert (comparison["labels"], counts(comparison)) == ("corrected", (0, 0, 0))
