@@ -63,7 +63,8 @@ def get_audit(user: User, audit_id: int) -> Audit:
 
 
 def get_trial(user: User, trial_id: int, role: Role) -> Trial:
-    return _fetch(Trial.objects.all(), "project__memberships", user, trial_id, role)
+    trials = Trial.objects.select_related("source__run__project")
+    return _fetch(trials, "project__memberships", user, trial_id, role)
 
 
 def get_correction(user: User, correction_id: int) -> Correction:
