@@ -7,7 +7,7 @@ from annotations.api.explore import explorations
 from annotations.api.findings import reports
 from annotations.api.imports import run_media, uploads
 from annotations.api.labels import audits, corrections
-from annotations.api.projects import projects, runs, trash
+from annotations.api.projects import projects, runs
 from annotations.api.sheets import (
     categories,
     edited_exports,
@@ -34,8 +34,8 @@ urlpatterns = [
     path("categories/<int:pk>/", categories.CategoryDetail.as_view(), name="category"),
     path("categories/<int:pk>/merge/", categories.Merge.as_view(), name="merge"),
     path("categories/<int:pk>/split/", categories.SplitOff.as_view(), name="split"),
-    path("deleted/", trash.Deleted.as_view(), name="deleted"),
-    path("deleted/<int:pk>/", trash.DeletedDetail.as_view(), name="deleted-one"),
+    path("deleted/", projects.Deleted.as_view(), name="deleted"),
+    path("deleted/<int:pk>/", projects.DeletedDetail.as_view(), name="deleted-one"),
     path("jobs/<int:pk>/", runs.JobDetail.as_view(), name="job"),
     path("runs/<int:pk>/", runs.RunDetail.as_view(), name="run"),
     path("runs/<int:pk>/reveal/", runs.RevealTest.as_view(), name="reveal"),

@@ -1,5 +1,3 @@
-"""Create and change projects, their members and their invitations."""
-
 import secrets
 from contextlib import suppress
 from datetime import timedelta

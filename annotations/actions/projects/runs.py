@@ -1,5 +1,3 @@
-"""Change a run after its import."""
-
 import math
 from collections.abc import Mapping
 

@@ -15,7 +15,6 @@ from annotations.models import Role
 from annotations.queries.compare.comparisons import compare
 from annotations.queries.compare.dev_sets import describe_dev_set
 from annotations.queries.compare.leaderboards import leaderboard
-from annotations.queries.projects.projects import describe_project
 from annotations.results import comparisons, dev_sets
 from annotations.results.objectives import MetricInfo
 from annotations.stats.compare.comparison import FixedErrors, Outcomes
@@ -85,4 +84,4 @@ class Eyeball(View):
         """Move more of blackbox into eyeball, for the runs imported from now on."""
         project = access.get_project(self.user, pk, Role.OWNER)
         grow_eyeball(project, self.user, self.body(Fraction)["fraction"])
-        return Response(describe_project(project))
+        return Response(ProjectShape(project).data)

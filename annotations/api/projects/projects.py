@@ -9,11 +9,12 @@ from rest_framework.response import Response
 from annotations import access
 from annotations.actions.projects import projects, trash
 from annotations.api.base import Paging, View
-from annotations.api.shapes import Shape, Text, list_of
+from annotations.api.shapes import Shape, Text, list_of, shape_of
 from annotations.models import Invitation, Membership, Role
 from annotations.queries.accounts.users import account_named
 from annotations.queries.links import absolute
-from annotations.queries.projects.projects import describe_project, members_of
+from annotations.queries.projects.projects import describe_trash_item, members_of
+from annotations.results.projects import TrashItem
 
 
 class ProjectShape(Shape):
@@ -43,30 +44,33 @@ class InvitationShape(OpenInvitation):
     url = serializers.URLField(read_only=True)
 
 
+DeletedShape = shape_of(TrashItem, "DeletedShape", kept_until=serializers.DateTimeField())
+
+
 class Projects(View):
     @extend_schema(
         operation_id="projects_list", parameters=[Paging], responses=list_of(ProjectShape)
     )
     def get(self, request: Request) -> Response:
-        return self.page(access.projects_of(self.user), describe_project)
+        return self.page(access.projects_of(self.user), lambda item: ProjectShape(item).data)
 
     @extend_schema(request=ProjectShape, responses={201: ProjectShape})
     def post(self, request: Request) -> Response:
         project = projects.create_project(self.user, self.body(ProjectShape)["name"])
-        return Response(describe_project(project), 201)
+        return Response(ProjectShape(project).data, 201)
 
 
 class ProjectDetail(View):
     @extend_schema(responses=ProjectShape)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(describe_project(access.get_project(self.user, pk, Role.VIEWER)))
+        return Response(ProjectShape(access.get_project(self.user, pk, Role.VIEWER)).data)
 
     @extend_schema(request=Origins, responses=ProjectShape)
     def patch(self, request: Request, pk: int) -> Response:
         """Set the web hosts that members' browsers may load media from."""
         project = access.get_project(self.user, pk, Role.OWNER)
         projects.allow_origins(project, self.user, self.body(Origins)["allowed_origins"])
-        return Response(describe_project(project))
+        return Response(ProjectShape(project).data)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, pk: int) -> Response:
@@ -86,8 +90,7 @@ class Members(View):
         body = self.body(MemberShape)
         member = account_named(body["username"])
         projects.set_member(project, self.user, member, body["role"])
-        membership = project.memberships.get(user=member)
-        return Response(_member(membership), 201)
+        return Response(_member(project.memberships.get(user=member)), 201)
 
 
 class Invitations(View):
@@ -112,6 +115,29 @@ class InvitationDetail(View):
     def delete(self, request: Request, pk: int) -> Response:
         """Cancel it."""
         projects.cancel_invitation(access.get_own_invitation(self.user, pk))
+        return Response(status=204)
+
+
+class Deleted(View):
+    @extend_schema(
+        operation_id="deleted_list", parameters=[Paging], responses=list_of(DeletedShape)
+    )
+    def get(self, request: Request) -> Response:
+        """The projects and runs that you can still bring back."""
+        return self.page(access.deleted_of(self.user), describe_trash_item)
+
+
+class DeletedDetail(View):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, pk: int) -> Response:
+        """Bring it back."""
+        trash.undelete(access.get_deleted(self.user, pk), self.user)
+        return Response(status=204)
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, pk: int) -> Response:
+        """Delete it for good."""
+        trash.purge(access.get_deleted(self.user, pk))
         return Response(status=204)
 
 

@@ -1,5 +1,3 @@
-"""The Account page: username, password and API tokens."""
-
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.password_validation import validate_password

@@ -1,5 +1,3 @@
-"""Finding accounts, the checks on changing them, and password reset links."""
-
 from typing import Any
 
 from django.contrib.auth.tokens import PasswordResetTokenGenerator

@@ -1,7 +1,4 @@
-"""Finding projects and their members, and what a project has in the trash."""
-
 import re
-from typing import Any
 
 from django.db.models import Q, QuerySet
 
@@ -12,11 +9,6 @@ from annotations.models.projects import TRASH_RETENTION
 from annotations.results.projects import TrashItem
 
 SPACES_AND_QUOTES = re.compile(r"[\s\"'`«»\u2018-\u201f]")
-
-
-def describe_project(project: Project) -> dict[str, Any]:
-    fields = ("id", "name", "eyeball_fraction", "allowed_origins")
-    return {field: getattr(project, field) for field in fields}
 
 
 def describe_trash_item(deleted: Project) -> TrashItem:
