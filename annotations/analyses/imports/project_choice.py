@@ -16,11 +16,13 @@ from annotations.importing.model_predictions import ModelPredictions, read_model
 from annotations.importing.options import ImportOptions
 from annotations.importing.sealing import find_sealed
 from annotations.models import Project, Role, Run, Split, User
-from annotations.queries.imports.earlier_splits import dev_and_test_splits
+from annotations.queries.imports.earlier_splits import dev_and_test_splits, stored_row_count
 from annotations.queries.projects.projects import project_named, splits_with_same_examples
 
 # A smaller overlap is ignored, because unrelated data sets also have a few texts in common.
 MIN_OVERLAP_TO_ASK = 0.02
+# Matching needs many rows as evidence, but hashing all of a large split takes seconds.
+MIN_ROWS_TO_MATCH = 50_000
 
 
 @dataclass(frozen=True)
@@ -91,9 +93,10 @@ def count_sealed_elsewhere(user: User, run: Run) -> dict[Project, int]:
     }
     counts = dict.fromkeys(others, 0)
     for split in run.splits.filter(open_examples__gt=0) if others else ():
-        examples = stored_hashes.hash_open_examples(split)
+        rows = min(stored_row_count(split), max(split.open_examples, MIN_ROWS_TO_MATCH))
+        examples = stored_hashes.hash_first_rows(split, rows)
         for project, earlier in others.items():
-            counts[project] += int(find_sealed(examples, earlier).sum())
+            counts[project] += int(find_sealed(examples, earlier)[: split.open_examples].sum())
     return {project: count for project, count in counts.items() if count}
 
 

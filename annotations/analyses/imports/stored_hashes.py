@@ -1,6 +1,6 @@
 """The example hashes of stored splits, which imports are matched against."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -36,7 +36,11 @@ def as_earlier_splits(splits: list[Split], salt: str) -> list[EarlierSplit]:
 def load_hashes(split: Split, salt: str) -> HashedSplit:
     """The hashes are computed on first use, and cached in the split's sealed folder."""
     if not files.exists(key := _cache_key(split.folder)):
-        cache_hashes(split.folder, hashed := _hash_whole_split(split, salt))
+        ids = (batch["example"] for _, batch in all_batches(split, ["example"]))
+        draws = np.concatenate([id_draws(chunk, salt) for chunk in ids])
+        is_open = np.arange(len(draws)) < split.open_examples
+        hashed = HashedSplit(hash_first_rows(split, len(draws)), is_open, draws)
+        cache_hashes(split.folder, hashed)
         return hashed
     with sealed.open_sealed(key) as file:
         table = Reader(file).read()
@@ -54,23 +58,17 @@ def _cache_key(folder: str) -> str:
     return f"{folder}/{file_names.SEALED_HASHES}"
 
 
-def hash_open_examples(split: Split) -> ExampleHashes:
-    batches = (batch for kind in tables.KINDS for batch in tables.batches(split.folder, kind))
-    return _hash_first_rows(split, batches, split.open_examples)
+def hash_first_rows(split: Split, rows: int) -> ExampleHashes:
+    """The open examples come first, and then the sealed ones."""
 
+    def batches(remaining: int) -> Iterator[pa.Table]:
+        columns = ["example", "label", *(INPUT_PREFIX + name for name in split.inputs)]
+        for _, batch in all_batches(split, columns):
+            yield batch[:remaining]
+            if (remaining := remaining - len(batch)) <= 0:
+                return
 
-def _hash_whole_split(split: Split, salt: str) -> HashedSplit:
-    ids = (batch["example"] for _, batch in all_batches(split, ["example"]))
-    draws = np.concatenate([id_draws(chunk, salt) for chunk in ids])
-    columns = ["example", "label", *(INPUT_PREFIX + name for name in split.inputs)]
-    batches = (batch for _, batch in all_batches(split, columns))
-    # The open examples are read first.
-    is_open = np.arange(len(draws)) < split.open_examples
-    return HashedSplit(_hash_first_rows(split, batches, len(draws)), is_open, draws)
-
-
-def _hash_first_rows(split: Split, batches: Iterable[pa.Table], rows: int) -> ExampleHashes:
     media_hashes = np.zeros(rows, np.uint64)
     if split.media_column and files.exists(f"{split.folder}/{file_names.MEDIA_PACK}"):
         media_hashes = np.fromiter(map(hash_file, media_files(split)), np.uint64, count=rows)
-    return hash_examples(batches, split.inputs, split.media_column, media_hashes)
+    return hash_examples(batches(rows), split.inputs, split.media_column, media_hashes)

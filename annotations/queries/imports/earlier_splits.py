@@ -13,8 +13,12 @@ def dev_and_test_splits(project: Project) -> list[Split]:
     return list(splits.filter(name__in=["dev", "test"]).order_by("id"))
 
 
+def stored_row_count(split: Split) -> int:
+    return split.errors if split.errors_only else split.examples or 0
+
+
 def has_sealed_examples(split: Split) -> bool:
-    return split.open_examples < (split.errors if split.errors_only else split.examples or 0)
+    return split.open_examples < stored_row_count(split)
 
 
 def next_eyeball_fraction(project: Project, model: ModelPredictions) -> float | None:

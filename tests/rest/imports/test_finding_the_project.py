@@ -5,10 +5,12 @@ import shlex
 import pytest
 
 from annotations.actions.imports.import_file import import_path
+from annotations.analyses.imports.project_choice import MIN_ROWS_TO_MATCH
 from annotations.errors import Refused
 from annotations.importing.options import parse_options
 from annotations.management.importing import import_file
 from annotations.models import Project
+from annotations.store import tables
 from tests.rest.imports.test_sealing import (
     DISGUISES,
     by_class,
@@ -157,6 +159,18 @@ def test_a_new_project_says_how_many_sealed_examples_it_shows(load, tmp_path):
     assert "Zoo" not in str(run.splits.get().notes)
     load(examples(120, 1000), project="Zoo", split="train")
     assert "sealed" not in import_file(command | {"project": "Unrelated"})[1]
+
+
+def test_the_count_of_sealed_examples_is_exact_for_a_large_file(load, tmp_path):
+    rows = examples(MIN_ROWS_TO_MATCH + 5000)
+    first = load(rows, project="Zoo", eyeball="0.5").splits.get()
+    command = {"file": tmp_path / "predictions.csv", "run": None, "media": None}
+    run, summary = import_file(command | {"project": "Other"})
+    open_before, open_now = (
+        set(tables.open_rows(split.folder, ["example"])["example"].to_pylist())
+        for split in (first, run.splits.get())
+    )
+    assert f"shows {len(open_now - open_before):,} examples that are sealed" in summary
 
 
 OTHER_TASKS = {
