@@ -1,24 +1,27 @@
-"""Load the sample project."""
+"""Load the sample projects."""
+
+from typing import Any
 
 import pandas as pd
 import pyarrow.parquet as pq
 
 from annotations import access
 from annotations.actions.diagnose.diagnosis_inputs import set_curve, set_expectations
+from annotations.actions.diagnose.pipelines import set_pipeline, set_search_scores
 from annotations.actions.imports.import_file import import_path
 from annotations.actions.sheets.categories import create_category
 from annotations.actions.sheets.edit_kinds import Edit, SetCell, SetReviewed, SetVerdict
 from annotations.actions.sheets.edits import apply_edits
 from annotations.actions.sheets.samples import open_sheet, set_note
 from annotations.demo import DATA
-from annotations.demo.digits import load_digit_projects
 from annotations.importing.options import ImportOptions
-from annotations.models import Cell, Run, Sheet, User, Verdict
+from annotations.models import Cell, Project, Run, Sheet, User, Verdict
 from annotations.queries.projects.runs import latest_run
 from annotations.queries.sheets.marks import table_of
+from annotations.results.diagnose import Stage
 
 NAME = "Clothes classifier (demo)"
-# By their column in known.parquet.
+# The name and definition of each category, by its column in known.parquet.
 CATEGORIES = {
     "blurry": ("Blurry", "Edges and details are smeared."),
     "dark": ("Too dark", "The outline is hard to see without raising the brightness."),
@@ -26,19 +29,20 @@ CATEGORIES = {
 }
 # The crowd's result on clean pictures, from the table of benchmarks in Fashion-MNIST's README.
 HUMAN_LEVEL = {"name": "A crowd, as published", "error": 0.165, "examples": 1000, "on": "train"}
-FILLED_IN = (
+FILLED_IN_NOTE = (
     "Nobody tagged this sheet: the demo filled it in from the known blur, darkness, crops and "
     "swapped labels. Run v2 is yours to tag."
 )
-TO_TAG = (
+TO_TAG_NOTE = (
     "This run's sheet is yours to tag: press 1, 2 or 3 for what you see, then Enter. Run v1, in "
     "the menu at the top, has a finished sheet and findings. Pictures: Fashion-MNIST, by Zalando "
     "Research."
 )
+DIGITS_CREDIT = "Pictures: handwritten digits by Alpaydin and Kaynak."
 
 
 def load_demo(user: User) -> Run:
-    """Returns the run that is left to tag. A second call finds the first one's work."""
+    """Return the run that is left for the user to tag. A second call loads nothing."""
     if loaded := latest_run(access.projects_of(user).filter(name=NAME), "v2"):
         return loaded
     first = _import(user, "v1")
@@ -47,9 +51,9 @@ def load_demo(user: User) -> Run:
     set_curve(first, pd.read_csv(DATA / "curve.csv").to_dict("records"))  # type: ignore[arg-type]
     set_expectations(first.project, human_levels=[HUMAN_LEVEL])
     second = _import(user, "v2")
-    load_digit_projects(user)
+    _load_digit_projects(user)
     _fill_in(open_sheet(first, Sheet.Kind.ERRORS, "train_dev"), user)
-    set_note(open_sheet(second, Sheet.Kind.ERRORS), TO_TAG)
+    set_note(open_sheet(second, Sheet.Kind.ERRORS), TO_TAG_NOTE)
     return second
 
 
@@ -79,4 +83,40 @@ def _fill_in(sheet: Sheet, user: User) -> None:
             edits.append(SetVerdict(example, Verdict.Value.MISLABELED, facts["true_label"]))
         edits.append(SetReviewed(example, True))
     apply_edits(sheet, None, edits, origin=Cell.Origin.IMPORTED)
-    set_note(sheet, FILLED_IN)
+    set_note(sheet, FILLED_IN_NOTE)
+
+
+def _load_digit_projects(user: User) -> None:
+    """Load the small projects that show the other kinds of task, and their diagnoses."""
+
+    def load(file: str, name: str, note: str, **options: Any) -> Project | None:
+        name = f"Digits: {name} (demo)"
+        if access.projects_of(user).filter(name=name).exists():
+            return None
+        media = None if file == "beam" else DATA / "digits.zip"
+        [run] = import_path(
+            user,
+            DATA / f"{file}.parquet",
+            ImportOptions(**options),
+            project_name=name,
+            run_name="v1",
+            media=media,
+        ).runs
+        set_note(open_sheet(run, Sheet.Kind.ERRORS), f"{note} {DIGITS_CREDIT}")
+        return run.project
+
+    load("properties", "multilabel", "Diagnose has the best threshold for each label.")
+    load("values", "regression", "Diagnose shows the residuals.", tolerance="0.5")
+    if project := load(
+        "beam", "beam search", "This model reads numbers with a beam of one.", task="text"
+    ):
+        set_search_scores(project, user, "reference_score", "returned_score")
+    if project := load(
+        "pipeline", "two stages", "The first stage was trained on too few pictures, on purpose."
+    ):
+        stages = [
+            Stage("Find the angle", [], "angle", "if_upright"),
+            Stage("Read", ["Find the angle"]),
+        ]
+        set_pipeline(project, user, stages)
+        set_expectations(project, class_mix={str(digit): 0.1 for digit in range(10)})

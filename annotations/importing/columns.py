@@ -61,38 +61,29 @@ class Columns:
 
 def recognise_columns(table: Table, options: ImportOptions) -> Columns:
     roles = ("id", "label", "prediction", "confidence", "correct", "comments")
-    given = {
-        role: named_column(table, role, name)
-        for role in roles
-        if (name := getattr(options, role)) is not None
-    }
+    named = {role: name for role in roles if (name := getattr(options, role)) is not None}
+    given = {role: named_column(table, role, name) for role, name in named.items()}
     unassigned = [name for name in table.names if name not in given.values()]
     chosen = {role: given.get(role) or guess_column(unassigned, role) for role in (*roles, "split")}
     if chosen["prediction"] is None and _normalize(chosen["confidence"] or "").startswith("prob"):
         chosen["prediction"], chosen["confidence"] = chosen["confidence"], None
     elif chosen["confidence"] is None and "." in (nested := chosen["prediction"] or ""):
-        chosen["confidence"] = next(
-            (n for n in unassigned if n == f"{nested.rpartition('.')[0]}.confidence"), None
-        )
+        sibling = f"{nested.rpartition('.')[0]}.confidence"
+        chosen["confidence"] = sibling if sibling in unassigned else None
     if chosen["label"] and chosen["label"] == chosen["prediction"]:
         raise Refused(
             f"The column “{chosen['label']}” cannot be both the label and the prediction."
         )
     head = table.head(ROWS_SEARCHED_FOR_MEDIA)
-    if (
-        chosen["label"]
-        and "correct" not in given
-        and not all(v.strip().lower() in {*YES, *NO} for v in head.get(chosen["correct"] or "", []))
-    ):
+    answers = {value.strip().lower() for value in head.get(chosen["correct"] or "", [])}
+    if chosen["label"] and "correct" not in given and not answers <= {*YES, *NO}:
         chosen["correct"] = None
-    chosen["split"] = chosen["split"] or _split_column(
-        table, head, [n for n in unassigned if n not in chosen.values()]
-    )
+    unused = [name for name in unassigned if name not in chosen.values()]
+    chosen["split"] = chosen["split"] or _split_column(table, head, unused)
     candidates = [n for n in table.names if n not in (chosen["label"], chosen["prediction"])]
     media, kind = media_column_among([table.embedded[0]] if table.embedded else candidates, head)
-    tags = _tag_columns(
-        table, options, [name for name in unassigned if name not in chosen.values()], chosen
-    )
+    unused = [name for name in unused if name != chosen["split"]]
+    tags = _tag_columns(table, options, unused, has_comments=bool(chosen["comments"]))
     chosen["id"] = chosen["id"] or (None if table.embedded else media)
     chosen["comments"] = chosen["comments"] if tags or "comments" in given else None
     return Columns(**chosen, media=media, media_kind=kind, tags=tags)
@@ -116,7 +107,7 @@ def _split_column(table: Table, head: dict[str, list[str]], unassigned: list[str
 
 
 def _tag_columns(
-    table: Table, options: ImportOptions, unassigned: list[str], chosen: dict[str, str | None]
+    table: Table, options: ImportOptions, unassigned: list[str], has_comments: bool
 ) -> list[str]:
     if options.tags == "none":
         return []
@@ -125,7 +116,7 @@ def _tag_columns(
         return [named_column(table, "tags", name.strip()) for name in names]
     # Nobody tags more rows than this by hand.
     small = table.rows <= MAX_TICKED_ROWS
-    return tick_columns(table, unassigned, has_comments=bool(chosen["comments"])) if small else []
+    return tick_columns(table, unassigned, has_comments) if small else []
 
 
 def _normalize(name: str) -> str:

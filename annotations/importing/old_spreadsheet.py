@@ -19,6 +19,7 @@ from annotations.formats.values.yes_no import NO, YES, yes_or_no
 TICKS = {"x", "✓", "✔", "☑", "✅"}
 TOTAL = r"(?i)^\s*(grand |% ?of |percent of )?(totals?|sum|share|percent(age)?|%)\s*:?\s*$"
 UNSURE = "?"
+MARKS = {*YES, *NO, UNSURE}
 TOTALS_ROWS = 3
 MISLABELED = re.compile(r"mislabell?ed|incorrectly labell?ed|wrong label", re.I)
 
@@ -44,24 +45,16 @@ def totals_rows(table: Table) -> NDArray[np.bool_]:
 def tick_columns(table: Table, candidates: Sequence[str], has_comments: bool) -> list[str]:
     """Find columns of ticks and blanks. 1 and yes count as ticks only if there are comments."""
     head = table.head(20)
-    likely = [
-        name
-        for name in candidates
-        if not head[name] or head[name][0].strip().lower() in {*YES, *NO, UNSURE}
-    ]
+    likely = [n for n in candidates if not head[n] or head[n][0].strip().lower() in MARKS]
     if not likely:
         return []
     rows = ~totals_rows(table)
-    marks = {
-        name: {
-            text.strip().lower() for text in table.column(name).filter(rows).unique().to_pylist()
-        }
-        for name in likely
-    }
+    distinct = {name: table.column(name).filter(rows).unique().to_pylist() for name in likely}
+    marks = {name: {text.strip().lower() for text in texts} for name, texts in distinct.items()}
     ticked = [
         name
         for name, words in marks.items()
-        if words <= {*YES, *NO, UNSURE, ""}
+        if words <= {*MARKS, ""}
         and words & {*YES}
         and (words & TICKS or ("" in words and not words & {*NO}))
     ]
@@ -77,7 +70,7 @@ def read_old_marks(
     for column in tags:
         cells = list(zip(indexes, table.column(column).filter(rows).to_pylist(), strict=True))
         words = [text.strip().lower() for _, text in cells if text.strip()]
-        if sum(word in {*YES, *NO, UNSURE} for word in words) >= len(words) / 2:
+        if sum(word in MARKS for word in words) >= len(words) / 2:
             marks.unsure[column] = {row for row, text in cells if text.strip() == UNSURE}
             certain = [cell for cell in cells if cell[0] not in marks.unsure[column]]
             marks.tags[column] += [

@@ -1,10 +1,14 @@
-"""Restore a backup into an empty installation, completely or not at all."""
+"""Check a backup, and restore it into an empty installation, completely or not at all."""
 
+import re
 import shutil
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 from typing import IO
 
 import orjson
@@ -12,18 +16,95 @@ from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import DateTimeField, Model
 
 from annotations.actions.operations import backups
-from annotations.actions.operations.backup_archive import Archive, Damaged
-from annotations.actions.operations.backups import Migrations, models_at, table_member
+from annotations.actions.operations.backups import MANIFEST, Migrations, models_at, table_member
 from annotations.actions.operations.storage_identity import claim_storage
-from annotations.errors import Refused
+from annotations.errors import NEWER, Refused
 from annotations.models import Analysis, DatabaseIdentity, Split
 from annotations.queries.operations.storage_identity import database_identity
 from annotations.queries.operations.stored_files import describe_missing, stored_folders
 from annotations.store import files, identity
+
+# No part of a key starts with a dot, so none leads out of its folder.
+STORAGE_KEY = re.compile(rf"({'|'.join(files.TOP_FOLDERS)})(/\w[\w.-]*){{2,}}")
+# zipfile raises the last three for damaged offsets, names, flags and compression methods.
+UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError)
+
+
+class Damaged(Exception):
+    """`open_archive` turns this into a refusal that names the archive."""
+
+
+@dataclass(frozen=True)
+class Archive:
+    zip: zipfile.ZipFile
+    migrations: Migrations
+    # The storage keys of its files.
+    keys: set[str]
+
+    def open_file(self, key: str) -> IO[bytes]:
+        return self.zip.open(backups.file_member(key))
+
+
+@contextmanager
+def open_archive(path: Path) -> Iterator[Archive]:
+    try:
+        with path.open("rb") as file, _open_and_verify(file) as archive:
+            migrations = _read_migrations(archive)
+            _check_tables(archive, migrations)
+            yield Archive(archive, migrations, _storage_keys(archive))
+    except Damaged as error:
+        raise Refused(
+            f"Nothing was restored, as {path} is not a whole backup of Eyeball. {error}"
+        ) from None
+
+
+def _open_and_verify(file: IO[bytes]) -> zipfile.ZipFile:
+    """Reading a member to its end checks its CRC."""
+    name = "Its list of contents"
+    try:
+        archive = zipfile.ZipFile(file)
+        for name in archive.namelist():
+            with archive.open(name) as member:
+                while member.read(files.COPY_BYTES):
+                    pass
+    except UNREADABLE as error:
+        raise Damaged(f"{name} cannot be read ({error}).") from None
+    return archive
+
+
+def _read_migrations(archive: zipfile.ZipFile) -> Migrations:
+    try:
+        manifest = orjson.loads(archive.read(MANIFEST))
+        applied = {(app, name) for app, name in manifest["migrations"]}
+        newer = manifest["format"] > backups.FORMAT
+    except (KeyError, TypeError, ValueError):
+        raise Damaged(f"{MANIFEST} is missing or damaged.") from None
+    if newer or applied - set(MigrationLoader(None).graph.nodes):
+        raise Refused(f"The backup {NEWER}")
+    if not any(app == "annotations" for app, _ in applied):
+        raise Damaged(f"{MANIFEST} lists none of Eyeball's tables.")
+    return sorted(applied)
+
+
+def _check_tables(archive: zipfile.ZipFile, migrations: Migrations) -> None:
+    required = set(map(table_member, backups.saved_models(models_at(migrations))))
+    if missing := sorted(required - set(archive.namelist())):
+        raise Damaged(f"These tables are missing: {', '.join(missing)}.")
+
+
+def _storage_keys(archive: zipfile.ZipFile) -> set[str]:
+    prefix = backups.file_member("")
+    names = (name for name in archive.namelist() if name.startswith(prefix))
+    keys = {name.removeprefix(prefix) for name in names if not name.endswith("/")}
+    for key in keys:
+        if not STORAGE_KEY.fullmatch(key):
+            raise Damaged(f"{backups.file_member(key)} is not a file that Eyeball stores.")
+    return keys
 
 
 def restore(archive: Archive) -> None:

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from annotations.analyses.compare.data_checks import class_counts
 from annotations.analyses.diagnose.shifts import find_shifts
-from annotations.formats.inputs.features import plain
+from annotations.formats.inputs.features import clean_cells
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import floats_of
 from annotations.formats.values.storable import storable
@@ -81,7 +81,9 @@ def _label_metrics(dev: Split, classes: Classes) -> list[results.LabelMetrics]:
             truth = np.isin(np.arange(len(values)), rows[class_codes == code])
             known = ~np.isnan(values)
             if name in truths:
-                cells = plain(stored[INPUT_PREFIX + truths[name]], truths[name] in dev.typed_inputs)
+                cells = clean_cells(
+                    stored[INPUT_PREFIX + truths[name]], truths[name] in dev.typed_inputs
+                )
                 known &= ~np.asarray(pc.is_in(cells, pa.array(["", UNKNOWN])))
             best = framing.best_threshold(values[known], truth[known])
         labels.append(

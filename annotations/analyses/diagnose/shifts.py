@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from annotations.formats.inputs import features
-from annotations.formats.inputs.features import Feature, Numbers, plain
+from annotations.formats.inputs.features import Feature, NumericFeature, clean_cells
 from annotations.formats.inputs.identity import shared_inputs
 from annotations.formats.media.measures import MEASURES, measure
 from annotations.formats.table import INPUT_PREFIX
@@ -54,7 +54,9 @@ def _columns(train: Split, dev: Split) -> list[JoinedFeature]:
         joined = features.column_features("label", labels)
     sides = ((in_train, train), (in_dev, dev))
     for name in inputs:
-        cells = [plain(rows[INPUT_PREFIX + name], name in s.typed_inputs) for rows, s in sides]
+        cells = [
+            clean_cells(rows[INPUT_PREFIX + name], name in s.typed_inputs) for rows, s in sides
+        ]
         joined += _features(name, pa.concat_arrays(cells))
     return [(feature, len(in_train)) for feature in joined]
 
@@ -63,8 +65,15 @@ def _features(name: str, texts: pa.Array) -> list[Feature]:
     """A categorical column that holds sentences is also compared by their length."""
     derived = features.column_features(name, texts)
     spaces = pc.mean(pc.count_substring(texts, " ")).as_py()
-    if derived and isinstance(derived[0], features.Values) and spaces >= MIN_SPACES_IN_PROSE:
-        derived += [features.measured(by, name, texts) for by in (features.LENGTH, features.WORDS)]
+    if (
+        derived
+        and isinstance(derived[0], features.CategoricalFeature)
+        and spaces >= MIN_SPACES_IN_PROSE
+    ):
+        derived += [
+            features.length_feature(by, name, texts)
+            for by in (features.LENGTH_PREFIX, features.WORDS_PREFIX)
+        ]
     return derived
 
 
@@ -83,7 +92,7 @@ def _media_measures(train: Split, dev: Split) -> tuple[list[JoinedFeature], Comp
     if not (len(in_train) and len(in_dev)):
         return [], compared
     columns = zip(MEASURES[kind], np.concatenate([in_train, in_dev]).T, strict=True)
-    return [(Numbers(name, values), len(in_train)) for name, values in columns], compared
+    return [(NumericFeature(name, values), len(in_train)) for name, values in columns], compared
 
 
 def _has_file(rows: pa.Table) -> NDArray[np.bool_]:
@@ -105,7 +114,7 @@ def _measure_files(split: Split, rows: pa.Table, kind: str) -> NDArray[np.float6
 
 
 def _shift(feature: Feature, train_rows: int, tests: int) -> ColumnShift | None:
-    if isinstance(feature, Numbers):
+    if isinstance(feature, NumericFeature):
         codes, cuts = shifts.binned(feature.values)
         names = bin_names(cuts.tolist())
     else:

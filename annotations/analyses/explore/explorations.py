@@ -61,12 +61,12 @@ def _input_columns(dev: Split, rows: pa.Table) -> tuple[list[slices.Column], lis
         if not derived:
             return LeftOut.NO_VALUES
         first = derived[0]
-        if isinstance(first, features.Numbers):
+        if isinstance(first, features.NumericFeature):
             numbers = first.values
         else:
             # A few distinct numbers are searched as values, but a threshold on them may leak.
             numbers = floats_of(pa.array(first.levels))[first.codes]
-            derived = [first, features.Numbers(name, numbers)]
+            derived = [first, features.NumericFeature(name, numbers)]
         if leaks.is_residual(numbers, labels, predictions):
             return LeftOut.RESIDUAL
         if any(_leaks_result(each, wrong) for each in derived):
@@ -82,7 +82,7 @@ def _input_columns(dev: Split, rows: pa.Table) -> tuple[list[slices.Column], lis
             left_out.append((name, LeftOut.BARRED))
             continue
         stored = tables.open_rows(dev.folder, [INPUT_PREFIX + name]).column(0)
-        cells = features.plain(stored, name in dev.typed_inputs)
+        cells = features.clean_cells(stored, name in dev.typed_inputs)
         dates = features.date_feature(name, cells)
         derived = [dates] if dates else features.column_features(name, cells)
         if why := reason_to_skip(name, derived):
@@ -94,9 +94,9 @@ def _input_columns(dev: Split, rows: pa.Table) -> tuple[list[slices.Column], lis
 
 def _leaks_result(feature: features.Feature, wrong: Flags) -> bool:
     # A date is never the model's output, but it may have been filled in only for errors.
-    if isinstance(feature, features.Dates):
+    if isinstance(feature, features.DateFeature):
         return leaks.value_predicts_errors(np.isnan(feature.values).astype(np.int64), wrong)
-    if isinstance(feature, features.Numbers):
+    if isinstance(feature, features.NumericFeature):
         return leaks.threshold_predicts_errors(feature.values, wrong)
     return leaks.value_predicts_errors(feature.codes, wrong)
 
@@ -113,12 +113,12 @@ def _label_and_media_features(dev: Split, rows: pa.Table) -> Iterator[features.F
             for kind in tables.KINDS
         )
         positions = np.asarray(rows["position"]) + np.where(rows["wrong"], 0, len(errors))
-        yield features.Numbers(name, np.concatenate([errors, correct])[positions])
+        yield features.NumericFeature(name, np.concatenate([errors, correct])[positions])
 
 
 def _column(feature: features.Feature) -> slices.Column | None:
-    if isinstance(feature, features.Dates):
+    if isinstance(feature, features.DateFeature):
         return slices.date_column(feature.name, feature.values)
-    if isinstance(feature, features.Numbers):
+    if isinstance(feature, features.NumericFeature):
         return slices.numeric_column(feature.name, feature.values)
     return slices.value_column(feature.name, feature.codes, list(map(storable, feature.levels)))

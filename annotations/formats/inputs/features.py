@@ -13,20 +13,20 @@ from annotations.formats.values.numbers import MISSING, NUMBER, Texts, as_array,
 
 MAX_CATEGORIES = 1000
 MIN_DISTINCT_NUMBERS = 6
-LENGTH, WORDS = "length of ", "words in "
+LENGTH_PREFIX, WORDS_PREFIX = "length of ", "words in "
 
 
 @dataclass(frozen=True)
-class Numbers:
-    """A numeric feature. Empty cells are NaN."""
+class NumericFeature:
+    """Empty cells are NaN."""
 
     name: str
     values: NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class Values:
-    """A categorical feature. `codes` index into `levels`."""
+class CategoricalFeature:
+    """`codes` index into `levels`."""
 
     name: str
     codes: NDArray[np.int64]
@@ -34,16 +34,16 @@ class Values:
 
 
 @dataclass(frozen=True)
-class Dates(Numbers):
-    """A numeric feature in seconds since 1970."""
+class DateFeature(NumericFeature):
+    """The values are seconds since 1970."""
 
 
-Feature = Numbers | Values
+Feature = NumericFeature | CategoricalFeature
 
 
 def column_features(name: str, column: Texts) -> list[Feature]:
     """A column of lists or ids, or a constant column, has no features."""
-    texts = plain(column)
+    texts = clean_cells(column)
     encoded = texts.dictionary_encode()
     distinct = encoded.dictionary
     if (
@@ -53,26 +53,32 @@ def column_features(name: str, column: Texts) -> list[Feature]:
         return []
     numbers, unreadable = parse_numbers(distinct)
     if unreadable is None and len(distinct) >= MIN_DISTINCT_NUMBERS:
-        return [Numbers(name, numbers.take(encoded.indices).to_numpy(zero_copy_only=False))]
+        return [NumericFeature(name, numbers.take(encoded.indices).to_numpy(zero_copy_only=False))]
     is_prose = pc.mean(pc.count_substring(distinct[:1000], " ")).as_py() >= 3
     if len(distinct) <= min(MAX_CATEGORIES, max(len(texts) / 2, MIN_DISTINCT_NUMBERS)) and not (
         is_prose and len(distinct) > 50
     ):
         return [categorical_feature(name, texts)]
     has_words = pc.any(pc.match_substring_regex(distinct[:1000], r"\s|[^\x00-\x7f]")).as_py()
-    return [measured(prefix, name, texts) for prefix in (LENGTH, WORDS)] if has_words else []
+    return (
+        [length_feature(prefix, name, texts) for prefix in (LENGTH_PREFIX, WORDS_PREFIX)]
+        if has_words
+        else []
+    )
 
 
-def date_feature(name: str, column: Texts) -> Dates | None:
+def date_feature(name: str, column: Texts) -> DateFeature | None:
     """Return None unless every non-empty cell is a date, and there are more than a few."""
-    encoded = plain(column).dictionary_encode()
+    encoded = clean_cells(column).dictionary_encode()
     distinct = encoded.dictionary
     # The first few settle it for most columns.
     for cells in (distinct[:100], distinct):
         seconds = parse_dates(cells)
         if len(cells) < MIN_DISTINCT_NUMBERS or not (~np.isnan(seconds) | is_empty(cells)).all():
             return None
-    return None if np.isnan(seconds).all() else Dates(name, seconds[encoded.indices.to_numpy()])
+    return (
+        None if np.isnan(seconds).all() else DateFeature(name, seconds[encoded.indices.to_numpy()])
+    )
 
 
 def is_empty(texts: pa.Array) -> NDArray[np.bool_]:
@@ -83,19 +89,21 @@ def is_empty(texts: pa.Array) -> NDArray[np.bool_]:
     return np.asarray(pc.or_(missing, too_large))
 
 
-def categorical_feature(name: str, column: Texts) -> Values:
+def categorical_feature(name: str, column: Texts) -> CategoricalFeature:
     encoded = as_array(column).dictionary_encode()
-    return Values(name, encoded.indices.to_numpy().astype(np.int64), encoded.dictionary.to_pylist())
+    return CategoricalFeature(
+        name, encoded.indices.to_numpy().astype(np.int64), encoded.dictionary.to_pylist()
+    )
 
 
-def measured(prefix: str, name: str, texts: pa.Array) -> Numbers:
-    counts = character_counts(texts) if prefix == LENGTH else word_counts(texts)
-    return Numbers(prefix + name, np.where(pc.equal(texts, ""), 0.0, counts))
+def length_feature(prefix: str, name: str, texts: pa.Array) -> NumericFeature:
+    counts = character_counts(texts) if prefix == LENGTH_PREFIX else word_counts(texts)
+    return NumericFeature(prefix + name, np.where(pc.equal(texts, ""), 0.0, counts))
 
 
-def plain(column: Texts, typed: bool = False) -> pa.Array:
+def clean_cells(column: Texts, is_json: bool = False) -> pa.Array:
     """Strip white space and the quotes of JSON strings, so that all file formats read alike."""
     texts = as_array(column).fill_null("")
-    if typed:
+    if is_json:
         texts = pc.replace_substring_regex(texts, r'(?s)^(?:"(.*)"|null)$', r"\1")
     return pc.utf8_trim_whitespace(texts)

@@ -19,8 +19,7 @@ class Command(EyeballCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from annotations.actions.operations.backup_archive import open_archive
-        from annotations.actions.operations.restoring import check_no_project, restore
+        from annotations.actions.operations.restoring import check_no_project, open_archive, restore
 
         needs_migration()  # This refuses a database from a newer version.
         check_no_project()

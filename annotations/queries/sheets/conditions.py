@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from annotations.formats.inputs.features import LENGTH, WORDS, is_empty, measured, plain
+from annotations.formats.inputs import features
 from annotations.formats.inputs.long_texts import shortened
 from annotations.formats.media.measures import MEASURES
 from annotations.formats.table import INPUT_PREFIX
@@ -25,7 +25,7 @@ OPS = {"=": "=", "≠": "≠", "<": "<", "≥": "≥", "==": "=", "!=": "≠", "
 
 def source_column(column: str, split: Split) -> str | None:
     """The input that a column comes from. It is "" for the label or a measure of the media."""
-    for prefix in ("", LENGTH, WORDS):
+    for prefix in ("", features.LENGTH_PREFIX, features.WORDS_PREFIX):
         if column.startswith(prefix) and column.removeprefix(prefix) in split.inputs:
             return column.removeprefix(prefix)
     return "" if column == "label" or column in MEASURES.get(split.media_kind, ()) else None
@@ -60,12 +60,12 @@ def can_order(column: str, split: Split, as_dates: bool) -> bool:
 def _cells(column: str, split: Split, kind: str) -> pa.Array:
     rows, source = tables.sheet_table(split.folder, kind).table, source_column(column, split)
     if source:
-        cells = plain(rows[INPUT_PREFIX + source], source in split.typed_inputs)
+        cells = features.clean_cells(rows[INPUT_PREFIX + source], source in split.typed_inputs)
         if source == column:
             return shortened(cells)
-        return pa.array(measured(column.removesuffix(source), source, cells).values)
+        return pa.array(features.length_feature(column.removesuffix(source), source, cells).values)
     if column == "label":
-        return plain(rows["label"])
+        return features.clean_cells(rows["label"])
     return tables.read_derived(tables.measures_key(split.folder, kind))[column]
 
 
@@ -83,7 +83,7 @@ def _meets(condition: Mapping[str, Any], split: Split, kind: str) -> Flags:
         threshold = value if moment is None else moment
         return np.asarray(numbers < threshold if op == "<" else numbers >= threshold)
     if value is None:
-        same = is_empty(cells) if pa.types.is_string(cells.type) else np.isnan(numbers)
+        same = features.is_empty(cells) if pa.types.is_string(cells.type) else np.isnan(numbers)
     elif moment is not None and ":" not in value:
         same = numbers // DAY == moment // DAY
     else:

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from annotations.formats.inputs.features import plain
+from annotations.formats.inputs.features import clean_cells
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import floats_of
 from annotations.models import Category, Sheet, Split
@@ -69,7 +69,7 @@ def _at_fault(table: SheetTable, split: Split, group: str, rule: Rule) -> Answer
     def column(name: str) -> pa.Array:
         if name not in split.inputs:
             return pa.repeat("", len(rows))
-        return plain(rows[INPUT_PREFIX + name], name in split.typed_inputs)
+        return clean_cells(rows[INPUT_PREFIX + name], name in split.typed_inputs)
 
     if not len(rows):
         return np.zeros((0, rule["place"] + 1), np.int8)

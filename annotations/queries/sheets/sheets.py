@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import orjson
 
-from annotations.formats.inputs.features import plain
+from annotations.formats.inputs.features import clean_cells
 from annotations.formats.media.files import url_origin
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import parse_numbers
@@ -101,7 +101,8 @@ def numeric_inputs(split: Split) -> list[str]:
     return [
         name
         for name in split.inputs
-        if parse_numbers(plain(rows[INPUT_PREFIX + name], name in split.typed_inputs))[1] is None
+        if parse_numbers(clean_cells(rows[INPUT_PREFIX + name], name in split.typed_inputs))[1]
+        is None
     ]
 
 
