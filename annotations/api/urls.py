@@ -5,7 +5,7 @@ from annotations.api.compare import comparisons, objectives
 from annotations.api.diagnose import diagnoses, inputs, trials
 from annotations.api.explore import explorations
 from annotations.api.findings import reports
-from annotations.api.imports import run_media, uploads
+from annotations.api.imports import uploads
 from annotations.api.labels import audits, corrections
 from annotations.api.projects import projects, runs
 from annotations.api.sheets import (
@@ -40,7 +40,7 @@ urlpatterns = [
     path("runs/<int:pk>/", runs.RunDetail.as_view(), name="run"),
     path("runs/<int:pk>/reveal/", runs.RevealTest.as_view(), name="reveal"),
     path("runs/<int:pk>/sheets/", sheets.Sheets.as_view(), name="sheets"),
-    path("runs/<int:pk>/media/", run_media.RunMedia.as_view(), name="run-media"),
+    path("runs/<int:pk>/media/", uploads.RunMedia.as_view(), name="run-media"),
     path("runs/<int:pk>/export.<slug:suffix>", files.RunExport.as_view(), name="run-export"),
     path("sheets/<int:pk>/", sheets.SheetDetail.as_view(), name="sheet"),
     path("sheets/<int:pk>/rows/", rows.Rows.as_view(), name="rows"),

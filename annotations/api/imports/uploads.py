@@ -1,4 +1,4 @@
-"""Upload a predictions file, to import it or to preview it."""
+"""Upload a predictions file to import or preview, or the media of a run."""
 
 from typing import Any
 
@@ -14,7 +14,7 @@ from annotations.api.base import Paging, View
 from annotations.api.projects.runs import Accepted, RunShape
 from annotations.api.shapes import Shape, Text, list_of
 from annotations.errors import Refused
-from annotations.importing.options import DESCRIPTIONS, parse_options
+from annotations.importing.options import DESCRIPTIONS, SPLITS, parse_options
 from annotations.models import Role
 from annotations.queries.projects.runs import describe_run, runs_of
 
@@ -77,3 +77,19 @@ class Previews(UploadView):
         body, source = self.upload()
         job = uploads.request_preview(project, source, body.get("name"), parse_options(body))
         return Response({"job": job.id}, 202)
+
+
+class MediaUpload(Shape):
+    media = serializers.FileField(help_text="A zip of files that the run's rows name")
+    split = serializers.ChoiceField(
+        SPLITS, required=False, help_text="Needed if several splits name the same file of the zip"
+    )
+
+
+class RunMedia(UploadView):
+    @extend_schema(request=MediaUpload, responses={202: Accepted})
+    def post(self, request: Request, pk: int) -> Response:
+        """Add or replace the run's images or sounds, as a job. Files that the zip lacks stay."""
+        run, body = access.get_run(self.user, pk, Role.OWNER), self.body(MediaUpload)
+        job = uploads.request_media(run, body["media"], body.get("split"))
+        return Response({"id": run.id, "job": job.id}, 202)

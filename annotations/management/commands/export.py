@@ -26,17 +26,17 @@ class Command(EyeballCommand):
         file: Path | None = options["file"]
         suffix = options["format"] or (file.suffix[1:].lower() if file else "csv")
         write, _ = writer_for(suffix)
-        sheet, wanted = chosen_sheet(options), RowFilter(scope=options["scope"])
+        sheet, row_filter = chosen_sheet(options), RowFilter(scope=options["scope"])
         if suffix == "xlsx" and (losses := update_reports(sheet.split)):
             compute_and_save(losses)
             update_reports(sheet.split)
         reader = default_account()
-        chunks = write(export_sheet(sheet, reader, select(sheet, reader, wanted), suffix))
+        chunks = write(export_sheet(sheet, reader, select(sheet, reader, row_filter), suffix))
         if file is None:
             sys.stdout.buffer.writelines(chunks)
             return
-        # Under another name until it is whole.
-        unfinished = file.with_name(f"{file.name}.part")
-        with unfinished.open("wb") as output:
+        # The file gets its real name only once it is complete.
+        partial_path = file.with_name(f"{file.name}.part")
+        with partial_path.open("wb") as output:
             output.writelines(chunks)
-        unfinished.replace(file)
+        partial_path.replace(file)
