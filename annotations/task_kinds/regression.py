@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from annotations.errors import Refused
-from annotations.formats.values.numbers import floats_of, parse_numbers
+from annotations.formats.values.numbers import parse_floats, parse_numbers
 from annotations.formats.values.typed_numbers import parse_number
 from annotations.stats.metrics import Ratio
 from annotations.task_kinds.base import ClassNamer, Flags, LabelSource, ParsedLabels, TaskKind
@@ -40,12 +40,12 @@ class Regression(TaskKind):
     def find_errors(self, labels: pa.Array, predictions: pa.Array) -> Flags:
         # There is no tolerance only if the file said which rows are wrong.
         tolerance = self.tolerance or "0"
-        true, predicted = floats_of(labels), floats_of(predictions)
+        true, predicted = parse_floats(labels), parse_floats(predictions)
         amount = float(tolerance.removesuffix("%"))
         allowed = np.abs(true) * amount / 100 if tolerance.endswith("%") else amount
         # Without this allowance for rounding, 1.1 would be more than 0.1 from 1.
         return ~(np.abs(predicted - true) <= allowed + 1e-12 * np.maximum(np.abs(true), allowed))
 
     def ratios(self, labels: pa.Array, predictions: pa.Array) -> dict[str, Ratio]:
-        errors = np.abs(floats_of(predictions.cast(pa.string())) - floats_of(labels))
+        errors = np.abs(parse_floats(predictions.cast(pa.string())) - parse_floats(labels))
         return {"mae": Ratio.mean(errors), "rmse": Ratio.mean(errors**2)}

@@ -83,6 +83,6 @@ def _input_hashes(split: Split, columns: list[str]) -> Indices:
     for _, batch in all_batches(split, [INPUT_PREFIX + name for name in columns]):
         cells = [pc.utf8_trim_whitespace(column.fill_null("")) for column in batch.columns]
         parts.append(
-            identity.fingerprints(pc.utf8_lower(pc.binary_join_element_wise(*cells, "\x1f")))
+            identity.value_hashes(pc.utf8_lower(pc.binary_join_element_wise(*cells, "\x1f")))
         )
     return np.concatenate(parts)

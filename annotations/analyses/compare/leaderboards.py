@@ -7,7 +7,7 @@ from annotations.analyses.compare.alignment import AlignedRun, align_run
 from annotations.analyses.compare.scoring import apply_fair_corrections, score_run
 from annotations.analyses.whole_splits import SplitPredictions, read_split_predictions
 from annotations.errors import Refused
-from annotations.formats.inputs.identity import fingerprints
+from annotations.formats.inputs.identity import value_hashes
 from annotations.models import Run, Split
 from annotations.queries.compare.objectives import current_objective
 from annotations.queries.findings.error_rates import is_overfitted
@@ -127,7 +127,7 @@ def _ensemble(new: SplitPredictions, answers: AnswersByRun, rows: Flags) -> Ense
 
     def hashes(given: SplitPredictions | AlignedRun) -> Indices:
         texts = given.predictions.filter(any_wrong).cast(pa.string())
-        return fingerprints(Scorer(new.task_kind, new.labels).normalize(texts))
+        return value_hashes(Scorer(new.task_kind, new.labels).normalize(texts))
 
     votes = np.array([*map(hashes, answers.values())]) if new.task_kind.can_vote else None
     wrong = np.array([given.wrong[any_wrong] for given in answers.values()])

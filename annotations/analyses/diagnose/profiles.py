@@ -10,7 +10,7 @@ from annotations.analyses.compare.data_checks import class_counts
 from annotations.analyses.diagnose.shifts import find_shifts
 from annotations.formats.inputs.features import clean_cells
 from annotations.formats.table import INPUT_PREFIX
-from annotations.formats.values.numbers import floats_of
+from annotations.formats.values.numbers import parse_floats
 from annotations.formats.values.storable import storable
 from annotations.models import Split
 from annotations.results import diagnose as results
@@ -36,7 +36,7 @@ def profile_run(dev: Split) -> results.Profile:
         coverage = framing.error_against_coverage(rows["confidence"].to_numpy(), wrong)
         checks.neutral = results.Abstaining(ambiguous=None, coverage=coverage)
     if kind.has_residuals:
-        checks.residuals = framing.residuals(floats_of(labels), floats_of(predictions), wrong)
+        checks.residuals = framing.residuals(parse_floats(labels), parse_floats(predictions), wrong)
     elif kind.has_classes:
         classes = kind.encode_classes(labels.combine_chunks(), predictions.combine_chunks())
         if 1 < len(classes.names) <= MAX_CLASSES:
@@ -77,7 +77,7 @@ def _label_metrics(dev: Split, classes: Classes) -> list[results.LabelMetrics]:
     for code, metrics in enumerate(framing.class_metrics(classes)):
         name, best = metrics.name, None
         if name in scores:
-            values = floats_of(stored[INPUT_PREFIX + scores[name]])
+            values = parse_floats(stored[INPUT_PREFIX + scores[name]])
             truth = np.isin(np.arange(len(values)), rows[class_codes == code])
             known = ~np.isnan(values)
             if name in truths:

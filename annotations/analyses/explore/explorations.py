@@ -9,7 +9,7 @@ from annotations.formats.inputs import features
 from annotations.formats.inputs.identity import is_score_name
 from annotations.formats.media.measures import MEASURES
 from annotations.formats.table import INPUT_PREFIX
-from annotations.formats.values.numbers import floats_of
+from annotations.formats.values.numbers import parse_floats
 from annotations.formats.values.storable import storable
 from annotations.models import Split
 from annotations.queries.explore.explorations import sliceable_inputs
@@ -54,7 +54,7 @@ def _input_columns(dev: Split, rows: pa.Table) -> tuple[list[slices.Column], lis
     Columns are read one at a time, so that a wide file is never whole in memory.
     """
     inputs, wrong = sliceable_inputs(dev), np.asarray(rows["wrong"])
-    labels, predictions = floats_of(rows["label"]), floats_of(rows["prediction"])
+    labels, predictions = parse_floats(rows["label"]), parse_floats(rows["prediction"])
     confidences = rows["confidence"].to_numpy()
 
     def reason_to_skip(name: str, derived: Sequence[features.Feature]) -> LeftOut | None:
@@ -65,7 +65,7 @@ def _input_columns(dev: Split, rows: pa.Table) -> tuple[list[slices.Column], lis
             numbers = first.values
         else:
             # A few distinct numbers are searched as values, but a threshold on them may leak.
-            numbers = floats_of(pa.array(first.levels))[first.codes]
+            numbers = parse_floats(pa.array(first.levels))[first.codes]
             derived = [first, features.NumericFeature(name, numbers)]
         if leaks.is_residual(numbers, labels, predictions):
             return LeftOut.RESIDUAL

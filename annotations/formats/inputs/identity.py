@@ -53,7 +53,7 @@ def shared_inputs(one: Sequence[str], other: Sequence[str]) -> list[str]:
     return [name for name in one if name in other and not may_be_model_output(name)]
 
 
-def identifying(rows: pa.Table, inputs: Sequence[str]) -> list[str]:
+def identifying_columns(rows: pa.Table, inputs: Sequence[str]) -> list[str]:
     """Return the columns that are unique in nearly every row, longest first, less row numbers."""
     columns = {name: _texts(rows, name) for name in inputs}
     unique_columns = [
@@ -66,7 +66,11 @@ def identifying(rows: pa.Table, inputs: Sequence[str]) -> list[str]:
 
 
 def identifying_text_columns(rows: pa.Table, inputs: Sequence[str]) -> list[str]:
-    return [n for n in identifying(rows, inputs) if parse_numbers(_texts(rows, n))[1] is not None]
+    return [
+        n
+        for n in identifying_columns(rows, inputs)
+        if parse_numbers(_texts(rows, n))[1] is not None
+    ]
 
 
 def changed_inputs(
@@ -81,7 +85,7 @@ def changed_inputs(
         name: np.asarray(pc.not_equal(_texts(old, name), _texts(new, name))) for name in inputs
     }
     stable = [name for name in inputs if differs[name].mean() <= 0.5]
-    if not known_by_media and not identifying(new, stable):
+    if not known_by_media and not identifying_columns(new, stable):
         stable += identifying_text_columns(new, inputs)
     return reduce(np.logical_or, (differs[name] for name in stable), np.zeros(len(new), bool))
 
@@ -91,7 +95,7 @@ def mostly_relabelled(relabelled: NDArray[np.bool_]) -> bool:
     return bool(relabelled.sum() > max(0.4 * len(relabelled), 4))
 
 
-def fingerprints(values: pa.Array | pa.ChunkedArray) -> NDArray[np.int64]:
+def value_hashes(values: pa.Array | pa.ChunkedArray) -> NDArray[np.int64]:
     """Return a 64-bit hash of each value. The hashes are comparable within one process only."""
     return np.fromiter(map(hash, values.to_numpy(zero_copy_only=False)), np.int64, len(values))
 

@@ -29,7 +29,7 @@ def parse_numbers(texts: pa.Array) -> tuple[pa.Array, int | None]:
     return pc.if_else(pc.is_finite(numbers), numbers, None), None if unreadable < 0 else unreadable
 
 
-def floats_of(texts: Texts) -> NDArray[np.float64]:
+def parse_floats(texts: Texts) -> NDArray[np.float64]:
     """Parse texts as floats, with NaN where there is no number."""
     return np.asarray(parse_numbers(as_array(texts))[0].to_numpy(zero_copy_only=False))
 

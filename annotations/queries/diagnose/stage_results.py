@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from annotations.formats.inputs.features import clean_cells, is_empty
 from annotations.formats.table import INPUT_PREFIX
-from annotations.formats.values.numbers import floats_of
+from annotations.formats.values.numbers import parse_floats
 from annotations.formats.values.storable import storable
 from annotations.formats.values.yes_no import NO, YES
 from annotations.models import Split
@@ -74,7 +74,7 @@ def _valid_results(values: pa.Array, rows: pa.Table, split: Split) -> tuple[NDAr
     if split.task_kind.stated:
         return _is_one_of(values, [*YES, *NO]), "yes or no, for whether it is right"
     if split.task_kind.has_residuals:
-        return ~np.isnan(floats_of(values)), "a number"
+        return ~np.isnan(parse_floats(values)), "a number"
     answers = _labels_and_predictions(rows)
     scorer = Scorer(split.task_kind, answers)
     expected = f"a prediction such as “{storable(rows['label'][0].as_py()[:60])}”"

@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 
 from annotations.errors import Refused
 from annotations.formats.table import INPUT_PREFIX
-from annotations.formats.values.numbers import floats_of
+from annotations.formats.values.numbers import parse_floats
 from annotations.models import Sheet, User
 from annotations.queries.analyses import AnalysisKey, Kind, stored_analysis
 from annotations.queries.sheets.marks import all_marks, table_of
@@ -50,7 +50,7 @@ def suspect_label_scores(sheet: Sheet) -> Floats | None:
     if not (split.task_kind.has_class_probabilities and has_scores):
         confidences = rows["confidence"]
         return confidences.to_numpy() if pc.any(confidences.is_valid()).as_py() else None
-    scores = np.column_stack([floats_of(rows[INPUT_PREFIX + name]) for name in columns.values()])
+    scores = np.column_stack([parse_floats(rows[INPUT_PREFIX + name]) for name in columns.values()])
     column_of = {name: index for index, name in enumerate(columns)}
     label_columns = np.array([column_of.get(name, -1) for name in names])[labels.indices]
     return label_margins(scores, label_columns)

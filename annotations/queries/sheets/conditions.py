@@ -12,7 +12,7 @@ from annotations.formats.inputs.long_texts import shortened
 from annotations.formats.media.measures import MEASURES
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.dates import parse_date, parse_dates
-from annotations.formats.values.numbers import floats_of
+from annotations.formats.values.numbers import parse_floats
 from annotations.models import Split
 from annotations.stats.explore.slices import DAY
 from annotations.stats.findings.shares import Flags
@@ -71,7 +71,7 @@ def _cells(column: str, split: Split, kind: str) -> pa.Array:
 
 def _as_numbers(cells: pa.Array, as_dates: bool) -> Floats:
     if pa.types.is_string(cells.type):
-        return parse_dates(cells) if as_dates else floats_of(cells)
+        return parse_dates(cells) if as_dates else parse_floats(cells)
     return np.full(len(cells), np.nan) if as_dates else np.asarray(cells)
 
 
@@ -88,7 +88,7 @@ def _meets(condition: Mapping[str, Any], split: Split, kind: str) -> Flags:
         same = numbers // DAY == moment // DAY
     else:
         # 1 and 1.0 are one value, whichever format a later run comes in.
-        number = floats_of(pa.array([str(value)]))[0] if moment is None else moment
+        number = parse_floats(pa.array([str(value)]))[0] if moment is None else moment
         # Long cells have been shortened, so compare with the shortened value too.
         texts = pa.array([str(value)])
         equal = pc.is_in(cells.cast(pa.string()), pa.concat_arrays([texts, shortened(texts)]))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from annotations.formats.inputs.features import clean_cells
 from annotations.formats.table import INPUT_PREFIX
-from annotations.formats.values.numbers import floats_of
+from annotations.formats.values.numbers import parse_floats
 from annotations.models import Category, Sheet, Split
 from annotations.queries.diagnose.stage_results import right_if_perfect
 from annotations.queries.sheets.conditions import can_evaluate, rows_matching
@@ -88,4 +88,4 @@ def _scores(texts: pa.Array) -> NDArray[np.float64]:
     below, above = (
         pc.match_substring_regex(words, f"^{sign}inf(inity)?$") for sign in ("-", r"\+?")
     )
-    return np.select([np.asarray(below), np.asarray(above)], [-1e300, 1e300], floats_of(texts))
+    return np.select([np.asarray(below), np.asarray(above)], [-1e300, 1e300], parse_floats(texts))
