@@ -40,7 +40,8 @@ export function applyEdit(marks, edit, author) {
   }
   if ("settled" in edit) return { ...marks, disputed: !edit.settled && marks.opinions.length > 1 };
   const covers = edit.undo ? null : (marks.covers ?? edit.covers ?? null);
-  return { ...marks, reviewed: edit.reviewed, covers };
+  const carried_from = edit.reviewed === marks.reviewed ? marks.carried_from : null;
+  return { ...marks, reviewed: edit.reviewed, covers, carried_from };
 }
 
 /**

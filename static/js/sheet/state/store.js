@@ -1,7 +1,7 @@
 /** The sheet and its rows by position: the server's data, with the user's unsaved edits applied. */
 
 import { api } from "../../api.js";
-import { applyEdit } from "./edit-rules.js";
+import { applyEdit, withGroupCleared } from "./edit-rules.js";
 import { Signal } from "./signal.js";
 
 const ROWS_PER_REQUEST = 200;
@@ -60,8 +60,11 @@ export class Store {
     if (!row) return undefined;
     /** @type {Row} */
     let marked = { ...row, ...this.#marks.get(position) };
-    for (const edit of this.#outbox.pendingEdits(row.example))
-      marked = applyEdit(marked, edit, this.user);
+    for (const edit of this.#outbox.pendingEdits(row.example)) {
+      // The server keeps one category of a group ticked, except in a second opinion.
+      const edits = marked.blind ? [edit] : withGroupCleared(marked, [edit], this.sheet.categories);
+      for (const part of edits) marked = applyEdit(marked, part, this.user);
+    }
     return marked;
   }
 
