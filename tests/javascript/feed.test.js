@@ -57,6 +57,27 @@ test("undo leaves alone a cell that a teammate has changed since", async () => {
   assert.deepEqual(verdicts.slice(2, 4), ["ambiguous", null]);
 });
 
+test("a corrected label can be undone after the server has normalised it", async () => {
+  const state = await openSheet(sheet);
+  const { store, cursor, editing } = state;
+  cursor.moveTo({
+    row: (await sheet.rows()).findIndex((row) => !row.verdict && row.label !== "cat"),
+  });
+  editing.setVerdict("mislabeled", "CAT");
+  await sync(state);
+  assert.equal(cursor.current.corrected_label, "cat");
+  editing.undo();
+  assert.equal(cursor.current.verdict, null);
+
+  editing.redo();
+  await sync(state);
+  const theirs = { example: cursor.current.example, verdict: "mislabeled", corrected_label: "owl" };
+  await sheet.edit("annotator", theirs);
+  await sync(state);
+  editing.undo();
+  assert.equal(store.row(cursor.position).corrected_label, "owl");
+});
+
 test("a deleted project stops the requests for presence", async () => {
   const { feed, team } = await openSheet(sheet);
   await rest("owner", `projects/${sheet.project}/`, undefined, "DELETE");

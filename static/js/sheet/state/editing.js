@@ -220,7 +220,7 @@ export class Editing {
     }
     // A cell that a teammate has changed since is left alone.
     const reversed = step
-      .filter(({ row, edit }) => isApplied(store.row(row.position) ?? row, edit))
+      .filter(({ row, edit }) => this.#isUnchanged(store.row(row.position) ?? row, edit))
       .map(({ row, edit, undo }) => ({ row, edit: undo, undo: edit }));
     this.#reviewOnLeave = null;
     if (reversed.length < step.length)
@@ -230,6 +230,14 @@ export class Editing {
     to.push(reversed);
     const index = rowList.indexOf(reversed[0].row.position);
     if (index >= 0 && !cursor.selectsRow(index)) cursor.moveTo({ row: index });
+  }
+
+  /** Whether the row still holds what the user's edit put there. @param {Row} row @param {Edit} edit */
+  #isUnchanged(row, edit) {
+    const { verdictAuthors, user } = this.#state.store;
+    // The server normalises a typed label, so its text alone cannot tell.
+    const hasLabel = "verdict" in edit && edit.corrected_label && row.corrected_label;
+    return isApplied(row, edit) || (hasLabel && verdictAuthors.get(row.example) === user);
   }
 
   /** @param {Row} row @returns {Edit[]} */

@@ -64,7 +64,8 @@ export class Feed {
   async #fetchChanges() {
     for (let more = true; more; ) {
       const feed = await api(`${this.#store.path}changes/?since=${this.#revision}`);
-      for (const { categories, sample, signed_off, rules } of feed.changes) {
+      for (const { categories, sample, signed_off, rules, ...change } of feed.changes) {
+        if ("verdict" in change) this.#store.verdictAuthors.set(change.example, change.author);
         if (signed_off !== undefined || rules) this.outdated.send();
         if (categories && !this.#store.sheet.sign_off) this.#store.updateSheet({ categories });
         if (sample) this.#store.updateSheet({ sample });

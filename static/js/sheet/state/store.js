@@ -14,6 +14,9 @@ export class Store {
   /** @type {SheetReport | null} */
   report = null;
 
+  /** @type {Map<string, string | null>} who last set each example's verdict, as the feed said */
+  verdictAuthors = new Map();
+
   /** @type {Map<number, Row>} */
   #rows = new Map();
   /** @type {Map<number, Marks>} the newest marks, which may arrive before their row */
