@@ -64,6 +64,8 @@ const send = (path, body, options) =>
     ...options,
     headers: {
       "X-CSRFToken": csrfToken(),
+      // Lets the server ignore a presence request that was overtaken by a later one.
+      "Eyeball-Sent-At": `${Date.now()}`,
       ...(body instanceof FormData ? {} : { "Content-Type": "application/json" }),
     },
     body: body instanceof FormData ? body : JSON.stringify(body),

@@ -43,6 +43,21 @@ test("offline, the rows after the leased ones are shared out by name", async () 
   assert.deepEqual(visited, [4, 5, 7, 9, 11]);
 });
 
+test("a request that the server handles after the user has left does not bring them back", async () => {
+  const sheet = await createSheet();
+  const { team } = await openSheet(sheet);
+  await team.renew();
+  const resume = browser.delay("/presence/");
+  const late = team.renew();
+  await new Promise(setImmediate);
+  browser.routes.clear();
+  team.leave();
+  await waitFor(async () => !(await seenByTeammate(sheet)).length);
+  resume();
+  await late;
+  assert.deepEqual(await seenByTeammate(sheet), []);
+});
+
 test("leaving removes the user, and so does being idle for minutes", async ({ mock }) => {
   const sheet = await createSheet();
   const { team, cursor } = await openSheet(sheet);

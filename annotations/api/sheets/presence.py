@@ -1,3 +1,5 @@
+import re
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -48,4 +50,6 @@ class Present(View):
         if "position" not in place:
             record_rows_seen(sheet, self.user, place["shown"])
             return Response({"holds": []})
+        sent_at = re.fullmatch("[0-9]{1,15}", request.headers.get("Eyeball-Sent-At", ""))
+        place["sent_at"] = int(sent_at[0]) if sent_at else None
         return Response({"holds": update_presence(sheet, self.user, **place)})
