@@ -9,8 +9,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fillDown, paste } from "../../static/js/sheet/state/cell-text.js";
 import { browser } from "./browser.js";
-import { CLASSES, createSheet, importRun, openSheet, rest, sync } from "./sheets.js";
+import { CLASSES, createSheet, importRun, loadSheet, rest, sync } from "./sheets.js";
 
+// Raise it for a longer search.
 const SEEDS = Number(process.env.TEST_EDIT_SEEDS ?? 2);
 const ROWS = 6;
 const RUN = {
@@ -86,10 +87,13 @@ function comparable(row) {
 }
 
 /** Act in bursts, and compare after each. Returns the edits that were sent. */
-async function actAndCompare(sheet, options, choose, bursts) {
-  const state = await openSheet(sheet, options);
+async function actAndCompare(sheet, { user, filter = "" }, choose, bursts) {
+  browser.reset();
+  for (const needless of ["/presence/", "/report/"]) browser.delay(needless);
+  // Sorted by id, since a sheet's own order is random.
+  const state = await loadSheet(sheet, { user, query: `?ordering=example&${filter}` });
+  if (!state.rowList.length) return [];
   const { store, outbox } = state;
-  browser.delay("/report/");
   const actions = actionsOn(state, choose);
   const sent = [];
   for (let burst = 0; burst < bursts; burst++) {
@@ -167,11 +171,11 @@ for (let seed = 1; seed <= SEEDS; seed++) {
     const reviews = (await sheet.rows()).map(({ example }) => ({ example, reviewed: true }));
     await sheet.edit("owner", ...reviews);
     await rest("owner", `${sheet.path}opinions/`, { username: "annotator", share: 1 });
-    await act({ user: "annotator", query: "?scope=all" }, 10);
+    await act({ user: "annotator" }, 10);
     const owed = (await sheet.rows("annotator")).filter(({ blind }) => blind);
     if (owed.length)
       await sheet.edit("annotator", ...owed.map(({ example }) => ({ example, reviewed: true })));
-    await act({ user: "owner", query: "?disputed=true" }, 6);
+    await act({ user: "owner", filter: "disputed=true" }, 6);
 
     // The next run's rows begin with marks that were carried over.
     sheet = await importRun(sheet.project, RUN);

@@ -26,7 +26,9 @@ export function applyEdit(marks, edit, author) {
     const withMembership = (ids, isMember) =>
       ids.filter((id) => id !== edit.category).concat(isMember ? [edit.category] : []);
     const tags = withMembership(marks.tags, edit.value === true);
-    return { ...marks, tags, cleared: withMembership(marks.cleared, edit.value === false) };
+    // A second opinion stores only its ticks.
+    const cleared = withMembership(marks.cleared, edit.value === false && !marks.blind);
+    return { ...marks, tags, cleared };
   }
   if ("verdict" in edit) {
     return { ...marks, verdict: edit.verdict, corrected_label: edit.corrected_label };
