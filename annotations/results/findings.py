@@ -73,13 +73,10 @@ class ReportContent(SampleStats):
         return [*self.categories, *(each for group in self.groups for each in group.categories)]
 
 
-@dataclass(frozen=True)
-class ReportVersion:
+@dataclass(frozen=True, kw_only=True)
+class SheetReport(ReportContent):
+    """A stored report, with the sheet's revision that it is of and whether it is out of date."""
+
     revision: int
     basis: Annotated[int, "Rises whenever the figures may have changed"]
     stale: bool
-
-
-@dataclass(frozen=True)
-class SheetReport(ReportContent, ReportVersion):
-    """A stored report, with the sheet's revision that it is of and whether it is out of date."""

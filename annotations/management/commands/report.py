@@ -1,7 +1,6 @@
 import json
 import sys
 from argparse import ArgumentParser
-from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
@@ -32,7 +31,7 @@ class Command(EyeballCommand):
         sheet, user = chosen_sheet(options), default_account()
         report = compute_inline(lambda: current_report(sheet, user))
         if options["format"] == "json":
-            self.stdout.write(json.dumps(asdict(report), indent=2))
+            self.stdout.write(json.dumps(report, indent=2, default=vars))
         elif options["format"] == "table":
             _print(Findings(sheet, user, report, ""))
         else:
