@@ -118,12 +118,10 @@ class Table:
 
     def map_cells(self, change: Callable[[pa.Array], pa.Array]) -> "Table":
         """Return a copy with `change` applied to every cell and column name."""
-        names = change(pa.array(self.names)).to_pylist()
+        names = distinct_names(change(pa.array(self.names)).to_pylist())
         changed = Table(self._scratch, self.place)
         for _, columns in self.batches(self.names):
-            changed.append(
-                pa.record_batch(list(map(change, columns.values())), distinct_names(names))
-            )
+            changed.append(pa.record_batch(list(map(change, columns.values())), names))
         return changed
 
     def head(self, rows: int) -> dict[str, list[str]]:

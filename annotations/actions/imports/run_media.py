@@ -6,7 +6,7 @@ hourly clean-up, as a request or a backup may still be reading it.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from copy import copy
 from dataclasses import dataclass, field
@@ -80,8 +80,8 @@ class _MergedSource:
     """Reads a file from the upload if it has a usable one, or else from the old media pack."""
 
     upload: MediaSource
-    kind: str
-    read_stored: Callable[[int, int], bytes]
+    split: Split
+    read_stored: Callable[[str, int, int], bytes]
     # Hashes of files that must not be taken from the upload.
     withheld: set[int]
     problems: MediaProblems = field(default_factory=lambda: defaultdict(list))
@@ -99,13 +99,13 @@ class _MergedSource:
                 raise
             if not isinstance(reason, Missing):
                 self.problems[f"{NOT_REPLACED} {reason}"].append(reference)
-            content = self.read_stored(offset, length)
+            content = self.read_stored(self.split.folder, offset, length)
             self.hashes.add(hash_file(content))
             return content
 
     def _read_uploaded(self, reference: str) -> bytes:
         content = self.upload.read(reference)
-        if self.kind == "image":
+        if self.split.media_kind == "image":
             # This raises `Unreadable` if the file is not an image.
             has_exif_rotation(content)
         if (hashed := hash_file(content)) in self.withheld:
@@ -127,47 +127,32 @@ def _copy_with_media(
 ) -> int:
     """Fill the new split's folder, and return how many files of the upload went into it."""
 
-    def write(
-        pack_name: str, source: _MergedSource, parts: Mapping[str, Iterable[pa.Table]]
-    ) -> None:
+    def write(source: _MergedSource, pack_name: str, parts: dict[str, Iterator[pa.Table]]) -> None:
         with files.scratch() as scratch:
             with (scratch / "pack").open("wb") as file:
-                pack = MediaPack(
-                    old.media_column,
-                    old.media_kind,
-                    source,
-                    file.write,
-                    source.problems,
-                    count_rows,
-                )
+                pack = MediaPack(old, source, file.write, source.problems, count_rows)
                 for name, batches in parts.items():
                     _copy_table(old, batches, source, pack, scratch / "table")
                     files.move_in(scratch / "table", f"{new.folder}/{name}")
             files.move_in(scratch / "pack", f"{new.folder}/{pack_name}")
 
-    sealed_source = _MergedSource(
-        upload, old.media_kind, partial(sealed.original, old.folder), set()
-    )
+    sealed_source = _MergedSource(upload, old, sealed.original, withheld=set())
     sealed_table = {file_names.SEALED_TABLE: sealed.batches(old.folder)}
-    write(file_names.SEALED_MEDIA_PACK, sealed_source, sealed_table)
+    write(sealed_source, file_names.SEALED_MEDIA_PACK, sealed_table)
     withheld = media_matching.sealed_only_files(old, copies, sealed_source.hashes)
-    open_source = _MergedSource(
-        upload, old.media_kind, partial(media.original, old.folder), withheld
-    )
+    open_source = _MergedSource(upload, old, media.original, withheld)
     open_tables = {file_names.table_name(k): tables.batches(old.folder, k) for k in tables.KINDS}
-    write(file_names.MEDIA_PACK, open_source, open_tables)
+    write(open_source, file_names.MEDIA_PACK, open_tables)
     # The notes name files, so problems with sealed rows are left out.
     new.notes = replace_media_notes(old.notes, open_source.problems)
     return open_source.files_used + sealed_source.files_used
 
 
 def _copy_table(
-    split: Split, batches: Iterable[pa.Table], source: _MergedSource, pack: MediaPack, target: Path
+    split: Split, batches: Iterator[pa.Table], source: _MergedSource, pack: MediaPack, target: Path
 ) -> None:
-    fields = [
-        column for column in tables.split_schema(split.folder) if column.name not in RANGE_COLUMNS
-    ]
-    schema = pa.schema([*fields, *((name, pa.int64()) for name in RANGE_COLUMNS)])
+    kept = [f for f in tables.split_schema(split.folder) if f.name not in RANGE_COLUMNS]
+    schema = pa.schema([*kept, *((name, pa.int64()) for name in RANGE_COLUMNS)])
     with split_files.table_writer(target, schema) as writer:
         for batch in batches:
             if "media_offset" in batch.column_names:

@@ -31,8 +31,7 @@ Progress = Callable[[float], None]
 class MediaPack:
     """Concatenates media files. A row stores its file's offset and length, or 0 for no file."""
 
-    column: str
-    kind: str
+    split: Split
     source: MediaSource
     write: Callable[[bytes], int]
     problems: MediaProblems
@@ -41,7 +40,7 @@ class MediaPack:
     _size: int = 0
 
     def add(self, batch: pa.RecordBatch) -> pa.RecordBatch:
-        paths = batch[INPUT_PREFIX + self.column].fill_null("").to_pylist()
+        paths = batch[INPUT_PREFIX + self.split.media_column].fill_null("").to_pylist()
         for path in paths:
             if path not in self._ranges:
                 self._ranges[path] = (self._size, self._copy(path))
@@ -57,7 +56,7 @@ class MediaPack:
             return 0
         try:
             content = self.source.read(path)
-            if self.kind == "image" and has_exif_rotation(content):
+            if self.split.media_kind == "image" and has_exif_rotation(content):
                 self.problems[ROTATED].append(path)
         except Unreadable as reason:
             self.problems[f"{NOT_SHOWN} {reason}"].append(path)
@@ -67,37 +66,36 @@ class MediaPack:
 
 def write_split_files(
     predictions: Predictions,
-    sides_by_folder: dict[str, Sides],
+    splits: list[Split],
+    sides_by_name: dict[str, Sides],
     media_path: Path | None,
     progress: Progress,
 ) -> MediaProblems:
     """Write all files in one pass over the rows, and return the open rows' media problems."""
-    wrong, columns = predictions.wrong, predictions.columns
+    wrong = predictions.wrong
     open_problems: MediaProblems = defaultdict(list)
     local_paths: dict[str, Path] = {}
-    count_rows = row_counter(progress, sum(int(s.rows.sum()) for s in sides_by_folder.values()))
+    count_rows = row_counter(progress, sum(int(s.rows.sum()) for s in sides_by_name.values()))
 
-    def local_path(key: str) -> Path:
-        return local_paths.setdefault(key, scratch / str(len(local_paths)))
+    def local_path(split: Split, name: str) -> Path:
+        return local_paths.setdefault(f"{split.folder}/{name}", scratch / str(len(local_paths)))
 
-    def new_pack(key: str, problems: MediaProblems) -> MediaPack | None:
+    def new_pack(split: Split, name: str, problems: MediaProblems) -> MediaPack | None:
         if source is None:
             return None
-        file = stack.enter_context(local_path(key).open("wb"))
-        column, kind = columns.media or "", columns.media_kind or ""
-        return MediaPack(column, kind, source, file.write, problems, count_rows)
+        file = stack.enter_context(local_path(split, name).open("wb"))
+        return MediaPack(split, source, file.write, problems, count_rows)
 
     with files.scratch() as scratch:
         with ExitStack() as stack:
             source = stack.enter_context(open_media(media_path)) if media_path else None
             table_files = []
-            for folder, sides in sides_by_folder.items():
-                open_pack = new_pack(f"{folder}/{file_names.MEDIA_PACK}", open_problems)
-                sealed_pack = new_pack(
-                    f"{folder}/{file_names.SEALED_MEDIA_PACK}", defaultdict(list)
-                )
+            for split in splits:
+                sides = sides_by_name[split.name]
+                open_pack = new_pack(split, file_names.MEDIA_PACK, open_problems)
+                sealed_pack = new_pack(split, file_names.SEALED_MEDIA_PACK, defaultdict(list))
                 table_files += [
-                    _TableFile(local_path(f"{folder}/{name}"), rows, pack, stack)
+                    _TableFile(local_path(split, name), rows, pack, stack)
                     for name, rows, pack in (
                         (file_names.table_name("errors"), sides.open & wrong, open_pack),
                         (file_names.table_name("correct"), sides.open & ~wrong, open_pack),

@@ -72,7 +72,8 @@ def stage(
     try:
         media_problems = write_split_files(
             predictions,
-            {split.folder: sides[split.name] for split in splits},
+            splits,
+            sides,
             media,
             lambda done: progress(PROGRESS_AFTER_READING + (1 - PROGRESS_AFTER_READING) * done),
         )
