@@ -23,12 +23,7 @@ from annotations.wording.numbers import listed
 
 MAX_TERMS = 20
 # What `of` names, for the metrics that need it.
-ARGUMENT_OF = {
-    "precision": "class",
-    "recall": "class",
-    "weighted_error": "column",
-    "figure": "name",
-}
+ARGUMENTS = {"precision": "class", "recall": "class", "weighted_error": "column", "figure": "name"}
 Part = TypeVar("Part", Term, Constraint)
 
 
@@ -62,13 +57,11 @@ def set_objective(project: Project, owner: User, objective: ObjectiveSpec, reaso
 
 def _validated(part: Part, dev: Split | None) -> Part:
     """Check a metric against the newest run, and spell its class as that run does."""
-    of, argument = storable(part.of or "").strip(), ARGUMENT_OF.get(part.metric)
+    of, argument = storable(part.of or "").strip(), ARGUMENTS.get(part.metric)
     kind = METRIC_NAMES[part.metric].split(" of ")[0].replace("“{}”", "a column").format("A figure")
     if argument and not of:
         raise Refused(f"{kind.capitalize()} needs its {argument}.")
-    if dev is None:
-        return replace(part, of=of if argument else None)
-    if part.metric in METRICS and part.metric not in dev.task_kind.metrics:
+    if dev and part.metric in METRICS and part.metric not in dev.task_kind.metrics:
         tasks = [name for name, task in TASK_KINDS.items() if part.metric in task.metrics]
         problem = (
             f"There is no {kind} without classes"
@@ -76,13 +69,9 @@ def _validated(part: Part, dev: Split | None) -> Part:
             else f"{kind} is for {listed(tasks)}"
         )
         raise Refused(f"{problem}, and this project's task is {dev.task}.")
-    if argument == "column":
-        numeric_columns = numeric_inputs(dev)
-        if of not in numeric_columns:
-            raise Refused(
-                f"“{of}” is not a column of numbers. {_describe_choices(numeric_columns)}"
-            )
-    if argument == "class":
+    if dev and argument == "column" and of not in (columns := numeric_inputs(dev)):
+        raise Refused(f"“{of}” is not a column of numbers. {_describe_choices(columns)}")
+    if dev and argument == "class":
         # Only eyeball's classes count, or trying names would reveal the sealed part's classes.
         names = split_scorer(dev).classes
         if (of := class_namer(names, dev.task_kind.case)(of)) not in names:

@@ -30,9 +30,8 @@ def create_rule_category(
     if not 0 < len(conditions) <= 4:
         raise Refused("A rule has one to four conditions.")
     checked = [_validated_condition(project, **each) for each in conditions]
-    fields["definition"] = (
-        fields.get("definition") or f"By rule: {describe_conditions(checked)}"[:2000]
-    )
+    if not fields.get("definition"):
+        fields["definition"] = f"By rule: {describe_conditions(checked)}"[:2000]
     with writing(project.id):
         category = create_category(project, author, rule={"conditions": checked}, **fields)
         log_sheet_change(list(Sheet.objects.filter(project=project)), author, {"rules": True})
@@ -108,8 +107,5 @@ def _validated_condition(project: Project, column: str, op: str, value: object) 
             f"“{column}” holds no {'dates' if is_date else 'numbers'}, so “{OPS[op]} {value}” "
             "would match nothing. For text, use = or ≠."
         )
-    return {
-        "column": column,
-        "op": OPS[op],
-        "value": storable(value) if isinstance(value, str) else value,
-    }
+    value = storable(value) if isinstance(value, str) else value
+    return {"column": column, "op": OPS[op], "value": value}

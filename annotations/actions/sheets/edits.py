@@ -28,17 +28,7 @@ from annotations.actions.sheets.rows import (
 )
 from annotations.errors import Forbidden, Refused
 from annotations.formats.values.storable import storable
-from annotations.models import (
-    Category,
-    Cell,
-    Change,
-    Comment,
-    Receipt,
-    Row,
-    Sheet,
-    User,
-    Verdict,
-)
+from annotations.models import Category, Cell, Change, Comment, Receipt, Row, Sheet, User, Verdict
 from annotations.queries.labels.scorers import split_scorer
 from annotations.queries.sheets.marks import table_of
 from annotations.queries.sheets.rules import Answers, rule_answers

@@ -15,6 +15,7 @@ from annotations.models import Sheet, Split
 from annotations.queries.compare.objectives import current_objective
 from annotations.queries.findings.error_rates import is_overfitted
 from annotations.results import comparisons as results
+from annotations.results.comparisons import ChangedExample, ChangedExamples, StoredComparison
 from annotations.stats import metrics
 from annotations.stats.compare.comparison import Outcomes, Paired, paired, verdict_from_interval
 from annotations.stats.findings.shares import Flags
@@ -24,11 +25,10 @@ from annotations.store.tables import new_derived_key
 from annotations.wording.compare.objectives import describe_metric
 
 MAX_LISTED_EXAMPLES = 50
+RunAnswers = SplitPredictions | AlignedRun
 
 
-def compare_splits(
-    older: Split, newer: Split
-) -> tuple[results.StoredComparison, dict[str, pa.Table]]:
+def compare_splits(older: Split, newer: Split) -> tuple[StoredComparison, dict[str, pa.Table]]:
     """Return the comparison in both directions, and the tables that it refers to, by key."""
     objective = current_objective(newer.run.project_id)
     old, new, aligned = _align(older, newer, objective.columns)
@@ -43,20 +43,17 @@ def compare_splits(
     if examples and examples < shared.sum():
         raise Refused(f"Together the files hold more errors than the dev size of {examples:,}.")
     use_blackbox = blackbox.any() and (is_overfitted(older) or is_overfitted(newer))
-    answers: dict[Split, SplitPredictions | AlignedRun] = {older: aligned, newer: new}
+    answers: dict[Split, RunAnswers] = {older: aligned, newer: new}
     scores = {
         split: score_run(objective, split.run, new, given, blackbox if use_blackbox else shared)
         for split, given in answers.items()
     }
     tables, runs, errors = {}, {}, {}
-    for split, other, positions in (
-        (older, newer, old.sheet_positions[aligned.rows]),
-        (newer, older, new.sheet_positions),
-    ):
+    for split, other in ((older, newer), (newer, older)):
         wrong = answers[split].wrong & shared
-        tables[split] = _other_answers(
-            split, np.where(eyeball, positions, -1), wrong, answers[other], aligned.disagree
-        )
+        positions = new.sheet_positions if split == newer else old.sheet_positions[aligned.rows]
+        positions = np.where(eyeball, positions, -1)
+        tables[split] = _other_answers(split, positions, wrong, answers[other], aligned.disagree)
         runs[split] = results.ComparedRun(
             id=split.run_id,
             name=split.run.name,
@@ -100,7 +97,7 @@ def compare_splits(
 
     by_base = {older.id: compare(older, newer), newer.id: compare(newer, older)}
     files = {errors[split.id].rows: table for split, table in tables.items()}
-    return results.StoredComparison(by_base, errors, changes), files
+    return StoredComparison(by_base, errors, changes), files
 
 
 def _align(
@@ -123,11 +120,7 @@ def _align(
 
 
 def _other_answers(
-    split: Split,
-    positions: Indices,
-    wrong: Flags,
-    other: SplitPredictions | AlignedRun,
-    disagree: Flags,
+    split: Split, positions: Indices, wrong: Flags, other: RunAnswers, disagree: Flags
 ) -> pa.Table:
     """Tabulate the other run's answer to each row of this split's sheet of errors."""
     rows = np.full(split.open_errors, -1)
@@ -143,22 +136,18 @@ def _other_answers(
 
 def _changes(
     old: SplitPredictions, new: SplitPredictions, aligned: AlignedRun
-) -> dict[str, results.ChangedExamples]:
+) -> dict[str, ChangedExamples]:
     """Count how the newer run's examples differ from the older one's. List only open ones."""
 
     def label(answers: SplitPredictions, row: int) -> str | None:
         return storable(answers.labels[row].as_py()[:200]) if row >= 0 else None
 
-    def summarise(changed: Flags, is_open: Flags, in_new: bool = True) -> results.ChangedExamples:
-        listed = [
-            results.ChangedExample(
-                new.ids[row].as_py(), label(old, aligned.rows[row]), label(new, row)
-            )
-            if in_new
-            else results.ChangedExample(old.ids[row].as_py(), label(old, row), None)
-            for row in np.flatnonzero(changed & is_open)[:MAX_LISTED_EXAMPLES].tolist()
-        ]
-        return results.ChangedExamples(int(changed.sum()), listed)
+    def summarise(changed: Flags, is_open: Flags, in_new: bool = True) -> ChangedExamples:
+        listed = []
+        for row in np.flatnonzero(changed & is_open)[:MAX_LISTED_EXAMPLES].tolist():
+            ids, before, now = (new.ids, aligned.rows[row], row) if in_new else (old.ids, row, -1)
+            listed.append(ChangedExample(ids[row].as_py(), label(old, before), label(new, now)))
+        return ChangedExamples(int(changed.sum()), listed)
 
     dropped = np.ones(len(old.ids), bool)
     dropped[aligned.rows[aligned.rows >= 0]] = False

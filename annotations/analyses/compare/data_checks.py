@@ -82,7 +82,6 @@ def _input_hashes(split: Split, columns: list[str]) -> Indices:
     parts = []
     for _, batch in all_batches(split, [INPUT_PREFIX + name for name in columns]):
         cells = [pc.utf8_trim_whitespace(column.fill_null("")) for column in batch.columns]
-        parts.append(
-            identity.value_hashes(pc.utf8_lower(pc.binary_join_element_wise(*cells, "\x1f")))
-        )
+        joined = pc.binary_join_element_wise(*cells, "\x1f")
+        parts.append(identity.value_hashes(pc.utf8_lower(joined)))
     return np.concatenate(parts)

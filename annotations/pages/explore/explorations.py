@@ -37,10 +37,8 @@ class SuggestionForm(Form):
 @authorised(["GET"], access.get_run, Role.VIEWER)
 def explore(request: UserRequest, run: Run) -> HttpResponse:
     dev = dev_of(run)
-    sheet, confusions = (
-        dev.sheets.get(kind=Sheet.Kind.ERRORS),
-        explorations.stored_exploration(dev).confusions,
-    )
+    sheet = dev.sheets.get(kind=Sheet.Kind.ERRORS)
+    confusions = explorations.stored_exploration(dev).confusions
     suspects = None
     if suspect_label_scores(sheet) is not None:
         most_suspect = RowFilter(scope="all", ordering="suspect", judged=False)
@@ -52,7 +50,10 @@ def explore(request: UserRequest, run: Run) -> HttpResponse:
     for name, why in slices.why_left_out.items():
         left_out.setdefault(why, []).append(name)
     giveaways = left_out.pop(LeftOut.GIVES_AWAY, [])
-    withheld = owes_opinions(run.project_id, request.user)
+    proposals = dismissed = None
+    if not owes_opinions(run.project_id, request.user):
+        proposals = explorations.category_proposals(sheet, request.user)
+        dismissed = explorations.category_proposals(sheet, request.user, dismissed=True)
     context = {
         "dev": dev,
         "slices": slices,
@@ -63,10 +64,8 @@ def explore(request: UserRequest, run: Run) -> HttpResponse:
         "can_compare_rows": explorations.can_compare_rows(dev),
         "confusions": confusions,
         "matrix": confusions and matrix_rows(confusions),
-        "proposals": None if withheld else explorations.category_proposals(sheet, request.user),
-        "dismissed": None
-        if withheld
-        else explorations.category_proposals(sheet, request.user, dismissed=True),
+        "proposals": proposals,
+        "dismissed": dismissed,
         "categories": explorations.categories_to_join(sheet),
         "suspects": suspects,
     }

@@ -17,13 +17,8 @@ from annotations.queries.projects import runs
 from annotations.queries.sheets.categories import CategoryInfo, sheet_categories
 from annotations.queries.sheets.marks import all_marks, table_of
 from annotations.queries.sheets.opinions import check_owes_no_opinions
-from annotations.results.explorations import (
-    CommentGroups,
-    Exploration,
-    Proposal,
-    SliceResult,
-    Slices,
-)
+from annotations.results import explorations
+from annotations.results.explorations import Exploration, Proposal, SliceResult, Slices
 from annotations.stats.explore.slices import Slice
 from annotations.stats.findings.controls import likely_gain
 from annotations.stats.intervals import Count, proportion
@@ -40,43 +35,26 @@ def sliceable_inputs(split: Split) -> list[str]:
     """The inputs that a slice may use: not ids, and not the model's output under any name."""
     errors = sheet_table(split.folder, Sheet.Kind.ERRORS).table[:COLUMN_SAMPLE_ROWS]
     classes = set(errors["prediction"].to_pylist())
-    scores = {
-        name
-        for name in split.inputs
-        if (match := SCORE_COLUMN.fullmatch(name))
-        and (match[1] in classes or split.task_kind.has_class_thresholds)
-    }
-    hidden = {
-        split.media_column,
-        split.task_kind.stated,
-        *scores,
-        *model_output_columns(split.run.project_id),
-    }
+    barred = {split.media_column, split.task_kind.stated}
+    barred.update(model_output_columns(split.run.project_id))
 
-    def copies_prediction(name: str) -> bool:
-        cells = pc.utf8_trim(errors[INPUT_PREFIX + name], '" ')
-        return (
-            len(classes) > 1 and (pc.mean(pc.equal(cells, errors["prediction"])).as_py() or 0) > 0.9
-        )
+    def is_barred(name: str) -> bool:
+        if name in barred or is_model_output(name) or guess_column([name], "id"):
+            return True
+        score = SCORE_COLUMN.fullmatch(name)
+        if score and (score[1] in classes or split.task_kind.has_class_thresholds):
+            return True
+        copies = pc.equal(pc.utf8_trim(errors[INPUT_PREFIX + name], '" '), errors["prediction"])
+        return len(classes) > 1 and (pc.mean(copies).as_py() or 0) > 0.9
 
-    return [
-        name
-        for name in split.inputs
-        if not (
-            name in hidden
-            or is_model_output(name)
-            or guess_column([name], "id")
-            or copies_prediction(name)
-        )
-    ]
+    return [name for name in split.inputs if not is_barred(name)]
 
 
 def can_compare_rows(split: Split) -> bool:
     """Whether the split has any input by which rows can be similar."""
     embedded = any("embed" in name.casefold() for name in split.inputs)
-    return bool(
-        split.media_kind or split.task_kind.has_free_text or embedded or sliceable_inputs(split)
-    )
+    has_content = split.media_kind or split.task_kind.has_free_text
+    return bool(has_content or embedded or sliceable_inputs(split))
 
 
 def stored_exploration(dev: Split) -> Exploration:
@@ -122,7 +100,7 @@ def category_proposals(sheet: Sheet, reader: User, dismissed: bool = False) -> l
     if sheet.kind != Sheet.Kind.ERRORS or not sheet.rows.filter(comments__isnull=False).exists():
         return []
     key = AnalysisKey(sheet.project_id, Kind.NOTES, [sheet.split_id])
-    groups = stored_analysis(key, CommentGroups).groups
+    groups = stored_analysis(key, explorations.CommentGroups).groups
     marks = all_marks(sheet, reader, max((group.positions[-1] + 1 for group in groups), default=0))
     proposals = []
     for group in groups:

@@ -12,9 +12,7 @@ from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import parse_numbers
 from annotations.models import Sheet, Split, User
 from annotations.queries.labels.scorers import split_scorer
-from annotations.queries.sheets.categories import (
-    sheet_categories,
-)
+from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.marks import (
     Marks,
     marks_at,

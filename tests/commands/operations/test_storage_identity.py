@@ -7,13 +7,7 @@ import pytest
 
 from tests.support import files, services
 from tests.support.server import SCRIPT, Installation
-from tests.support.stored import (
-    FORMAT_1,
-    clean_up_two_days_later,
-    files_of,
-    sql,
-    unpack_format_1,
-)
+from tests.support.stored import FORMAT_1, clean_up_two_days_later, files_of, sql, unpack_format_1
 
 pytestmark = pytest.mark.first_start
 MISMATCH = "belongs to another database"
