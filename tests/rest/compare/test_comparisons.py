@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from annotations.models import Analysis
 from tests.support import files
 from tests.support.rest import Sheet
 
@@ -250,3 +251,15 @@ def test_a_correction_to_a_new_class_is_scored_as_on_the_labels_page(owner, proj
     assert [owner.corrected(each)["dev"]["errors"] for each in runs] == [0, 0]
     comparison = owner.compare(*runs)
     assert (comparison["labels"], counts(comparison)) == ("corrected", (0, 0, 0))
+
+
+def test_a_comparison_stored_in_an_earlier_shape_is_computed_again(owner, run):
+    first, second = run(files.examples()), run(files.examples(30, 12))
+    sheet = Sheet(owner, owner.compare(first, second)["other"]["sheet"])
+    expected = sheet.rows(against=first)
+    stored = Analysis.objects.get(kind=Analysis.Kind.COMPARISON)
+    stored.basis, stored.figures = "earlier", {"from": {}, "runs": stored.figures["runs"]}
+    stored.save()
+    assert owner.http.get(f"sheets/{sheet.id}/rows/?against={first}").status_code == 202
+    owner.work()
+    assert sheet.rows(against=first) == expected
