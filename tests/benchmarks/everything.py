@@ -42,6 +42,7 @@ def urls_to_read(rest, sheet, earlier, has_media):
         "errors_only": [run],
         "job": [1],
         "trial": [trial],
+        "category": [category],
     }
     for name, pk in {"project": project, "run": run, "sheet": sheet.id, "audit": audit}.items():
         arguments |= {name: [pk], f"{name}_file": [pk, "csv"]}
@@ -59,6 +60,7 @@ def urls_to_read(rest, sheet, earlier, has_media):
         if "GET" in methods and target not in SINGLE_USE and (has_media or "media" not in name)
     }
     urls["api:export"] += "?scope=all"
+    urls["api:merge"] += f"?into={category + 1}&sheet={sheet.id}"
     urls["api:what-if"] += f"?category={category}&category={category + 1}"
     for row_filter in (
         "search=late&ordering=inputs.text",
