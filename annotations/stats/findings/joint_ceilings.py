@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
+from math import fsum
 from typing import Annotated
 
 import numpy as np
@@ -93,7 +94,7 @@ def joint_ceiling(causes: Causes, error: Estimate | None) -> JointCeiling:
         share=share,
         ceiling=product(error, share),
         error_at_best=product(error, rest),
-        naive_sum=error.value * sum(alone) if error and count.total else None,
+        naive_sum=error.value * fsum(alone) if error and count.total else None,
     )
 
 
@@ -137,7 +138,7 @@ def _share_with_rules(causes: Causes, alone: Sequence[float]) -> Estimate:
     by_rule = reduce(np.logical_or, causes.rule_matches.values())
     left = causes.ticked[~causes.ticked[:, list(causes.rule_matches)].any(axis=1)]
     either = share_of_either(count_of(by_rule), count_of(left.sum(axis=1) > 0))
-    value = min(max(either.value, *alone), sum(alone))
+    value = min(max(either.value, *alone), fsum(alone))
     # `product` needs a lower bound above zero for a value above zero.
     low = max(either.low, 1e-9)
     return Estimate(value, min(low, value), max(either.high, value))
