@@ -46,3 +46,10 @@ def test_links_between_pages_lead_somewhere():
     for file in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
         for target in re.findall(r"\]\(([^)#:]+)[#)]", file.read_text(encoding="utf-8")):
             assert (file.parent / target).exists(), (file.name, target)
+
+
+def test_the_files_that_the_architecture_names_exist():
+    named = set(re.findall(r"`([\w/-]+/[\w-]+\.(?:py|js))`", page("architecture.md")))
+    folders = (ROOT / "annotations", ROOT / "static" / "js" / "sheet")
+    assert len(named) > 30
+    assert [name for name in named if not any((top / name).exists() for top in folders)] == []
