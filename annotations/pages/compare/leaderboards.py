@@ -81,6 +81,7 @@ def leaderboard(request: UserRequest, project: Project) -> HttpResponse:
         "form": draft or _initial_rows(objective),
         "is_open": bool(draft),
         "choices": MENU_LABELS,
+        "rates": [name for name, metric in METRICS.items() if metric.is_rate],
         "names": {
             "classes": split_scorer(devs[-1]).classes[:2000] if devs else [],
             "columns": numeric_inputs(devs[-1]) if devs else [],

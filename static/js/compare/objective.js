@@ -9,16 +9,15 @@ const ARGUMENTS = {
   weighted_error: ["columns", "column"],
   figure: ["figures", "name, such as latency_ms"],
 };
-const NON_RATE_METRICS = ["figure", "mae", "rmse"];
 
 /** @param {Element} line */
 function updateLine(line) {
-  const metric = find("[name$=metric]", HTMLSelectElement, line).value;
+  const menu = find("[name$=metric]", HTMLSelectElement, line);
   const argument = find("[name$=of]", HTMLInputElement, line);
-  const [list, placeholder] = ARGUMENTS[metric] ?? ["", ""];
+  const [list, placeholder] = ARGUMENTS[menu.value] ?? ["", ""];
   Object.assign(argument, { hidden: !list, required: Boolean(list), placeholder });
   if (list) argument.setAttribute("list", list);
-  const example = NON_RATE_METRICS.includes(metric) ? "100" : "90%";
+  const example = menu.selectedOptions[0].hasAttribute("data-rate") ? "90%" : "100";
   line.querySelector("[name$=threshold]")?.setAttribute("placeholder", example);
 }
 
