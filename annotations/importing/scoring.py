@@ -36,9 +36,8 @@ def score_file(
         for name in (columns.label, columns.prediction)
     )
     if columns.correct and (options.correct or not columns.label):
-        kind = TASK_KINDS[options.task or Text.name](
-            options.case, options.tolerance, stated=columns.correct
-        )
+        kind_class = TASK_KINDS[options.task] if options.task else Text
+        kind = kind_class(options.case, options.tolerance, stated=columns.correct)
         right, known = _read_correct_column(table, columns.correct, rows)
         explanation = f"An error is a no in “{columns.correct}”."
         parsed, wrong = ParsedLabels(labels, predictions, known, explanation), ~right

@@ -1,7 +1,6 @@
 """One class for each example. The prediction is a class name, or comes from scores."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -22,6 +21,8 @@ from annotations.task_kinds.score_columns import (
 from annotations.task_kinds.spellings import match_classes
 
 POSITIVE_NAMES = {"1", "1.0", "true", "yes", "y", "positive", "pos"}
+# The predicted classes, their confidences, and how they were derived from scores, if they were.
+Predicted = tuple[pa.Array, pa.Array | None, str]
 
 
 class Classification(TaskKind):
@@ -35,17 +36,11 @@ class Classification(TaskKind):
     def read(self, source: LabelSource) -> ParsedLabels:
         labels = source.labels
         if are_lists(labels) and (one_hot := multi_hot(labels)) is not None:
-            labels = _from_vectors(one_hot).classes
-        predicted = _predict(source, labels)
-        matched = match_classes(labels, predicted.classes, self.case, source.table.place)
-        return ParsedLabels(
-            matched.labels,
-            matched.predictions,
-            source.labelled,
-            explanation=predicted.origin and f"The prediction is {predicted.origin}.",
-            confidences=predicted.confidences,
-            merged_spellings=matched.merged_spellings,
-        )
+            labels, _, _ = _from_vectors(one_hot)
+        predicted, confidences, origin = _predict(source, labels)
+        labels, predicted, merged = match_classes(labels, predicted, self.case, source.table.place)
+        explanation = origin and f"The prediction is {origin}."
+        return ParsedLabels(labels, predicted, source.labelled, explanation, confidences, merged)
 
     def can_predict_from_scores(self, source: LabelSource) -> bool:
         # Inputs such as p_value and score_math look like scores too, but name no class.
@@ -59,40 +54,33 @@ class Classification(TaskKind):
         return class_count == 2
 
 
-@dataclass(frozen=True)
-class _Predicted:
-    classes: pa.Array
-    confidences: pa.Array | None = None
-    # Completes the sentence "The prediction is …", if the classes came from scores.
-    origin: str = ""
-
-
-def _predict(source: LabelSource, labels: pa.Array) -> _Predicted:
+def _predict(source: LabelSource, labels: pa.Array) -> Predicted:
     predictions, score_columns = source.predictions, class_columns(source.table)
     if are_lists(predictions) and (vectors := parse_vectors(predictions)) is not None:
         return _from_vectors(vectors)
     if not source.prediction_column and len(score_columns) > 1:
-        return _from_score_columns(source, score_columns, labels)
+        return _from_score_columns(source, labels)
     if not source.prediction_column or source.thresholds or are_scores(predictions, labels):
         column = source.prediction_column or next(iter(score_columns.values()))
         return _from_threshold(source, column, labels)
-    return _Predicted(predictions)
+    return predictions, None, ""
 
 
-def _from_vectors(vectors: NDArray[np.float64]) -> _Predicted:
+def _from_vectors(vectors: NDArray[np.float64]) -> Predicted:
     """Take the argmax of a list of scores in each cell, or of a one-hot label."""
     empty = np.isnan(vectors).all(axis=1)
     filled = np.nan_to_num(vectors, nan=-np.inf)
     classes = pa.array(filled.argmax(axis=1), mask=empty).cast(pa.string()).fill_null("")
-    return _Predicted(
-        classes, pa.array(filled.max(axis=1), mask=empty), "the place of the highest score, from 0"
+    return (
+        classes,
+        pa.array(filled.max(axis=1), mask=empty),
+        "the place of the highest score, from 0",
     )
 
 
-def _from_score_columns(
-    source: LabelSource, columns: dict[str, str], labels: pa.Array
-) -> _Predicted:
+def _from_score_columns(source: LabelSource, labels: pa.Array) -> Predicted:
     """Take the class whose column has the highest score."""
+    columns = class_columns(source.table)
     # A header often has an underscore where its class has a space.
     known = labels.unique().to_pylist()
     spellings = {_simplify(label): label for label in known}
@@ -103,10 +91,10 @@ def _from_score_columns(
         higher = scores > best
         best[higher], index[higher] = scores[higher], number
     origin = f"the highest of {len(columns)} columns such as “{next(iter(columns.values()))}”"
-    return _Predicted(pa.array(["", *classes]).take(index), pa.array(best, mask=index == 0), origin)
+    return pa.array(["", *classes]).take(index), pa.array(best, mask=index == 0), origin
 
 
-def _from_threshold(source: LabelSource, column: str, labels: pa.Array) -> _Predicted:
+def _from_threshold(source: LabelSource, column: str, labels: pa.Array) -> Predicted:
     """Choose between two classes by comparing one score with a threshold."""
     classes = sorted({name.strip() for name in labels.filter(source.labelled).unique().to_pylist()})
     if len(classes) != 2:
@@ -126,11 +114,9 @@ def _from_threshold(source: LabelSource, column: str, labels: pa.Array) -> _Pred
     threshold = threshold_for(positive, source.thresholds)
     high, missing = scores >= threshold, np.isnan(scores)
     confidences = pa.array(np.where(high, scores, 1 - scores).round(12), mask=missing)
-    return _Predicted(
-        pa.array([negative, positive, ""]).take(np.where(missing, 2, high)),
-        confidences if are_probabilities else None,
-        f"“{positive}” where “{column}” is {threshold:g} or more",
-    )
+    predicted = pa.array([negative, positive, ""]).take(np.where(missing, 2, high))
+    origin = f"“{positive}” where “{column}” is {threshold:g} or more"
+    return predicted, confidences if are_probabilities else None, origin
 
 
 def _positive_class(classes: list[str], column: str, chosen: str | None) -> str:

@@ -151,5 +151,5 @@ def _class_names(labels: ClassSets, predictions: ClassSets, case: str | None) ->
     )
     spellings = [*true, *predicted]
     padded = pa.array([*true, *[""] * len(predicted)], pa.string())
-    matched = match_classes(padded, pa.array(spellings, pa.string()), case, lambda _: "a row")
-    return dict(zip(spellings, matched.predictions.to_pylist(), strict=True))
+    _, names, _ = match_classes(padded, pa.array(spellings, pa.string()), case, lambda _: "a row")
+    return dict(zip(spellings, names.to_pylist(), strict=True))

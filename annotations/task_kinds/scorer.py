@@ -30,7 +30,7 @@ class Scorer:
             known = known.unique().to_pylist()
         self._known = dict.fromkeys(filter(None, known))
         self._classes = dict.fromkeys(n for label in self._known for n in kind.classes_in(label))
-        self._class_name = class_namer(self._classes, kind.case)
+        self.class_name = class_namer(self._classes, kind.case)
 
     @property
     def classes(self) -> list[str]:
@@ -44,7 +44,7 @@ class Scorer:
     def parse(self, typed: str) -> str:
         """Return a typed label in its stored form. A new class keeps the typed spelling."""
         text = storable(typed).strip()
-        return text and self.kind.parse_label(text, self._class_name)
+        return text and self.kind.parse_label(text, self.class_name)
 
     def can_parse(self, typed: str) -> bool:
         try:
@@ -55,7 +55,7 @@ class Scorer:
     def new_classes(self, label: str) -> list[str]:
         """List the label's classes that the split does not have."""
         names = self.kind.classes_in(label) if label and self.kind.has_classes else []
-        return [name for name in map(self._class_name, names) if name not in self._classes]
+        return [name for name in map(self.class_name, names) if name not in self._classes]
 
     def implied_correction(self, label: str) -> str | None:
         """Return the right label of a mislabeled example, if there is only one other class."""
@@ -66,18 +66,13 @@ class Scorer:
     def normalize(self, texts: Sequence[str] | Texts) -> pa.Array:
         """Rewrite labels or predictions so that those which mean the same are equal."""
         array = as_array(texts) if isinstance(texts, Texts) else pa.array(texts, pa.string())
-        return self.kind.normalize(array, self._class_name)
+        return self.kind.normalize(array, self.class_name)
 
     def align(self, other: Texts, own: Texts) -> tuple[pa.Array, pa.Array]:
         """Make another file's column comparable with one of this split's own."""
         # The import has already normalized the split's own class names.
-        return self.normalize(other), as_array(own) if self.kind.has_classes else self.normalize(
-            own
-        )
-
-    def is_same_label(self, one: str, other: str) -> bool:
-        first, second = self.normalize([one, other]).to_pylist()
-        return bool(first == second)
+        comparable = as_array(own) if self.kind.has_classes else self.normalize(own)
+        return self.normalize(other), comparable
 
     def find_errors(self, labels: Sequence[str], predictions: Sequence[str]) -> list[bool]:
         """Flag the predictions that are wrong if these are the labels."""

@@ -4,31 +4,20 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from annotations.errors import Refused
 from annotations.formats.values.storable import storable
-from annotations.task_kinds.base import ClassNamer, Flags
+from annotations.task_kinds.base import ClassNamer
 
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 TRUTH_VALUES = {"true": Decimal(1), "false": Decimal(0)}
-
-
-@dataclass(frozen=True)
-class MatchedClasses:
-    """Labels and predictions as class names. Both arrays have the same dictionary."""
-
-    labels: pa.DictionaryArray
-    predictions: pa.DictionaryArray
-    # Maps each spelling that was replaced to its class.
-    merged_spellings: dict[str, str]
-
-    def differ(self) -> Flags:
-        return np.asarray(self.labels.indices.to_numpy() != self.predictions.indices.to_numpy())
+# The labels' classes, the predictions' classes, and the class of each spelling that was replaced.
+MatchedClasses = tuple[pa.DictionaryArray, pa.DictionaryArray, dict[str, str]]
 
 
 def match_classes(
@@ -54,13 +43,12 @@ def match_classes(
             )
         classes = pa.array(names, pa.string()).dictionary_encode()
         merged = {old: new for old, new in zip(spellings, names, strict=True) if new and old != new}
-        return MatchedClasses(classes.take(label_codes), classes.take(prediction_codes), merged)
+        return classes.take(label_codes), classes.take(prediction_codes), merged
 
     matched = match(case)
     if case is None and len({*map(_fold, commonest_first)}) < len({*map(_tidy, commonest_first)}):
-        changed = np.flatnonzero(matched.differ() != match("ignore").differ())
-        if len(changed):
-            row = int(changed[0])
+        changed = pc.not_equal(pc.equal(*matched[:2]), pc.equal(*match("ignore")[:2]))
+        if (row := pc.index(changed, True).as_py()) >= 0:
             raise Refused(
                 f"On {describe_row(row)}, “{labels[row]}” and “{predictions[row]}” differ only in "
                 "letter case, and the labels use more than one such spelling. Set the case option "

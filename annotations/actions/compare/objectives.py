@@ -17,7 +17,6 @@ from annotations.queries.sheets.sheets import numeric_inputs
 from annotations.results.objectives import Constraint, ObjectiveSpec
 from annotations.stats.metrics import CLASS_METRICS, METRICS, Term
 from annotations.task_kinds.registry import TASK_KINDS
-from annotations.task_kinds.spellings import class_namer
 from annotations.wording.compare.objectives import METRIC_NAMES, describe_objective
 from annotations.wording.numbers import listed
 
@@ -73,8 +72,8 @@ def _validated(part: Part, dev: Split | None) -> Part:
         raise Refused(f"“{of}” is not a column of numbers. {_describe_choices(columns)}")
     if dev and argument == "class":
         # Only eyeball's classes count, or trying names would reveal the sealed part's classes.
-        names = split_scorer(dev).classes
-        if (of := class_namer(names, dev.task_kind.case)(of)) not in names:
+        scorer = split_scorer(dev)
+        if (of := scorer.class_name(of)) not in (names := scorer.classes):
             raise Refused(f"No eyeball example has the class “{of}”. {_describe_choices(names)}")
     return replace(part, of=of if argument else None)
 

@@ -20,18 +20,14 @@ NewLabels = dict[tuple[str, str], str]
 def rescore(project_id: int) -> None:
     project = Project.objects.get(id=project_id)
     approved = list(project.corrections.filter(approved=True))
+    # With only a few corrections, the change in errors would reveal sealed predictions.
+    per_audit = Counter(c.audit_id for c in approved if c.audit_id)
+    safe = [c for c in approved if per_audit[c.audit_id or 0] >= Audit.MIN_CORRECTIONS_TO_SCORE]
     for split in Split.objects.filter(
         run__project=project, corrected_at__lt=project.labels_revision
     ):
-        corrections = [c for c in approved if c.split == split.name]
-        labels = {(c.example, c.old_label): c.new_label for c in corrections}
-        # With only a few corrections, the change in errors would reveal sealed predictions.
-        per_audit = Counter(c.audit_id for c in corrections if c.audit_id)
-        audited = {
-            (c.example, c.old_label): c.new_label
-            for c in corrections
-            if per_audit[c.audit_id or 0] >= Audit.MIN_CORRECTIONS_TO_SCORE
-        }
+        labels = {(c.example, c.old_label): c.new_label for c in approved if c.split == split.name}
+        audited = {(c.example, c.old_label): c.new_label for c in safe if c.split == split.name}
         shown = chain(*(tables.batches(split.folder, kind, COLUMNS) for kind in tables.KINDS))
         open_rows, open_change = _count_changes(shown, labels, split)
         sealed_rows, sealed_change = _count_changes(

@@ -12,6 +12,6 @@ def parse_correction(scorer: Scorer, verdict: str | None, typed: str, old_label:
     if verdict != Verdict.Value.MISLABELED:
         raise Refused("A corrected label goes with the verdict “mislabeled” only.")
     corrected = scorer.parse(typed)
-    if scorer.is_same_label(corrected, old_label):
+    if scorer.normalize([corrected]) == scorer.normalize([old_label]):
         raise Refused(f"“{corrected}” is that example's label already.")
     return corrected

@@ -261,8 +261,8 @@ class _Batch:
     def _set_verdict(self, row: Row, edit: SetVerdict) -> tuple[State, State]:
         corrected = None
         if edit.corrected_label:
-            parser = split_scorer(self.sheet.split)
-            corrected = parse_correction(parser, edit.verdict, edit.corrected_label, row.label)
+            scorer = split_scorer(self.sheet.split)
+            corrected = parse_correction(scorer, edit.verdict, edit.corrected_label, row.label)
         key = (row.example_id, row.label)
         stored = self.verdicts.get(key)
         before = self.new_verdicts.get(key) or {

@@ -1,4 +1,4 @@
-"""How much of the error is only wrong labels."""
+"""Estimate how much of the error is caused by wrong labels."""
 
 from dataclasses import dataclass
 from typing import Annotated
@@ -14,7 +14,7 @@ MAX_CONTROLS = 10**9
 
 @dataclass(frozen=True)
 class Verdicts:
-    """A flag per sample row.
+    """People's verdicts on the labels, with one flag for each row of a sample.
 
     `wrong`: mislabeled, or no class fits. `model_was_right`: the right label is the prediction.
     `uncorrected`: mislabeled, and nobody has given the right label. `rejected` counts the rows
@@ -29,7 +29,7 @@ class Verdicts:
     rejected: int = 0
 
     def count(self, flags: Flags) -> Count:
-        """Flagged rows out of the reviewed ones."""
+        """Count the flagged rows among the reviewed ones."""
         return Count(int((flags & self.reviewed).sum()), int(self.reviewed.sum()))
 
 
@@ -59,10 +59,11 @@ class Mislabels:
 def mislabels(
     error: ErrorRate | None, errors: Verdicts, controls: Verdicts | None, seed: int
 ) -> Mislabels:
-    """With w the share of reviewed errors whose label is wrong: ceiling e·w, other causes e(1−w).
+    """Split the error rate e into wrong labels (`ceiling`, e·w) and `other_causes`, e·(1−w).
 
-    Confirmed is e·f, where f is the share on which the model was right; None while a right label
-    is missing. Hidden is (1−e)·h, where h is the share of the controls whose label is wrong.
+    w is the share of reviewed errors whose label is wrong. `confirmed` is e·f, where f is the share
+    on which the model was right; it is None while any right label is missing. `hidden` is (1−e)·h,
+    where h is the share of the controls (correct examples) whose label is wrong.
     """
     e = error.estimate if error else None
     wrong = errors.count(errors.wrong)
@@ -97,9 +98,9 @@ def hidden_error(e: Estimate, wrong_controls: Count) -> Estimate | None:
 
 
 def _controls_needed(e: Estimate, wrong: Count) -> int | None:
-    """The controls that would make hidden error's interval narrower than e, at the share seen.
+    """Return how many controls would make the hidden error's interval narrower than e.
 
-    None if it is that narrow already, or if no number would do.
+    It is None if it is that narrow already, or if no number would do.
     """
     size = wrong.total
     while 0 < size < MAX_CONTROLS:
@@ -111,7 +112,7 @@ def _controls_needed(e: Estimate, wrong: Count) -> int | None:
 
 
 def reasons_to_clean(labels: Mislabels, are_largest: bool, run_gap: float | None) -> list[str]:
-    """Why cleaning the labels is worth it now; empty when it is not.
+    """List the reasons, if any, why cleaning the labels is worth it now.
 
     Wrong labels `are_largest` if they clearly exceed every category, and the errors without one.
     """
