@@ -80,10 +80,9 @@ def set_curve(run: Run, points: Sequence[Fields]) -> None:
     for point in points:
         if point["size"] < 1 or point.get("dev_error") is None:
             raise Refused("Each point of a learning curve needs a size above 0 and a dev error.")
-        for name in ("dev_error", "train_error"):
-            _checked_rate(
-                point.get(name) or 0, f"The {name.replace('_', ' ')} at size {point['size']:,}"
-            )
+        size = f"{point['size']:,}"
+        _checked_rate(point["dev_error"], f"The dev error at size {size}")
+        _checked_rate(point.get("train_error") or 0, f"The train error at size {size}")
     fields = ("size", "dev_error", "train_error")
     curve = [{name: point.get(name) for name in fields} for point in points]
     _save(run, run.project_id, curve=curve)

@@ -80,13 +80,10 @@ def _label_metrics(dev: Split, classes: Classes) -> list[results.LabelMetrics]:
             values = parse_floats(stored[INPUT_PREFIX + scores[name]])
             truth = np.isin(np.arange(len(values)), rows[class_codes == code])
             known = ~np.isnan(values)
-            if name in truths:
-                cells = clean_cells(
-                    stored[INPUT_PREFIX + truths[name]], truths[name] in dev.typed_inputs
-                )
+            if (column := truths.get(name)) is not None:
+                cells = clean_cells(stored[INPUT_PREFIX + column], column in dev.typed_inputs)
                 known &= ~np.asarray(pc.is_in(cells, pa.array(["", UNKNOWN])))
             best = framing.best_threshold(values[known], truth[known])
-        labels.append(
-            results.LabelMetrics(**vars(replace(metrics, name=storable(name))), threshold=best)
-        )
+        fields = vars(replace(metrics, name=storable(name)))
+        labels.append(results.LabelMetrics(**fields, threshold=best))
     return labels

@@ -52,12 +52,10 @@ def _columns(train: Split, dev: Split) -> list[JoinedFeature]:
         joined: list[Feature] = [features.categorical_feature("label", labels)]
     else:
         joined = features.column_features("label", labels)
-    sides = ((in_train, train), (in_dev, dev))
     for name in inputs:
-        cells = [
-            clean_cells(rows[INPUT_PREFIX + name], name in s.typed_inputs) for rows, s in sides
-        ]
-        joined += _features(name, pa.concat_arrays(cells))
+        train_cells = clean_cells(in_train[INPUT_PREFIX + name], name in train.typed_inputs)
+        dev_cells = clean_cells(in_dev[INPUT_PREFIX + name], name in dev.typed_inputs)
+        joined += _features(name, pa.concat_arrays([train_cells, dev_cells]))
     return [(feature, len(in_train)) for feature in joined]
 
 
@@ -65,15 +63,10 @@ def _features(name: str, texts: pa.Array) -> list[Feature]:
     """A categorical column that holds sentences is also compared by their length."""
     derived = features.column_features(name, texts)
     spaces = pc.mean(pc.count_substring(texts, " ")).as_py()
-    if (
-        derived
-        and isinstance(derived[0], features.CategoricalFeature)
-        and spaces >= MIN_SPACES_IN_PROSE
-    ):
-        derived += [
-            features.length_feature(by, name, texts)
-            for by in (features.LENGTH_PREFIX, features.WORDS_PREFIX)
-        ]
+    is_categorical = derived and isinstance(derived[0], features.CategoricalFeature)
+    if is_categorical and spaces >= MIN_SPACES_IN_PROSE:
+        for prefix in (features.LENGTH_PREFIX, features.WORDS_PREFIX):
+            derived.append(features.length_feature(prefix, name, texts))
     return derived
 
 

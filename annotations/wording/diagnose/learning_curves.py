@@ -39,20 +39,16 @@ def would_more_data_help(
 
 
 def _forecast(fit: Fit, largest: int, goal: str | None) -> tuple[ReachesTarget, str]:
-    furthest = f"{approximate_count(fit.sizes[-1])} examples, four times the most tried,"
+    limit = approximate_count(fit.sizes[-1])
+    furthest = f"{limit} examples, four times the most tried,"
     error = f"{percent(fit.values[-1])} ({percent(fit.lows[-1])} to {percent(fit.highs[-1])})"
     floor = f"It levels off near {percent(fit.floor)}." if fit.floor else "Its floor is unknown."
     if goal is None:
         return "unknown", f"With {furthest} the curve gives a dev error of {error}. {floor}"
     if fit.needed and fit.soonest:
-        soonest, needed = (
-            approximate_count(max(size, largest)) for size in (fit.soonest, fit.needed)
-        )
-        latest = (
-            approximate_count(fit.latest)
-            if fit.latest
-            else f"over {approximate_count(fit.sizes[-1])}"
-        )
+        soonest = approximate_count(max(fit.soonest, largest))
+        latest = approximate_count(fit.latest) if fit.latest else f"over {limit}"
+        needed = approximate_count(max(fit.needed, largest))
         amount = f"about {needed} examples ({soonest} to {latest})"
         return "yes", f"More data should reach {goal}, at {amount}. {floor}"
     verb = "may not" if fit.soonest else "will not"
