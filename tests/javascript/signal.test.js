@@ -2,6 +2,19 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { repaintOn, Signal } from "../../static/js/sheet/state/signal.js";
 
+test("with a signature, a signal repaints only if that has changed", async () => {
+  const signal = new Signal();
+  const painted = [];
+  let value = "a";
+  const paint = () => painted.push(value);
+  repaintOn([signal], paint, () => value);
+  for (value of ["a", "b", "b", "a"]) {
+    signal.send();
+    await null;
+  }
+  assert.deepEqual(painted, ["a", "b", "a"]);
+});
+
 test("a burst of signals causes one repaint, after the first paint", async () => {
   const signals = [new Signal(), new Signal()];
   let paints = 0;

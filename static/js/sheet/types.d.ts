@@ -132,19 +132,12 @@ interface PageData {
   title: string;
 }
 
+type EditableColumnKind = "category" | "verdict" | "comments";
+
 /** `id` is also the column's name in the `ordering` parameter. */
 interface Column {
   id: string;
-  kind:
-    | "number"
-    | "media"
-    | "input"
-    | "label"
-    | "prediction"
-    | "other"
-    | "category"
-    | "verdict"
-    | "comments";
+  kind: EditableColumnKind | "number" | "media" | "input" | "label" | "prediction" | "other";
   title: string;
   width: number;
   pinned?: boolean;

@@ -18,27 +18,36 @@ import { showKeyHelp } from "./keys.js";
 /** @import { InstructionBar } from "../views/instruction-bar.js" */
 
 /**
- * @typedef {object} Command
- * @property {string[]} keys as `keyName` spells them
- * @property {string} [keysLabel] how the help lists the keys, if not one by one
- * @property {string} help its description in the help
- * @property {(key: string, shift: boolean) => unknown} [run] absent where the browser does the work
+ * @typedef {object} Options
+ * @property {string} [label] how the help lists the keys, if not one by one
  * @property {boolean} [edits] not for viewers
  * @property {boolean} [inRows] only while the focus is on the rows, since buttons need the key too
  * @property {boolean} [repeats] while the key is held
  */
+/** @typedef {(key: string, shift: boolean) => unknown} Run absent where the browser does the work */
+/** @typedef {[keys: string | string[], help: string, run?: Run, options?: Options]} Entry */
+/** @typedef {{keys: string[], help: string, run?: Run} & Options} Command keys as `keyName` spells them */
 
 /** @param {State} state @param {ViewSwitcher} views @param {InstructionBar} instructions @returns {Command[]} */
 export function commandsFor(state, views, instructions) {
-  const edits = [...taggingCommands(state, views), ...categoryCommands(state, views, instructions)];
+  /** @param {Entry[]} entries @param {Options} [shared] */
+  const commands = (entries, shared) =>
+    entries.map(([keys, help, run, own]) => ({
+      keys: [keys].flat(),
+      help,
+      run,
+      ...shared,
+      ...own,
+    }));
   return [
-    ...edits.map((command) => ({ ...command, edits: true })),
-    ...movementCommands(state, views),
-    ...viewCommands(state, views),
+    ...commands(taggingCommands(state, views), { edits: true }),
+    ...commands(categoryCommands(state, views, instructions), { edits: true }),
+    ...commands(movementCommands(state, views), { inRows: true }),
+    ...commands(viewCommands(state, views)),
   ];
 }
 
-/** @param {State} state @param {ViewSwitcher} views @returns {Command[]} */
+/** @param {State} state @param {ViewSwitcher} views @returns {Entry[]} */
 function taggingCommands(state, views) {
   const { cursor, columns, editing, taskKind } = state;
   /** @param {string} key */
@@ -55,53 +64,25 @@ function taggingCommands(state, views) {
     if (views.current === "grid") return editing.toggle(cursor.selectedColumns);
     return views.current === "gallery" || state.rowList.recheck ? chooseTile(state) : undefined;
   };
-  const focusComment = () => byId("comment").focus();
+  const clear = () => views.current === "grid" && editing.clear();
   return [
-    {
-      keys: [..."123456789"],
-      keysLabel: "1–9",
-      help: "Tick or clear a category",
-      run: toggleByKey,
-    },
-    { keys: ["t"], help: "Type to find or make a category", run: () => findCategory(state) },
-    { keys: ["m"], help: "Mislabeled", run: toggleByKey },
-    {
-      keys: ["l"],
-      help: "Mislabeled, with the right label",
-      run: () => taskKind.askForLabel(state),
-    },
-    { keys: ["a"], help: "Ambiguous", run: () => editing.setVerdict("ambiguous") },
-    { keys: ["c"], help: "Comment; Enter saves it and moves on", run: focusComment },
-    {
-      keys: ["Space"],
-      help: "Tick the selected cells; in the gallery, pick",
-      inRows: true,
-      run: space,
-    },
-    {
-      keys: ["Delete", "Backspace"],
-      keysLabel: "Delete",
-      help: "Clear the selected cells",
-      inRows: true,
-      run: () => views.current === "grid" && editing.clear(),
-    },
-    {
-      keys: ["r"],
-      help: "Mark the selected rows reviewed, or not",
-      run: () => editing.toggleReviewed(),
-    },
-    { keys: ["Ctrl+d"], help: "Fill down", run: () => views.current === "grid" && fillDown(state) },
-    { keys: ["Ctrl+c", "Ctrl+x", "Ctrl+v"], help: "Copy, cut and paste, with Excel or Sheets too" },
-    {
-      keys: ["Ctrl+z"],
-      help: "Undo",
-      run: (_, shift) => (shift ? editing.redo() : editing.undo()),
-    },
-    { keys: ["Ctrl+y"], help: "Redo", run: () => editing.redo() },
+    [[..."123456789"], "Tick or clear a category", toggleByKey, { label: "1–9" }],
+    ["t", "Type to find or make a category", () => findCategory(state)],
+    ["m", "Mislabeled", toggleByKey],
+    ["l", "Mislabeled, with the right label", () => taskKind.askForLabel(state)],
+    ["a", "Ambiguous", () => editing.setVerdict("ambiguous")],
+    ["c", "Comment; Enter saves it and moves on", () => byId("comment").focus()],
+    ["Space", "Tick the selected cells; in the gallery, pick", space, { inRows: true }],
+    [["Delete", "Backspace"], "Clear the selected cells", clear, { label: "Delete", inRows: true }],
+    ["r", "Mark the selected rows reviewed, or not", () => editing.toggleReviewed()],
+    ["Ctrl+d", "Fill down", () => views.current === "grid" && fillDown(state)],
+    [["Ctrl+c", "Ctrl+x", "Ctrl+v"], "Copy, cut and paste, with Excel or Sheets too"],
+    ["Ctrl+z", "Undo", (_, shift) => (shift ? editing.redo() : editing.undo())],
+    ["Ctrl+y", "Redo", () => editing.redo()],
   ];
 }
 
-/** @param {State} state @param {ViewSwitcher} views @param {InstructionBar} instructions @returns {Command[]} */
+/** @param {State} state @param {ViewSwitcher} views @param {InstructionBar} instructions @returns {Entry[]} */
 function categoryCommands(state, views, instructions) {
   /** @param {Category} category */
   const edit = (category) => editCategory(state, category, () => instructions.startSplit(category));
@@ -113,14 +94,14 @@ function categoryCommands(state, views, instructions) {
     pickCategory("Edit a category", categories, edit);
   };
   return [
-    { keys: ["n"], help: "New category, from the selected rows", run: () => newCategory(state) },
-    { keys: ["e"], help: "Edit, merge, split or archive a category", run: editOne },
-    { keys: ["Ctrl+Enter"], help: "Finish a recheck or a split", run: () => instructions.finish() },
-    { keys: ["d"], help: "Draw more rows", run: () => drawMore(state) },
+    ["n", "New category, from the selected rows", () => newCategory(state)],
+    ["e", "Edit, merge, split or archive a category", editOne],
+    ["Ctrl+Enter", "Finish a recheck or a split", () => instructions.finish()],
+    ["d", "Draw more rows", () => drawMore(state)],
   ];
 }
 
-/** @param {State} state @param {ViewSwitcher} views @returns {Command[]} */
+/** @param {State} state @param {ViewSwitcher} views @returns {Entry[]} */
 function movementCommands({ cursor, columns, queue, rowList }, views) {
   /** @param {number} steps */
   const sideways = (steps) =>
@@ -143,61 +124,45 @@ function movementCommands({ cursor, columns, queue, rowList }, views) {
     "Ctrl+End": () => ({ row: Infinity, column: Infinity }),
   };
   const focusPanel = () => find(".panel-scroll", HTMLElement).focus();
-  /** @type {Command["run"]} */
+  /** @type {Run} */
   const tab = (_, shift) => {
     const width = columns.shown.length;
     const cell = cursor.row * width + cursor.column + (shift ? -1 : 1);
     if (views.current !== "grid" || cell < 0 || cell >= rowList.length * width) return focusPanel();
     cursor.moveTo({ row: Math.floor(cell / width), column: cell % width });
   };
-  /** @type {Command[]} */
-  const commands = [
-    {
-      keys: ["Enter"],
-      help: "Mark reviewed, and go to the next row",
-      run: (_, shift) => (shift ? cursor.moveTo({ row: cursor.row - 1 }) : queue.finishRow()),
-    },
-    {
-      keys: Object.keys(targets),
-      keysLabel: "Arrows Home End PgUp PgDn",
-      help: "Move; with Shift, select; with Ctrl, to the edge",
-      repeats: true,
-      run: (key, shift) => cursor.moveTo(targets[key](), shift),
-    },
-    { keys: ["Tab"], help: "Next cell", repeats: true, run: tab },
-    { keys: ["x"], help: "Pick this row, as Ctrl+click does", run: () => cursor.pick() },
-    { keys: ["Ctrl+a"], help: "Select every row shown", run: () => cursor.selectAll() },
-    {
-      keys: ["Escape"],
-      help: "Drop the selection, or go to the side panel",
-      run: () => (cursor.hasSelection ? cursor.deselect() : focusPanel()),
-    },
+  /** @type {Run} */
+  const enter = (_, shift) => (shift ? cursor.moveTo({ row: cursor.row - 1 }) : queue.finishRow());
+  const deselect = () => (cursor.hasSelection ? cursor.deselect() : focusPanel());
+  return [
+    ["Enter", "Mark reviewed, and go to the next row", enter],
+    [
+      Object.keys(targets),
+      "Move; with Shift, select; with Ctrl, to the edge",
+      (key, shift) => cursor.moveTo(targets[key](), shift),
+      { label: "Arrows Home End PgUp PgDn", repeats: true },
+    ],
+    ["Tab", "Next cell", tab, { repeats: true }],
+    ["x", "Pick this row, as Ctrl+click does", () => cursor.pick()],
+    ["Ctrl+a", "Select every row shown", () => cursor.selectAll()],
+    ["Escape", "Drop the selection, or go to the side panel", deselect],
   ];
-  return commands.map((command) => ({ ...command, inRows: true }));
 }
 
-/** @param {State} state @param {ViewSwitcher} views @returns {Command[]} */
+/** @param {State} state @param {ViewSwitcher} views @returns {Entry[]} */
 function viewCommands(state, views) {
   const { rowList, cursor } = state;
   return [
-    {
-      keys: ["v"],
-      help: "Next view: grid, focus, gallery",
-      run: (_, shift) => views.cycle(shift ? -1 : 1),
-    },
-    { keys: ["g"], help: "Go back to the rows", run: views.backToRows },
-    { keys: ["/"], help: "Search", run: () => find("#search", HTMLInputElement).select() },
-    { keys: ["f"], help: "Filter", run: () => chooseFilter(state) },
-    {
-      keys: ["s"],
-      help: "Sort by this column",
-      run: () => rowList.cycleSort(cursor.currentColumn.id),
-    },
-    { keys: ["k"], help: "More like the rows in a category", run: () => sortBySimilarity(state) },
-    { keys: ["o"], help: "Order, resize and hide columns", run: () => showColumns(state) },
-    { keys: ["z"], help: "Zoom in on the image", run: () => zoom(cursor.current) },
-    { keys: ["p"], help: "Play or pause the sound", run: togglePlaying },
-    { keys: ["h"], help: "This row's history", run: () => showHistory(state) },
-    { keys: ["?"], help: "These keys", run: showKeyHelp },
+    ["v", "Next view: grid, focus, gallery", (_, shift) => views.cycle(shift ? -1 : 1)],
+    ["g", "Go back to the rows", views.backToRows],
+    ["/", "Search", () => find("#search", HTMLInputElement).select()],
+    ["f", "Filter", () => chooseFilter(state)],
+    ["s", "Sort by this column", () => rowList.cycleSort(cursor.currentColumn.id)],
+    ["k", "More like the rows in a category", () => sortBySimilarity(state)],
+    ["o", "Order, resize and hide columns", () => showColumns(state)],
+    ["z", "Zoom in on the image", () => zoom(cursor.current)],
+    ["p", "Play or pause the sound", togglePlaying],
+    ["h", "This row's history", () => showHistory(state)],
+    ["?", "These keys", showKeyHelp],
   ];
 }

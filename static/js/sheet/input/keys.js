@@ -57,8 +57,8 @@ function fillKeyHelp(commands) {
   const capitalise = (key) => key.replace(/(?<=^|\+)[a-z]$/, (letter) => letter.toUpperCase());
   /** @param {string} key */
   const keyCap = (key) => [make("kbd", {}, capitalise(key)), " "];
-  const entries = commands.flatMap(({ keys, keysLabel, help }) => [
-    make("dt", {}, ...(keysLabel?.split(" ") ?? keys).flatMap(keyCap)),
+  const entries = commands.flatMap(({ keys, label, help }) => [
+    make("dt", {}, ...(label?.split(" ") ?? keys).flatMap(keyCap)),
     make("dd", {}, help),
   ]);
   fill(byId("keys"), ...entries);

@@ -1,14 +1,7 @@
 /** Turn what the user does into edits, with undo and redo of their own changes. */
 
 import { count, pluralize } from "../../format.js";
-import {
-  applyEdit,
-  cellEdits,
-  inverseEdit,
-  isApplied,
-  isTicked,
-  withGroupCleared,
-} from "./edit-rules.js";
+import * as rules from "./edit-rules.js";
 import { randomId } from "./outbox.js";
 import { Signal } from "./signal.js";
 
@@ -66,9 +59,10 @@ export class Editing {
       );
     }
     const step = rows.flatMap((row, index) =>
-      withGroupCleared(row, editsFor(row, index), store.sheet.categories)
+      rules
+        .withGroupCleared(row, editsFor(row, index), store.sheet.categories)
         .filter((edit) => this.#shouldSend(row, edit))
-        .map((edit) => ({ row, edit, undo: inverseEdit(row, edit) })),
+        .map((edit) => ({ row, edit, undo: rules.inverseEdit(row, edit) })),
     );
     if (step.length > MAX_EDITS) return this.#warnTooMany();
     if (!step.length) return;
@@ -90,7 +84,7 @@ export class Editing {
   #shouldSend(row, edit) {
     if (row.blind && "verdict" in edit)
       return this.notice.send("A second opinion is about categories only.");
-    if (isApplied(row, edit)) return false;
+    if (rules.isApplied(row, edit)) return false;
     if ("category" in edit && row.ruled.includes(edit.category))
       return this.notice.send("That is filled in by a rule.");
     return true;
@@ -129,18 +123,18 @@ export class Editing {
     const tickable = columns.filter((column) => column.category || column.kind === "verdict");
     return this.withRows(positions, (rows) => {
       if (!tickable.length) return;
-      const all = rows.every((row) => tickable.every((column) => isTicked(row, column)));
+      const all = rows.every((row) => tickable.every((column) => rules.isTicked(row, column)));
       if (all && rows.length === 1 && this.#justTickedByAnother(rows[0], tickable)) {
         return this.notice.send("A teammate has just ticked that. Press again to clear it.");
       }
-      this.edit(rows, (row) => tickable.flatMap((column) => cellEdits(row, column, !all)));
+      this.edit(rows, (row) => tickable.flatMap((column) => rules.cellEdits(row, column, !all)));
     });
   }
 
   /** @param {Column[]} columns @param {boolean} value */
   set(columns, value) {
     return this.withSelection((rows) =>
-      this.edit(rows, (row) => columns.flatMap((column) => cellEdits(row, column, value))),
+      this.edit(rows, (row) => columns.flatMap((column) => rules.cellEdits(row, column, value))),
     );
   }
 
@@ -156,7 +150,7 @@ export class Editing {
     return this.withSelection((rows) =>
       this.edit(rows, (row) =>
         columns.flatMap((column) =>
-          column.kind === "comments" ? withdrawals(row) : cellEdits(row, column, false),
+          column.kind === "comments" ? withdrawals(row) : rules.cellEdits(row, column, false),
         ),
       ),
     );
@@ -237,7 +231,7 @@ export class Editing {
     const { verdictAuthors, user } = this.#state.store;
     // The server normalises a typed label, so its text alone cannot tell.
     const hasLabel = "verdict" in edit && edit.corrected_label && row.corrected_label;
-    return isApplied(row, edit) || (hasLabel && verdictAuthors.get(row.example) === user);
+    return rules.isApplied(row, edit) || (hasLabel && verdictAuthors.get(row.example) === user);
   }
 
   /** @param {Row} row @returns {Edit[]} */
@@ -254,8 +248,8 @@ export class Editing {
   #justTickedByAnother(row, columns) {
     const seen = this.#rowOnArrival;
     if (seen?.position !== row.position) return false;
-    const newlyTicked = columns.filter((column) => !isTicked(seen, column));
-    for (const edit of newlyTicked.flatMap((column) => cellEdits(seen, column, true)))
+    const newlyTicked = columns.filter((column) => !rules.isTicked(seen, column));
+    for (const edit of newlyTicked.flatMap((column) => rules.cellEdits(seen, column, true)))
       this.#trackOwnEdit(edit);
     return newlyTicked.length > 0;
   }
@@ -263,7 +257,7 @@ export class Editing {
   /** @param {Edit} edit */
   #trackOwnEdit(edit) {
     if (this.#rowOnArrival?.example === edit.example)
-      this.#rowOnArrival = applyEdit(this.#rowOnArrival, edit, "");
+      this.#rowOnArrival = rules.applyEdit(this.#rowOnArrival, edit, "");
   }
 
   /** @param {Step} step */

@@ -21,15 +21,19 @@ export class Signal {
  * Run `paint` now, and once after each burst of these signals.
  * @param {{on: (listener: () => void) => void}[]} signals
  * @param {() => void} paint
+ * @param {() => string} [signature] if given, `paint` runs only when this has changed
  */
-export function repaintOn(signals, paint) {
+export function repaintOn(signals, paint, signature) {
+  let painted = signature?.();
   let scheduled = false;
   const schedule = () => {
     if (scheduled) return;
     scheduled = true;
     queueMicrotask(() => {
       scheduled = false;
-      paint();
+      const before = painted;
+      painted = signature?.();
+      if (!signature || painted !== before) paint();
     });
   };
   for (const signal of signals) signal.on(schedule);

@@ -26,17 +26,13 @@ export function showAvatars({ team, rowList, cursor }) {
     if (row < 0) toast(`${username} is on a row that your filter leaves out.`);
     else cursor.moveTo({ row });
   };
-  let shown = "";
-  repaintOn([team.changed], () => {
-    const names = `${team.others.map((person) => person.username)}`;
-    if (names === shown) return;
-    shown = names;
-    const avatars = team.others.map(({ username }) => {
-      const initial = [...username][0].toUpperCase();
-      const labels = { title: `${username} is here`, ariaLabel: `Go to ${username}` };
-      const avatar = button(`avatar ${colourOf(username)}`, () => goTo(username), initial);
-      return Object.assign(avatar, labels);
-    });
-    fill(byId("people"), ...avatars);
-  });
+  const usernames = () => team.others.map((person) => person.username);
+  /** @param {string} username */
+  const avatar = (username) => {
+    const initial = [...username][0].toUpperCase();
+    const element = button(`avatar ${colourOf(username)}`, () => goTo(username), initial);
+    return Object.assign(element, { title: `${username} is here`, ariaLabel: `Go to ${username}` });
+  };
+  const paint = () => fill(byId("people"), ...usernames().map(avatar));
+  repaintOn([team.changed], paint, () => usernames().join());
 }

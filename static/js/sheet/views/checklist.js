@@ -1,11 +1,11 @@
 /** The side panel's list of categories and their keys, which stays in view as the grid scrolls. */
 
-import { button, byId, fillKeepingFocus, make } from "../../dom.js";
+import { byId, fillKeepingFocus, make } from "../../dom.js";
 import { pluralize } from "../../format.js";
 import { isTicked } from "../state/edit-rules.js";
 import { repaintOn } from "../state/signal.js";
 import { cellContent } from "./cells.js";
-import { tryOrToast } from "./messages.js";
+import { actionButton } from "./messages.js";
 import { verdictText } from "./row-marks.js";
 
 // With more categories than this, several share a line.
@@ -30,11 +30,8 @@ export function showChecklist(state) {
     if (signature === shown) return;
     shown = signature;
     container.classList.toggle("crowded", lines.length > MAX_FULL_LINES);
-    fillKeepingFocus(
-      container,
-      note && make("small", {}, note),
-      ...lines.map(([, build]) => build()),
-    );
+    const buttons = lines.map(([, build]) => build());
+    fillKeepingFocus(container, note && make("small", {}, note), ...buttons);
   });
 }
 
@@ -68,9 +65,9 @@ function checkLine(column, row, rows, state) {
   const toggle = () =>
     editing.toggle([column], ticksSelection(cursor) ? cursor.selectedPositions : [cursor.position]);
   const build = () => {
-    const line = button(
+    const line = actionButton(
       "plain check-line",
-      () => tryOrToast(toggle),
+      toggle,
       ...(mixed ? [make("span", { className: "box" }, "–")] : box()),
       make("span", { className: "name", dir: "auto" }, title),
       key && make("kbd", { title: column.key ? "" : "Press T and type its name" }, key),

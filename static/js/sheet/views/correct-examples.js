@@ -48,11 +48,9 @@ export function correctExamples(row, state) {
     return few.map(({ inputs }) => clampedText(singleLine(inputs[mainInput ?? ""])));
   };
   if (!state.taskKind.showsCorrectExamples || (!media_kind && !mainInput)) return [];
+  const className = `references ${media_kind ?? "text"}`;
   return classesOf(row).map((label) => {
-    const container = make("div", {
-      className: `references ${media_kind ?? "text"}`,
-      hidden: true,
-    });
+    const container = make("div", { className, hidden: true });
     fetchExamples(label, state).then((examples) => {
       fill(container, field(`Correct examples of ${label}`, ...render(examples))).hidden =
         !examples.length;

@@ -34,30 +34,23 @@ export function mainFields(row, { store, columns }) {
 }
 
 /** The label, the prediction and the other inputs. @param {Row} row @param {State} state */
-export function detailFields(row, { store, columns, taskKind }) {
+export function detailFields(row, { store: { sheet, against }, columns, taskKind }) {
   const probabilities = probabilitiesOf(row);
   const shownElsewhere = new Set([columns.mainInput, ...probabilities.map(({ column }) => column)]);
   const others = columns.inputs.filter((name) => !shownElsewhere.has(name)).slice(0, MAX_INPUTS);
+  const [label, prediction] = taskKind.labelAndPrediction(row, sheet);
+  const [other, className] = otherPrediction(row);
+  const pair = [
+    row.label && field("Label", label),
+    (row.label || row.prediction) && field("Prediction", prediction, " ", confidenceOf(row)),
+    against && field(`In ${against.name}`, make("b", { className }, other)),
+  ];
   return [
-    labelAndPrediction(row, store, taskKind),
+    make("div", { className: "pair" }, ...pair, ...taskKind.extraFields(row, sheet)),
     probabilities.length > 0 &&
       field("Top probabilities", ...probabilities.slice(0, MAX_PROBABILITIES).map(probabilityBar)),
     ...others.map((name) => inputField(name, row)),
   ];
-}
-
-/** @param {Row} row @param {State["store"]} store @param {TaskKind} taskKind */
-function labelAndPrediction(row, { sheet, against }, taskKind) {
-  const [other, className] = otherPrediction(row);
-  const [label, prediction] = taskKind.labelAndPrediction(row, sheet);
-  return make(
-    "div",
-    { className: "pair" },
-    row.label && field("Label", label),
-    (row.label || row.prediction) && field("Prediction", prediction, " ", confidenceOf(row)),
-    against && field(`In ${against.name}`, make("b", { className }, other)),
-    ...taskKind.extraFields(row, sheet),
-  );
 }
 
 /** @param {{name: string, value: number}} probability */

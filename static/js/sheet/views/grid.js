@@ -105,13 +105,9 @@ export class Grid {
   /** Bring the cursor's cell into view, and give it the focus unless someone is typing. */
   follow(takeFocus = false) {
     const { cursor, rowList } = this.#state;
+    if (this.element.hidden || !rowList.length) return;
     // After a filter, the cursor moves before the grid has its new rows.
-    if (
-      this.element.hidden ||
-      !rowList.length ||
-      this.#api.getDisplayedRowCount() !== rowList.length
-    )
-      return;
+    if (this.#api.getDisplayedRowCount() !== rowList.length) return;
     // One row beyond the cursor too, so that people see what comes next.
     if (!this.#mouse.dragging)
       this.#api.ensureIndexVisible(Math.min(cursor.row + 1, rowList.length - 1));
@@ -257,12 +253,9 @@ export class Grid {
     element.className = "head";
     element.title = [column.title, column.category?.definition].filter(Boolean).join(": ");
     element.onclick = () => tryOrToast(() => rowList.cycleSort(column.id));
-    const build = () => [
-      column.key && make("kbd", {}, column.key),
-      clampedText(column.title),
-      arrow,
-    ];
-    return [`${column.key} ${column.title} ${arrow}`, build];
+    const { key, title } = column;
+    const build = () => [key && make("kbd", {}, key), clampedText(title), arrow];
+    return [`${key} ${title} ${arrow}`, build];
   }
 
   /** @param {Element} target */

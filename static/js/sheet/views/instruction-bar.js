@@ -1,13 +1,13 @@
 /** The bar that says what to do during a recheck, a split, second opinions or disputes. */
 
 import { api, ROOT } from "../../api.js";
-import { button, byId, fill, make } from "../../dom.js";
+import { byId, fill, make } from "../../dom.js";
 import { pluralize } from "../../format.js";
 import { canSortBySimilarity } from "../dialogs/filter-picker.js";
 import { openForm } from "../dialogs/form-dialog.js";
 import { isUnknown } from "../state/edit-rules.js";
 import { repaintOn } from "../state/signal.js";
-import { toast, tryOrToast } from "./messages.js";
+import { actionButton, toast } from "./messages.js";
 
 /** @typedef {{text: string, action?: string, finish?: () => unknown}} Instruction */
 
@@ -87,15 +87,12 @@ export class InstructionBar {
   }
 
   #paint() {
-    const instruction = this.#instruction();
-    const shown = `${instruction?.text} ${instruction?.action}`;
-    if (shown === this.#shown) return;
-    this.#shown = shown;
-    const action =
-      instruction?.action &&
-      button("button primary", () => tryOrToast(() => this.finish()), instruction.action);
+    const { text, action } = this.#instruction() ?? {};
+    if (`${text} ${action}` === this.#shown) return;
+    this.#shown = `${text} ${action}`;
+    const finish = action && actionButton("button primary", () => this.finish(), action);
     const shortcut = action && make("kbd", {}, "Ctrl+Enter");
-    fill(byId("task"), make("span", {}, instruction?.text), shortcut, action).hidden = !instruction;
+    fill(byId("task"), make("span", {}, text), shortcut, finish).hidden = !text;
   }
 
   async #backToGrid() {

@@ -20,6 +20,10 @@ export function showProblem(message) {
   byId("problems").append(notice);
 }
 
+/** A button that shows a toast if its action fails. @type {typeof button} */
+export const actionButton = (className, action, ...children) =>
+  button(className, () => tryOrToast(action), ...children);
+
 /** Run an action, and show a toast if it fails. @param {() => unknown} action */
 export async function tryOrToast(action) {
   try {

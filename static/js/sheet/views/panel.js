@@ -19,15 +19,12 @@ const PRELOADED_ROWS = 3;
 export function showPanel(state, views, commentBox) {
   const { store, rowList, cursor, columns } = state;
   const signals = [store.rowsChanged, cursor.changed, rowList.changed, views.changed];
-  let [shownRow, shownMarks] = ["", ""];
   byId("panel").hidden = false;
   showChecklist(state);
 
-  repaintOn(signals, () => {
+  const paintExample = () => {
     const row = cursor.current;
     const showsExample = row && views.current !== "focus";
-    if (`${row?.position} ${showsExample}` === shownRow) return;
-    shownRow = `${row?.position} ${showsExample}`;
     const fields = showsExample ? [...mainFields(row, state), ...detailFields(row, state)] : [];
     fill(byId("example"), row && heading(row), ...fields);
     fill(byId("references"), ...(showsExample ? correctExamples(row, state) : []));
@@ -35,16 +32,20 @@ export function showPanel(state, views, commentBox) {
     for (let ahead = 1; ahead <= PRELOADED_ROWS; ahead++)
       preload(rowList.rowAt(cursor.row + ahead)?.image);
     preloadCorrectExamples(rowList.rowAt(cursor.row + 1), state);
-  });
+  };
+  repaintOn(
+    signals,
+    paintExample,
+    () => `${cursor.current?.position} ${views.current === "focus"}`,
+  );
 
-  repaintOn(signals, () => {
+  const marksSignature = () => {
     const row = cursor.current;
     const { categories, sample } = store.sheet;
     const sources = [row && { ...row, inputs: null }, cursor.currentColumn.id, categories, sample];
     const selection = [cursor.selectedCount, cursor.selectsRow(cursor.row)];
-    const marks = JSON.stringify([...sources, selection, columns.categories]);
-    if (marks === shownMarks) return;
-    shownMarks = marks;
-    fillKeepingFocus(byId("row-marks"), ...(row ? rowMarks(row, state, commentBox) : []));
-  });
+    return JSON.stringify([...sources, selection, columns.categories]);
+  };
+  const marks = () => (cursor.current ? rowMarks(cursor.current, state, commentBox) : []);
+  repaintOn(signals, () => fillKeepingFocus(byId("row-marks"), ...marks()), marksSignature);
 }

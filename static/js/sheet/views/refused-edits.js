@@ -12,12 +12,8 @@ const QUOTED_CHARACTERS = 200;
 /** @param {State["outbox"]} outbox */
 export function showRefusedEdits(outbox) {
   const notice = make("div", { className: "notice error unsaved" });
-  let shown = "";
-  repaintOn([outbox.changed], () => {
+  const paint = () => {
     const batches = outbox.refused;
-    const signature = batches.map(({ key, refusal }) => key + refusal).join();
-    if (signature === shown) return;
-    shown = signature;
     if (!batches.length) return notice.remove();
     const edits = editsIn(batches);
     const reasons = new Set(batches.map((batch) => batch.refusal));
@@ -33,9 +29,10 @@ export function showRefusedEdits(outbox) {
         .map((text) => make("div", { dir: "auto" }, `“${text.slice(0, QUOTED_CHARACTERS)}”`)),
     );
     const retry = button("button", () => outbox.retryRefused(), "Try again");
-    const buttons = downloadAndDiscardButtons(batches, outbox.sheetInfo, () =>
-      outbox.discardRefused(),
-    );
+    const discard = () => outbox.discardRefused();
+    const buttons = downloadAndDiscardButtons(batches, outbox.sheetInfo, discard);
     byId("problems").prepend(fill(notice, message, retry, ...buttons));
-  });
+  };
+  const signature = () => outbox.refused.map(({ key, refusal }) => key + refusal).join();
+  repaintOn([outbox.changed], paint, signature);
 }

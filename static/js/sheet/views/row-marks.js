@@ -1,10 +1,10 @@
 /** A row's tags, verdict, second opinions and comments, as the side panel shows them. */
 
-import { button, make } from "../../dom.js";
+import { make } from "../../dom.js";
 import { categoryFromComment } from "../dialogs/categories.js";
 import { showHistory } from "../dialogs/history.js";
 import { field } from "./example.js";
-import { tryOrToast } from "./messages.js";
+import { actionButton } from "./messages.js";
 
 /** @import { CommentBox } from "./comment-box.js" */
 
@@ -37,10 +37,8 @@ export function tagChips(row, { categories }) {
  * @param {() => unknown} action
  * @param {Child[]} children
  */
-function linkButton(name, action, ...children) {
-  const link = button("link", () => tryOrToast(action), ...children);
-  return Object.assign(link, { name });
-}
+const linkButton = (name, action, ...children) =>
+  Object.assign(actionButton("link", action, ...children), { name });
 
 /**
  * @param {Row} row

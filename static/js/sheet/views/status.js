@@ -1,9 +1,9 @@
 /** The status texts: whether edits are saved, how many rows are shown, and why there are none. */
 
-import { button, byId, fill, make } from "../../dom.js";
+import { byId, fill, make } from "../../dom.js";
 import { count, pluralize } from "../../format.js";
 import { repaintOn } from "../state/signal.js";
-import { toast, tryOrToast } from "./messages.js";
+import { actionButton, toast } from "./messages.js";
 import { showRefusedEdits } from "./refused-edits.js";
 
 /** @param {State} state */
@@ -63,13 +63,9 @@ function emptyMessage({ store, rowList }) {
     ];
   }
   const isSample = rowList.total < store.sheet.size;
-  const clear = button(
-    "button",
-    () => tryOrToast(() => rowList.clearFilters()),
-    "Clear the filters",
-  );
-  const showAll = () => tryOrToast(() => rowList.change({ scope: "all" }));
-  const widen = isSample && button("button", showAll, "Look in all rows");
+  const clear = actionButton("button", () => rowList.clearFilters(), "Clear the filters");
+  const showAll = () => rowList.change({ scope: "all" });
+  const widen = isSample && actionButton("button", showAll, "Look in all rows");
   return [
     make("h2", {}, isSample ? "No row of the sample matches" : "No row matches"),
     make("div", { className: "actions" }, clear, widen),

@@ -56,8 +56,7 @@ export class ViewSwitcher {
 
   /** @param {number} step */
   cycle(step) {
-    this.show(
-      VIEW_NAMES.at((VIEW_NAMES.indexOf(this.current) + step) % VIEW_NAMES.length) ?? "grid",
-    );
+    const index = VIEW_NAMES.indexOf(this.current) + step + VIEW_NAMES.length;
+    this.show(VIEW_NAMES[index % VIEW_NAMES.length]);
   }
 }
