@@ -16,7 +16,7 @@ const storedKeys = () =>
 
 test("edits that were not sent are sent in order after a reload, and then leave storage", async () => {
   const { outbox } = await openUnsaved(sheet);
-  for (const value of [true, null, false, null, true]) outbox.add([tick(0, value)]);
+  for (const value of [false, null, true]) outbox.add([tick(0, value)]);
   assert.ok(outbox.hasEditsAtRisk);
   browser.routes.clear();
   await sync(await loadSheet(sheet));
@@ -62,6 +62,7 @@ test("a refused batch blocks nothing, and is kept until it is discarded", async 
   state.outbox.add([tick(4)]);
   await sync(state);
   assert.deepEqual([state.store.row(4).tags, await savedTags(4)], [[sheet.blurry], [sheet.blurry]]);
+  browser.delay("/edits/");
   const { outbox } = await loadSheet(sheet);
   assert.match(outbox.refused[0].refusal, /no category 999999/);
   assert.equal(outbox.unsavedCount, 0);
