@@ -76,7 +76,7 @@ def _parse_labels(
         thresholds=options.threshold or {},
         positive_class=options.positive,
     )
-    kind = _choose_task_kind(source, options)(options.case, options.tolerance)
+    kind = _choose_task_kind(source, options)(options.case, options.tolerance).fitted_to(source)
     if not columns.prediction and not kind.can_predict_from_scores(source):
         raise missing_column(table, "prediction")
     parsed = kind.read(source)

@@ -88,6 +88,10 @@ class TaskKind(ABC):
     # Several models often give exactly the same answer, so a majority vote is meaningful.
     can_vote: ClassVar[bool] = True
 
+    def fitted_to(self, source: LabelSource) -> "TaskKind":
+        """Fill in the fields that depend on the whole file, so that any row can be scored alone."""
+        return self
+
     @abstractmethod
     def read(self, source: LabelSource) -> ParsedLabels:
         """Parse the labels and predictions of an imported file, or raise `Refused`."""

@@ -148,3 +148,12 @@ def test_a_regression_that_judges_itself_needs_no_tolerance_to_be_corrected(owne
     sheet = owner.sheet(files.to_csv(rows), task="regression", correct="correct", eyeball="all")
     sheet.judge(["0"], "mislabeled", corrected_label="2")
     assert sheet.ids(confirmed="true") == ["0"]
+
+
+def test_a_list_of_answers_is_scored_alike_whatever_else_is_corrected(owner, project):
+    pairs = [('["a", "b"]', "x"), ('["c"]', "z"), ('["d"]', "d")]
+    sheet = owner.sheet(rows_of(pairs, "blackbox"), project, task="text")
+    sheet.judge(["eyeball-0"], "mislabeled", corrected_label='["x", "y"]')
+    assert sheet.ids(confirmed="true") == ["eyeball-0"]
+    sheet.judge(["eyeball-1"], "mislabeled", corrected_label="w")
+    assert sheet.ids(confirmed="true") == ["eyeball-0"]
