@@ -9,13 +9,13 @@ import numpy as np
 from annotations.actions.locks import writing
 from annotations.actions.projects.events import log_event
 from annotations.errors import Refused
-from annotations.formats.media.files import audio_type
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.storable import storable
-from annotations.models import Change, Run, Split, Trial, TrialAnswer, User
+from annotations.models import Change, Run, Split, Trial, User
 from annotations.queries.labels.blind_columns import columns_to_show
 from annotations.queries.labels.scorers import split_scorer
 from annotations.queries.projects.runs import dev_of
+from annotations.queries.sheets.media import media_type
 from annotations.store import tables
 
 MAX_TRIAL_SIZE = 1000
@@ -42,9 +42,7 @@ def open_trial(run: Run, owner: User, size: int, columns: Sequence[str] | None =
     ]
     with writing(run.project_id):
         log_event(run.project_id, owner, f"asked for {len(items)} labels, to measure human level")
-        return Trial.objects.create(
-            project_id=run.project_id, source=dev, items=items, size=len(items)
-        )
+        return dev.trial_set.create(project_id=run.project_id, items=items, size=len(items))
 
 
 def answer_trial(trial: Trial, user: User, position: int, answer: str) -> None:
@@ -57,23 +55,14 @@ def answer_trial(trial: Trial, user: User, position: int, answer: str) -> None:
     label = scorer.parse(answer)
     if unknown := scorer.new_classes(label):
         raise Refused(f"“{unknown[0]}” is not one of the classes. Choose from the list.")
-    own_edits = Change.objects.filter(
-        sheet__project=trial.project_id,
-        author=user,
-        row__example__split="dev",
-        row__example__key=item["example"],
-    )
-    values = {
-        "answer": label,
-        "wrong": scorer.find_errors([item["label"]], [label])[0],
-        "seen": own_edits.exists(),
-    }
+    edits = Change.objects.filter(sheet__project=trial.project_id, author=user)
+    seen = edits.filter(row__example__split="dev", row__example__key=item["example"]).exists()
+    wrong = scorer.find_errors([item["label"]], [label])[0]
     with writing(trial.project_id):
         if trial.answers.filter(user=user).count() == trial.size:
             raise Refused("You have labelled them all, so your answers are final.")
-        TrialAnswer.objects.update_or_create(
-            trial=trial, user=user, position=position, defaults=values
-        )
+        values = {"answer": label, "wrong": wrong, "seen": seen}
+        trial.answers.update_or_create(user=user, position=position, defaults=values)
 
 
 def delete_trial(trial: Trial, owner: User) -> None:
@@ -83,6 +72,4 @@ def delete_trial(trial: Trial, owner: User) -> None:
 
 
 def _media_location(row: dict[str, Any], dev: Split) -> list[object]:
-    is_audio = dev.media_kind == "audio"
-    kind = audio_type(row[INPUT_PREFIX + dev.media_column]) if is_audio else "image"
-    return [row["media_offset"], row["media_length"], kind]
+    return [row["media_offset"], row["media_length"], media_type(dev, row)]

@@ -7,12 +7,12 @@ import pyarrow.compute as pc
 
 from annotations.actions.locks import writing
 from annotations.errors import Refused
-from annotations.formats.media.files import audio_type
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.storable import storable
 from annotations.models import Audit, AuditItem, Split
 from annotations.queries.labels.audits import sampling_job
 from annotations.queries.labels.blind_columns import columns_to_show
+from annotations.queries.sheets.media import media_type
 from annotations.store import files, media, sealed
 
 
@@ -70,5 +70,4 @@ def _copy_file(split: Split, row: dict[str, Any], folder: str, position: int) ->
         return ""
     content = sealed.original(split.folder, row["media_offset"], row["media_length"])
     media.save_audit_file(folder, position, content)
-    is_audio = split.media_kind == "audio"
-    return audio_type(row[INPUT_PREFIX + split.media_column]) if is_audio else "image"
+    return media_type(split, row)
