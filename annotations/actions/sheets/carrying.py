@@ -11,18 +11,13 @@ from annotations.actions.locks import writing
 from annotations.actions.operations.jobs import queue_for_sheet
 from annotations.actions.sheets.rows import commit_row_changes, get_or_create_rows, upsert
 from annotations.models import Cell, Change, Comment, Job, Opinion, Row, Run, Sheet
-from annotations.queries.sheets.carrying import (
-    Source,
-    carry_sources,
-    edited_on_own_sheet,
-    later_sheets,
-)
+from annotations.queries.sheets import carrying
 from annotations.queries.sheets.marks import table_of
 
 
 def queue_carry_to_newest_run(sheet: Sheet) -> None:
     """Have a worker bring the newest run up to date, since the list of projects shows it."""
-    later = later_sheets(sheet)
+    later = carrying.later_sheets(sheet)
     for newest in later.filter(split__in=later.order_by("-split").values("split")[:1]):
         if newest.carry_is_due:
             with writing(newest.project_id):
@@ -32,7 +27,7 @@ def queue_carry_to_newest_run(sheet: Sheet) -> None:
 def carry_marks_out_of(run: Run) -> None:
     """Before a run is deleted, its marks must reach the later sheets that nobody has read yet."""
     for sheet in Sheet.objects.filter(split__run=run, rows__isnull=False).distinct():
-        for later in later_sheets(sheet):
+        for later in carrying.later_sheets(sheet):
             carry_marks_into(later)
 
 
@@ -41,12 +36,14 @@ def carry_marks_into(sheet: Sheet) -> None:
     if not sheet.carry_is_due:
         return
     # The version was read before the sources, so a change in between leaves the sheet due.
-    version, sources = sheet.carry_version, carry_sources(sheet)
+    version, sources = sheet.carry_version, carrying.carry_sources(sheet)
     due = Sheet.objects.filter(id=sheet.id, signed_off=False, carried_version__lt=version)
     with writing(sheet.project_id):
         if not due.update(carried_version=version):
             return
-        edited_here = set(sheet.rows.filter(edited_on_own_sheet()).values_list("id", flat=True))
+        edited_here = set(
+            sheet.rows.filter(carrying.edited_on_own_sheet()).values_list("id", flat=True)
+        )
         edited_here.update(Opinion.objects.filter(row__sheet=sheet).values_list("row", flat=True))
         copier = _MarksCopier(sheet, [source.row.id for source in sources.values()])
         for key, row in get_or_create_rows(sheet, table_of(sheet).find(list(sources))).items():
@@ -76,22 +73,18 @@ class _MarksCopier:
         self._rows: list[Row] = []
         self._changes: list[Change] = []
 
-    def copy_row(self, row: Row, source: Source) -> None:
+    def copy_row(self, row: Row, source: carrying.Source) -> None:
         logged = len(self._changes)
         self._copy_cells(row, source)
         for key, comment in self._comments[source.row.id].items():
             current = self._comments[row.id].get(key)
-            if (
-                comment.text != (current.text if current else "")
-                and (row.id, key) not in self._edited
-            ):
-                copied = {
-                    name: getattr(comment, name) for name in ("author_id", "text", "reply_to")
-                }
-                self._new_comments.append(Comment(row=row, key=key, **copied))
-                self._log(
-                    row, comment=comment.text, comment_id=key, reply_to=comment.reply_to or None
-                )
+            old_text = current.text if current else ""
+            if comment.text != old_text and (row.id, key) not in self._edited:
+                text, reply_to = comment.text, comment.reply_to
+                copy = Comment(row=row, key=key, author_id=comment.author_id)
+                copy.text, copy.reply_to = text, reply_to
+                self._new_comments.append(copy)
+                self._log(row, comment=text, comment_id=key, reply_to=reply_to or None)
         review = (True, source.row.covers) if source.review_applies else (False, None)
         if review != (row.reviewed, row.covers):
             row.reviewed, row.covers = review
@@ -109,7 +102,7 @@ class _MarksCopier:
             upsert(Row, self._rows, ["id"], ["reviewed", "reviewed_by", "covers", "carried_from"])
             commit_row_changes(self._sheet, None, self._changes)
 
-    def _copy_cells(self, row: Row, source: Source) -> None:
+    def _copy_cells(self, row: Row, source: carrying.Source) -> None:
         """A no means nothing without its review, so without one only ticks are copied."""
         cells = self._cells[source.row.id]
         wanted = {
@@ -121,15 +114,9 @@ class _MarksCopier:
         for category in sorted({*wanted, *current}):
             original = wanted.get(category, Cell())
             if original.value != current.get(category, Cell()).value:
-                self._new_cells.append(
-                    Cell(
-                        row=row,
-                        category_id=category,
-                        value=original.value,
-                        author_id=original.author_id,
-                        origin=Cell.Origin.CARRIED,
-                    )
-                )
+                copy = Cell(row=row, category_id=category, origin=Cell.Origin.CARRIED)
+                copy.value, copy.author_id = original.value, original.author_id
+                self._new_cells.append(copy)
                 self._log(row, category=category, value=original.value)
 
     def _log(self, row: Row, **after: Any) -> None:

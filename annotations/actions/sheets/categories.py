@@ -36,21 +36,19 @@ def update_category(category: Category, author: User, **fields: Any) -> Category
             raise Refused(
                 f"“{category.name}” belongs to the pipeline. Change that on the Diagnose page."
             )
-        was_archived = category.archived
         for field, value in fields.items():
             setattr(category, field, value)
         save_category(category, author)
         if category.name != before["name"]:
             renamed = f"renamed the category “{before['name']}” to “{category.name}”"
             log_event(category.project_id, author, renamed)
-        if category.archived != was_archived:
+        if category.archived != before["archived"]:
             verb = "archived" if category.archived else "brought back"
             log_event(category.project_id, author, f"{verb} the category “{category.name}”")
             _log_archived_cells(category, author)
             if category.rule:
-                log_sheet_change(
-                    list(Sheet.objects.filter(project=category.project_id)), author, {"rules": True}
-                )
+                sheets = Sheet.objects.filter(project=category.project_id)
+                log_sheet_change(sheets, author, {"rules": True})
     return category
 
 
@@ -73,10 +71,7 @@ def _log_archived_cells(category: Category, author: User) -> None:
     """An archived category's cells are left out of every row, so those rows have changed."""
     cells = category.cells.filter(value__isnull=False).select_related("row__sheet")
     change = {"category": category.id, "by": "archive"}
-    commit_across_sheets(
-        author,
-        (
-            (cell.row, change | {"value": None if category.archived else cell.value})
-            for cell in cells
-        ),
+    changes = (
+        (cell.row, change | {"value": None if category.archived else cell.value}) for cell in cells
     )
+    commit_across_sheets(author, changes)

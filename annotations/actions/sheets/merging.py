@@ -28,9 +28,8 @@ def merge_categories(
         for row in changes.rows:
             in_source, in_target = changes.answer(row, source), changes.answer(row, target)
             merged = merged_answer(in_source, in_target, widened)
-            changes.set_cell(
-                row, target, merged.value, copied_from=source if merged.value else None
-            )
+            copied_from = source if merged.value else None
+            changes.set_cell(row, target, merged.value, copied_from)
             changes.set_covered(row, target, merged.covered)
             if in_target.value:
                 changes.set_cell(row, source, None)
@@ -43,9 +42,8 @@ def merge_categories(
         source.archived, source.merged_into, source.widened = True, target, widened
         save_category(source, author)
         changes.commit(author)
-        log_event(
-            source.project_id, author, f"merged the category “{source.name}” into “{target.name}”"
-        )
+        event = f"merged the category “{source.name}” into “{target.name}”"
+        log_event(source.project_id, author, event)
 
 
 def _merge_opinion(opinion: Opinion, source: int, target: int, widened: bool) -> None:
@@ -76,11 +74,10 @@ def split_category(
         if withheld_rows(sheet, author).exists():
             raise Refused("Give your second opinions first: some tags are hidden from you.")
         places = table_of(sheet).find(examples)
-        tagged = source.cells.filter(value=True, row__sheet=sheet)
+        tagged_cells = source.cells.filter(value=True, row__sheet=sheet)
+        tagged = tagged_cells.values_list("row__position", flat=True)
         moving = {position for position, _ in places.values()}
-        if set(examples) - places.keys() or moving - set(
-            tagged.values_list("row__position", flat=True)
-        ):
+        if set(examples) - places.keys() or moving - set(tagged):
             raise Refused(
                 f"Only rows of this sheet that are tagged “{source.name}” can be split off."
             )
@@ -97,9 +94,8 @@ def split_category(
                 changes.set_cell(row, part, False)
             changes.set_covered(row, part, answer.covered)
         changes.commit(author)
-        log_event(
-            source.project_id, author, f"split the category “{part.name}” off “{source.name}”"
-        )
+        event = f"split the category “{part.name}” off “{source.name}”"
+        log_event(source.project_id, author, event)
     return part
 
 
@@ -110,10 +106,8 @@ class _RowChanges:
         # Found by example, to include the runs in the trash, which may be restored.
         self.rows = list(Row.objects.filter(example__project=project_id).select_related("sheet"))
         self._reason = reason
-        self._stored = {
-            (cell.row_id, cell.category_id): cell
-            for cell in Cell.objects.filter(category__in=categories)
-        }
+        cells = Cell.objects.filter(category__in=categories)
+        self._stored = {(cell.row_id, cell.category_id): cell for cell in cells}
         self._cells: list[Cell] = []
         self._covered: list[Row] = []
         self._changes: list[tuple[Row, dict[str, object]]] = []

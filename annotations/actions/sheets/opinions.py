@@ -118,15 +118,10 @@ class BlindEdits:
                     "opinion first, and then try again."
                 )
         elif edit.blind:
-            given = any(
-                opinion.row_id == row.id and self._author and opinion.author_id == self._author.id
-                for opinion in self._opinions
-            )
-            raise Refused(
-                "Your second opinion was already given, and cannot be changed."
-                if given
-                else "The request for your second opinion was withdrawn."
-            )
+            opinions = {(opinion.row_id, opinion.author_id) for opinion in self._opinions}
+            if self._author and (row.id, self._author.id) in opinions:
+                raise Refused("Your second opinion was already given, and cannot be changed.")
+            raise Refused("The request for your second opinion was withdrawn.")
         elif run := self._runs_owed.get(row.example_id):
             # It would overwrite marks that its author cannot see.
             raise Refused(

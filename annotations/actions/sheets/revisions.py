@@ -1,6 +1,6 @@
 """Raise a sheet's revision and log why. Call these inside `writing`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from annotations.actions.operations.jobs import queue_for_sheet
@@ -30,7 +30,7 @@ def commit_changes(sheet: Sheet, author: User | None, changes: Sequence[Change])
     return sheet.revision
 
 
-def log_sheet_change(sheets: Sequence[Sheet], author: User | None, change: dict[str, Any]) -> None:
+def log_sheet_change(sheets: Iterable[Sheet], author: User | None, change: dict[str, Any]) -> None:
     """Log a change that concerns whole sheets, not one of their rows."""
     # The newest first, since people are likeliest to be waiting for its report.
     for sheet in sorted(sheets, key=lambda sheet: -sheet.id):
@@ -39,6 +39,5 @@ def log_sheet_change(sheets: Sequence[Sheet], author: User | None, change: dict[
 
 def log_runs_changed(project_id: int) -> None:
     """Every sheet's report uses the gap between the best runs to advise on cleaning labels."""
-    log_sheet_change(
-        list(Sheet.objects.filter(project=project_id, kind=Sheet.Kind.ERRORS)), None, {"runs": True}
-    )
+    sheets = Sheet.objects.filter(project=project_id, kind=Sheet.Kind.ERRORS)
+    log_sheet_change(sheets, None, {"runs": True})

@@ -16,7 +16,6 @@ def prepare_thumbnails(sheet: Sheet) -> None:
         offset, length = row.get("media_offset", 0), row.get("media_length")
         if length and media.thumbnail(folder, offset) is None:
             with suppress(Unreadable):
-                picture = images.render(
-                    media.original(folder, offset, length), images.THUMBNAIL_SIDE
-                )
+                original = media.original(folder, offset, length)
+                picture = images.render(original, images.THUMBNAIL_SIDE)
                 media.save_thumbnail(folder, offset, picture.content)

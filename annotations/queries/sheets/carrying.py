@@ -10,12 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotations.formats.inputs.identity import (
-    changed_inputs,
-    identifying_text_columns,
-    mostly_relabelled,
-    shared_inputs,
-)
+from annotations.formats.inputs import identity
 from annotations.formats.inputs.long_texts import shorten_long_inputs
 from annotations.formats.table import INPUT_PREFIX
 from annotations.models import Cell, Change, Comment, Row, Sheet, Split
@@ -98,41 +93,34 @@ def _shared_examples(old: Sheet, new: Sheet, keys: list[str]) -> Iterator[tuple[
     others = table_of(new).table["example"][:ROWS_TO_COMPARE_COLUMNS].to_pylist()
     before, after = _aligned(old, new, [*places, *(key for key in others if key not in places)])
     with_media = all("media_length" in each.column_names for each in (before, after))
-    inputs = shared_inputs(new.split.inputs, old.split.inputs)
+    inputs = identity.shared_inputs(new.split.inputs, old.split.inputs)
     inputs = [name for name in inputs if not with_media or name != new.split.media_column]
-    input_changed = changed_inputs(before, after, inputs, with_media)
+    input_changed = identity.changed_inputs(before, after, inputs, with_media)
     known = pa.concat_arrays([after[name].combine_chunks() for name in ("label", "prediction")])
     scorer = Scorer(new.split.task_kind, known)
     relabelled, prediction_changed = (
         np.asarray(pc.not_equal(*scorer.align(before[name], after[name])))
         for name in ("label", "prediction")
     )
-    if mostly_relabelled(relabelled):
+    if identity.mostly_relabelled(relabelled):
         return
     ids_moved = input_changed.any() and _ids_moved(old.split, new.split, before, after)
     for index, key in enumerate(places):
-        changed = input_changed[index] or (
-            with_media
-            and _media_differs(
-                old.split, new.split, *(t.slice(index, 1).to_pylist()[0] for t in (before, after))
-            )
-        )
+        changed = input_changed[index]
+        if with_media and not changed:
+            rows = (table.slice(index, 1).to_pylist()[0] for table in (before, after))
+            changed = _media_differs(old.split, new.split, *rows)
         # If both the input and the label differ, it is a different example with the same id.
         if not (changed and (relabelled[index] or ids_moved)):
-            yield (
-                key,
-                not (
-                    changed
-                    or relabelled[index]
-                    or prediction_changed[index]
-                    or old.kind != new.kind
-                ),
-            )
+            differs = changed or relabelled[index] or prediction_changed[index]
+            yield key, not differs and old.kind == new.kind
 
 
 def _ids_moved(old: Split, new: Split, before: pa.Table, after: pa.Table) -> bool:
     """Whether a text that has changed is in the other run too, under another id."""
-    for name in identifying_text_columns(after, shared_inputs(new.inputs, old.inputs))[:1]:
+    for name in identity.identifying_text_columns(
+        after, identity.shared_inputs(new.inputs, old.inputs)
+    )[:1]:
         column = INPUT_PREFIX + name
         differs = pc.not_equal(before[column], after[column])
         for changed, other in ((before, new), (after, old)):

@@ -63,15 +63,10 @@ def _compare(sheet: Sheet, reader: User, table: Table) -> dict[str, list[dict[st
                 f"“{unreadable}” on {table.place(row)} is not a yes, a no or a verdict."
             ) from None
         for difference in differences:
-            (uncertain if difference.uncertain else changes).append(
-                {
-                    "position": position,
-                    "column": difference.column,
-                    "before": difference.before,
-                    "after": difference.after,
-                    "conflict": difference.conflict,
-                    "edit": difference.edit | {"example": cells["id"]},
-                }
+            entry = {"position": position, **vars(difference)}
+            entry["edit"] = entry.pop("edit") | {"example": cells["id"]}
+            (uncertain if entry.pop("uncertain") else changes).append(
+                {"position": position} | entry
             )
         if len(changes) + len(uncertain) > MAX_CHANGES:
             raise Refused(
@@ -121,9 +116,8 @@ def _match_columns(
     """
     project = {each.id: each for each in Category.objects.filter(project=sheet.project_id)}
     exported = {name: id_ for state in states for id_, name in state.columns.items()}
-    by_name = {each.name: id_ for id_, each in project.items()} | {
-        n: id_ for id_, n in names.items()
-    }
+    by_name = {category.name: id_ for id_, category in project.items()}
+    by_name |= {name: id_ for id_, name in names.items()}
     # A file that does not say what it was exported for may still use a former name.
     past_names = {} if exported else _categories_by_past_name(sheet)
     by_name = {name: min(ids) for name, ids in past_names.items()} | by_name

@@ -42,10 +42,8 @@ ADDED = {
 
 def export_sheet(sheet: Sheet, reader: User, positions: tables.Positions, suffix: str) -> Export:
     columns = _ExportColumns(sheet, reader)
-    stored = table_of(sheet).batches(positions)
-    export = Export(
-        columns.batches(sheet, stored), columns.typed, len(positions), settings.FILE_UPLOAD_TEMP_DIR
-    )
+    batches = columns.batches(sheet, table_of(sheet).batches(positions))
+    export = Export(batches, columns.typed, len(positions), settings.FILE_UPLOAD_TEMP_DIR)
     return _for_workbook(export, sheet, reader) if suffix == "xlsx" else export
 
 
@@ -96,13 +94,12 @@ def _column_names(sheet: Sheet) -> tuple[dict[str, str], dict[int, str]]:
         return name
 
     inputs = {name: unique(name, "input") for name in sheet.split.inputs}
-    return inputs, {
-        each["id"]: unique(each["name"], "category") for each in sheet_categories(sheet)
-    }
+    categories = {each["id"]: unique(each["name"], "category") for each in sheet_categories(sheet)}
+    return inputs, categories
 
 
 def _for_workbook(export: Export, sheet: Sheet, reader: User) -> Export:
-    """Add the pictures and, unless they are stale or withheld, the sample's figures."""
+    """Add the pictures and, unless they are stale or withheld, the sample's statistics."""
 
     def thumbnail(example: str) -> bytes | None:
         with suppress(NotFound):
@@ -114,9 +111,8 @@ def _for_workbook(export: Export, sheet: Sheet, reader: User) -> Export:
     if report is None or sheet.kind != Sheet.Kind.ERRORS:
         return export
     if report.stale:
-        return replace(
-            export, findings=[["The figures were being updated. Export again for them."]]
-        )
+        notice = "The figures were being updated. Export again for them."
+        return replace(export, findings=[[notice]])
     names = category_columns(sheet)
     shares = {
         names[each.id]: each.share.value if each.share else None for each in report.all_categories
@@ -145,9 +141,8 @@ class _ExportColumns:
         touched = pa.array(np.fromiter(marks, np.int64))
 
         def joined(batch: pa.Table) -> pa.Table:
-            marks_columns = added.take(
-                pc.index_in(batch["position"], touched).fill_null(len(marks))
-            )
+            indices = pc.index_in(batch["position"], touched).fill_null(len(marks))
+            marks_columns = added.take(indices)
             in_sample = pc.less(batch["position"], sheet.sample if sheet else 0).cast(pa.int8())
             position = batch["position"].cast(pa.string())
             state = pc.binary_join_element_wise(marks_columns[export_state.COLUMN], position, "")

@@ -81,9 +81,8 @@ def rows_where_model_was_right(marks: dict[int, Marks], sheet: Sheet) -> list[in
     # With two classes, the right label can only be the other one.
     right = predicted.keys() - typed.keys() if sheet.split.implies_corrections else set()
     if typed:
-        wrong = split_scorer(sheet.split).find_errors(
-            [*typed.values()], [predicted[position] for position in typed]
-        )
+        predictions = [predicted[position] for position in typed]
+        wrong = split_scorer(sheet.split).find_errors([*typed.values()], predictions)
         right |= {position for position, is_wrong in zip(typed, wrong, strict=True) if not is_wrong}
     return sorted(right)
 
@@ -94,31 +93,24 @@ def table_of(sheet: Sheet) -> SheetTable:
 
 def opinions_owed_by(project_id: int, reader: User) -> QuerySet[Opinion]:
     """The opinions that the reader owes, on any sheet of the project."""
-    return Opinion.objects.filter(
-        row__sheet__project=project_id, author=reader, covers__isnull=True
-    )
+    owed = Opinion.objects.filter(author=reader, covers__isnull=True)
+    return owed.filter(row__sheet__project=project_id)
 
 
 def withheld_rows(sheet: Sheet, reader: User) -> QuerySet[Row]:
     """The sheet's rows whose example the reader owes an opinion on, here or on another sheet."""
-    return sheet.rows.filter(
-        example__in=opinions_owed_by(sheet.project_id, reader).values("row__example")
-    )
+    owed = opinions_owed_by(sheet.project_id, reader)
+    return sheet.rows.filter(example__in=owed.values("row__example"))
 
 
 def marks_at(sheet: Sheet, reader: User | None, positions: Sequence[int]) -> dict[int, Marks]:
     if sheet.signed_off:
         frozen = sheet.sign_off.marks
-        marks = {
-            position: Marks(**frozen[str(position)])
-            for position in positions
-            if str(position) in frozen
-        }
+        marks = {at: Marks(**frozen[str(at)]) for at in positions if str(at) in frozen}
     else:
         examples = table_of(sheet).take(positions, ["example"])["example"].to_pylist()
-        marks = _read_marks(
-            sheet, reader, {"position__in": positions}, {"example__key__in": examples}
-        )
+        row_filter, verdict_filter = {"position__in": positions}, {"example__key__in": examples}
+        marks = _read_marks(sheet, reader, row_filter, verdict_filter)
     return _with_rules(_withhold(marks, sheet, reader), sheet, positions)
 
 
@@ -130,10 +122,7 @@ def all_marks(sheet: Sheet, reader: User | None, rows: int) -> dict[int, Marks]:
 def marks_without_rules(sheet: Sheet, reader: User | None, rows: int) -> dict[int, Marks]:
     """People's own marks on the first `rows` rows."""
     if sheet.signed_off:
-        marks = {
-            int(position): Marks(**row_marks)
-            for position, row_marks in sheet.sign_off.marks.items()
-        }
+        marks = {int(position): Marks(**row) for position, row in sheet.sign_off.marks.items()}
     else:
         marks = _read_marks(sheet, reader, {"position__lt": rows}, {})
     wanted = {position: row_marks for position, row_marks in marks.items() if position < rows}
@@ -166,9 +155,8 @@ def _read_marks(
     # Rows come first, so that no part is older than the revision that it is sent with.
     rows = Row.objects.filter(sheet=sheet, **row_filter)
     unsettled = set()
-    for position, revision, reviewed, covers, settled, carried_from in rows.values_list(
-        "position", "revision", "reviewed", "covers", "settled", "carried_from"
-    ):
+    columns = ("position", "revision", "reviewed", "covers", "settled", "carried_from")
+    for position, revision, reviewed, covers, settled, carried_from in rows.values_list(*columns):
         marks[position] = Marks(revision, reviewed, covers, carried_from=carried_from or None)
         if not settled:
             unsettled.add(position)
@@ -188,16 +176,10 @@ def _with_rules(
         return marks
 
     def filled(row_marks: Marks, answers: tuple[int, ...]) -> Marks:
-        known = {
-            category: yes for category, yes in zip(rules, answers, strict=True) if yes != UNKNOWN
-        }
-        tags, cleared = (
-            sorted(
-                {*by_hand} - known.keys()
-                | {category for category, yes in known.items() if yes == side}
-            )
-            for by_hand, side in ((row_marks.tags, 1), (row_marks.cleared, 0))
-        )
+        known = {rule: yes for rule, yes in zip(rules, answers, strict=True) if yes != UNKNOWN}
+        matched = {category for category, yes in known.items() if yes}
+        tags = sorted({*row_marks.tags} - known.keys() | matched)
+        cleared = sorted({*row_marks.cleared, *known} - matched)
         return replace(row_marks, tags=tags, cleared=cleared, ruled=sorted(known))
 
     untouched = cache(lambda answers: filled(Marks(), answers))
@@ -215,9 +197,8 @@ def _add_cells_and_comments(marks: dict[int, Marks], by_row: Lookups) -> None:
     for position, category, yes in answers:
         (marks[position].tags if yes else marks[position].cleared).append(category)
     comments = Comment.objects.filter(**by_row).exclude(text="").order_by("id")
-    for position, key, author, text, reply_to in comments.values_list(
-        "row__position", "key", "author__username", "text", "reply_to"
-    ):
+    stored = comments.values_list("row__position", "key", "author__username", "text", "reply_to")
+    for position, key, author, text, reply_to in stored:
         comment = CommentInfo(id=key, author=author, text=text, reply_to=reply_to or None)
         marks[position].comments.append(comment)
 
@@ -244,10 +225,8 @@ def _rejected_labels(sheet: Sheet) -> dict[tuple[str, str], str]:
     rejected = Correction.objects.filter(
         project=sheet.project_id, split=sheet.split.name, audit=None, approved=False
     )
-    return {
-        (example, old): new
-        for example, old, new in rejected.values_list("example", "old_label", "new_label")
-    }
+    labels = rejected.values_list("example", "old_label", "new_label")
+    return {(example, old): new for example, old, new in labels}
 
 
 def _add_opinions(
@@ -255,9 +234,8 @@ def _add_opinions(
 ) -> None:
     given = defaultdict(list)
     opinions = Opinion.objects.filter(covers__isnull=False, **by_row).order_by("id")
-    for position, author, tags, covers in opinions.values_list(
-        "row__position", "author__username", "tags", "covers"
-    ):
+    stored = opinions.values_list("row__position", "author__username", "tags", "covers")
+    for position, author, tags, covers in stored:
         given[position].append(OpinionInfo(author=author, tags=tags, covers=covers or []))
     for position, votes in given.items():
         # Whoever reviews the row must not see an opinion first.

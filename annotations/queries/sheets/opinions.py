@@ -57,10 +57,6 @@ def rows_to_ask_about(sheet: Sheet, person: User | None) -> list[Row]:
     if person is None:
         return list(rows)
     edits = Change.objects.filter(author=person, row__example__project=sheet.project_id)
-    return list(
-        rows.exclude(
-            example__in=edits.exclude(after__has_any_keys=["by", "opinion"]).values("row__example")
-        )
-        .exclude(example__sightings__user=person)
-        .exclude(example__rows__opinions__author=person)
-    )
+    edited = edits.exclude(after__has_any_keys=["by", "opinion"]).values("row__example")
+    unseen = rows.exclude(example__in=edited).exclude(example__sightings__user=person)
+    return list(unseen.exclude(example__rows__opinions__author=person))

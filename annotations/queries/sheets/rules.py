@@ -77,15 +77,13 @@ def _at_fault(table: SheetTable, split: Split, group: str, rule: Rule) -> Answer
         sign = 1 if rule["higher_is_better"] else -1
         reference, returned = (sign * _scores(column(name)) for name in rule["columns"])
         return search_at_fault(reference, returned)
-    return stage_at_fault(
-        np.column_stack([right_if_perfect(name, table, split) for name in rule["columns"]])
-    )
+    right = [right_if_perfect(name, table, split) for name in rule["columns"]]
+    return stage_at_fault(np.column_stack(right))
 
 
 def _scores(texts: pa.Array) -> NDArray[np.float64]:
     """An output that the scoring function rules out has a log probability of minus infinity."""
     words = pc.utf8_lower(texts)
-    below, above = (
-        pc.match_substring_regex(words, f"^{sign}inf(inity)?$") for sign in ("-", r"\+?")
-    )
+    below = pc.match_substring_regex(words, "^-inf(inity)?$")
+    above = pc.match_substring_regex(words, r"^\+?inf(inity)?$")
     return np.select([np.asarray(below), np.asarray(above)], [-1e300, 1e300], parse_floats(texts))

@@ -15,11 +15,8 @@ from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import parse_numbers
 from annotations.models import Category, Comment, Sheet, User, Verdict
 from annotations.queries.compare.other_run import other_answers
+from annotations.queries.explore import suggested_orders
 from annotations.queries.explore.explorations import stored_exploration
-from annotations.queries.explore.suggested_orders import (
-    similarity_to_category,
-    suspect_label_scores,
-)
 from annotations.queries.sheets.categories import sheet_categories
 from annotations.queries.sheets.conditions import rows_matching
 from annotations.queries.sheets.marks import (
@@ -84,16 +81,13 @@ def select(sheet: Sheet, reader: User, filters: RowFilter) -> Positions:
         if (value := getattr(filters, column)) is not None:
             selected &= np.asarray(pc.equal(table.table[column][:rows], value))
     if filters.search:
-        selected &= table.containing(filters.search, rows) | _commented(
-            sheet, reader, filters.search, rows
-        )
+        in_comments = _commented(sheet, reader, filters.search, rows)
+        selected &= table.containing(filters.search, rows) | in_comments
     for test in _mark_tests(sheet, filters):
         selected &= _per_row(marks(), rows, test).astype(bool)
     if filters.confirmed is not None:
-        selected &= (
-            np.isin(np.arange(rows), rows_where_model_was_right(marks(), sheet))
-            == filters.confirmed
-        )
+        confirmed = np.isin(np.arange(rows), rows_where_model_was_right(marks(), sheet))
+        selected &= confirmed == filters.confirmed
     selected &= _matches_analyses(sheet, filters)[:rows]
     positions = np.flatnonzero(selected)
 
@@ -129,10 +123,10 @@ def _matches_analyses(sheet: Sheet, filters: RowFilter) -> Flags:
 def _suggested_scores(sheet: Sheet, reader: User, name: str) -> Floats | None:
     kind, _, category = name.partition(".")
     if kind == "like" and category.isdecimal():
-        return similarity_to_category(sheet, reader, int(category))
+        return suggested_orders.similarity_to_category(sheet, reader, int(category))
     if name != "suspect":
         return None
-    if (scores := suspect_label_scores(sheet)) is None:
+    if (scores := suggested_orders.suspect_label_scores(sheet)) is None:
         raise Refused(
             "Suspect labels are among errors that have a confidence or class probabilities."
         )
@@ -179,13 +173,9 @@ def _commented(sheet: Sheet, reader: User, text: str, rows: int) -> Flags:
     comments = Comment.objects.filter(row__sheet=sheet, row__position__lt=rows)
     comments = comments.exclude(row__in=withheld_rows(sheet, reader))
     matches, lowered = np.zeros(rows, bool), text.lower()
-    matches[
-        [
-            position
-            for position, comment in comments.values_list("row__position", "text")
-            if lowered in comment.lower()
-        ]
-    ] = True
+    for position, comment in comments.values_list("row__position", "text"):
+        if lowered in comment.lower():
+            matches[position] = True
     return matches
 
 
@@ -202,10 +192,8 @@ def _file_column(sheet: Sheet, name: str) -> str:
         return name
     if name.startswith("inputs.") and name.removeprefix("inputs.") in sheet.split.inputs:
         return INPUT_PREFIX + name.removeprefix("inputs.")
-    choices = ", ".join(
-        [*FILE_ORDERINGS, *MARK_ORDERINGS, "inputs.NAME", "category.ID", "like.ID", "suspect"]
-    )
-    raise Refused(f"Rows cannot be ordered by “{name}”. Use one of: {choices}.")
+    choices = [*FILE_ORDERINGS, *MARK_ORDERINGS, "inputs.NAME", "category.ID", "like.ID", "suspect"]
+    raise Refused(f"Rows cannot be ordered by “{name}”. Use one of: {', '.join(choices)}.")
 
 
 def _ranks(table: SheetTable, column: str, descending: bool) -> NDArray[np.int64]:

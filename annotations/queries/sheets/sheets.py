@@ -12,14 +12,8 @@ from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import parse_numbers
 from annotations.models import Sheet, Split, User
 from annotations.queries.labels.scorers import split_scorer
+from annotations.queries.sheets import marks
 from annotations.queries.sheets.categories import sheet_categories
-from annotations.queries.sheets.marks import (
-    Marks,
-    marks_at,
-    opinions_owed_by,
-    table_of,
-    withheld_rows,
-)
 from annotations.store.tables import references, sheet_table
 
 
@@ -66,25 +60,23 @@ def describe_rows(
     sheet: Sheet, reader: User, positions: Sequence[int], media_url: str
 ) -> list[dict[str, Any]]:
     """`media_url` is the sheet's media address, to which each row adds its example."""
-    marks, untouched = marks_at(sheet, reader, positions), Marks()
+    stored_marks, untouched = marks.marks_at(sheet, reader, positions), marks.Marks()
     return [
         {
             **describe_example(sheet.split, stored, media_url),
             "position": stored["position"],
             "in_sample": stored["position"] < sheet.sample,
-            **vars(marks.get(stored["position"], untouched)),
+            **vars(stored_marks.get(stored["position"], untouched)),
         }
-        for stored in table_of(sheet).records(positions)
+        for stored in marks.table_of(sheet).records(positions)
     ]
 
 
 def describe_references(sheet: Sheet, label: str, media_url: str) -> list[dict[str, Any]]:
     """A few open examples of the class that the model got right."""
-    examples = (
-        references(sheet.split.folder).get(label, [])
-        if sheet.split.task_kind.has_single_class
-        else []
-    )
+    if not sheet.split.task_kind.has_single_class:
+        return []
+    examples = references(sheet.split.folder).get(label, [])
     return [describe_example(sheet.split, stored, media_url) for stored in examples]
 
 
@@ -96,12 +88,12 @@ def class_names_of(split: Split) -> list[str]:
 def numeric_inputs(split: Split) -> list[str]:
     """The input columns whose cells are numbers in the first 100 errors."""
     rows = sheet_table(split.folder, Sheet.Kind.ERRORS).table[:100]
-    return [
-        name
-        for name in split.inputs
-        if parse_numbers(clean_cells(rows[INPUT_PREFIX + name], name in split.typed_inputs))[1]
-        is None
-    ]
+
+    def is_numeric(name: str) -> bool:
+        cells = clean_cells(rows[INPUT_PREFIX + name], name in split.typed_inputs)
+        return parse_numbers(cells)[1] is None
+
+    return list(filter(is_numeric, split.inputs))
 
 
 def is_fully_reviewed(sheet: Sheet) -> bool:
@@ -111,8 +103,8 @@ def is_fully_reviewed(sheet: Sheet) -> bool:
 
 def progress_of(sheet: Sheet, reader: User) -> dict[str, list[int]]:
     """The positions that are reviewed, and those on which the reader owes an opinion."""
-    owed = opinions_owed_by(sheet.project_id, reader).filter(row__sheet=sheet)
-    reviewed = sheet.rows.filter(reviewed=True).exclude(id__in=withheld_rows(sheet, reader))
+    owed = marks.opinions_owed_by(sheet.project_id, reader).filter(row__sheet=sheet)
+    reviewed = sheet.rows.filter(reviewed=True).exclude(id__in=marks.withheld_rows(sheet, reader))
     return {
         "reviewed": list(reviewed.values_list("position", flat=True)),
         "blind": list(owed.values_list("row__position", flat=True)),
@@ -128,11 +120,8 @@ def describe_example(split: Split, stored: dict[str, Any], media_url: str) -> di
         # Browsers cache media, and another server's sheet can have the same address.
         url = f"{media_url}?v={split.folder[-8:]}&example={quote(stored['example'], safe='')}"
     thumbnail = url and f"{url}&size=thumbnail"
-    if (
-        split.media_origins
-        and url_origin(address := stored[INPUT_PREFIX + split.media_column] or "")
-        in split.run.project.allowed_origins
-    ):
+    address = (stored[INPUT_PREFIX + split.media_column] or "") if split.media_origins else ""
+    if address and url_origin(address) in split.run.project.allowed_origins:
         url = thumbnail = address.strip()
     image = url if split.media_kind == "image" else None
     return {
