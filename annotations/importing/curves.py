@@ -53,8 +53,6 @@ def read_curve(table: Table, run: str) -> list[dict[str, Any]]:
     for row in np.flatnonzero(rows).tolist():
         if (size := read_whole_number(sizes[row])) is None or size > MAX_SIZE:
             raise Refused(f"The size “{sizes[row]}” on {table.place(row)} is not a whole number.")
-        rates = {
-            role: float(values[row]) for role, values in errors.items() if not np.isnan(values[row])
-        }
-        points.append({"size": size} | rates)
+        rates = {role: float(values[row]) for role, values in errors.items()}
+        points.append({"size": size} | {role: r for role, r in rates.items() if not np.isnan(r)})
     return points

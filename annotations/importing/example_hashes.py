@@ -103,6 +103,11 @@ def hash_examples(
     features = {name for name in inputs if name != media_column and not may_be_model_output(name)}
     max_columns = min(MAX_COLUMNS, max(MIN_COLUMNS, MAX_CELLS // max(1, len(media))))
     rows_seen = 0
+
+    def priority(name: str) -> tuple[bool, bool, bool, int]:
+        distinct = len(pd.unique(np.concatenate(columns[name])))
+        return name == media_column, text_votes[name] > 0, name in features, distinct
+
     for batch in batches:
         ids = as_array(batch["example"])
         arrays["exact_ids"].append(_hash_bytes(ids.cast(pa.binary()).to_numpy(False)))
@@ -119,16 +124,7 @@ def hash_examples(
                 text_votes[name] += _text_votes(cells[:100]) if name != media_column else 0
         rows_seen += len(batch)
         if len(columns) > max_columns and rows_seen >= min(SAMPLE_ROWS, len(media)):
-            ranks = {
-                name: (
-                    name == media_column,
-                    text_votes[name] > 0,
-                    name in features,
-                    _n_unique(parts),
-                )
-                for name, parts in columns.items()
-            }
-            kept = set(sorted(columns, key=ranks.__getitem__, reverse=True)[:max_columns])
+            kept = set(sorted(columns, key=priority, reverse=True)[:max_columns])
             columns = {name: parts for name, parts in columns.items() if name in kept}
     return ExampleHashes(
         media=media,
@@ -193,15 +189,12 @@ def mix_with_column(column: str, hashes: Hashes) -> Hashes:
 def _normalized_texts(texts: pa.Array) -> NDArray[np.object_]:
     """Lower the case and remove white space. ASCII is done in one call, which is much faster."""
     # No UTF-8 text holds the byte FF.
-    joined = pc.binary_join(
-        pa.ListArray.from_arrays([0, len(texts)], texts.cast(pa.binary())), b"\xff"
-    )
+    as_list = pa.ListArray.from_arrays([0, len(texts)], texts.cast(pa.binary()))
+    joined = pc.binary_join(as_list, b"\xff")
     parts = joined[0].as_py().translate(_ASCII_LOWER, _ASCII_SPACES).split(b"\xff")
     normalized = np.array(parts[: len(texts)], object)
-    non_ascii = ~np.asarray(pc.string_is_ascii(texts))
-    for index, text in zip(
-        np.flatnonzero(non_ascii), texts.filter(non_ascii).to_pylist(), strict=True
-    ):
+    non_ascii = np.flatnonzero(~np.asarray(pc.string_is_ascii(texts)))
+    for index, text in zip(non_ascii, texts.take(non_ascii).to_pylist(), strict=True):
         normalized[index] = "".join(unicodedata.normalize("NFKC", text).casefold().split()).encode()
     return normalized
 
@@ -217,7 +210,3 @@ def _text_votes(cells: pa.Array) -> int:
     sizes = np.asarray(pc.binary_length(cells))
     text = (sizes >= MIN_TEXT_BYTES) & ~np.asarray(pc.match_substring_regex(cells, NUMBER_OR_TIME))
     return int(2 * text.sum() - (sizes > 0).sum())
-
-
-def _n_unique(parts: list[Hashes]) -> int:
-    return len(pd.unique(np.concatenate(parts)))

@@ -110,9 +110,9 @@ class _Comparison:
 
     @property
     def by_inputs(self) -> bool:
-        return bool(self._main_inputs) or any(
-            variety(old) >= MIN_VARIETY for old, *_ in self._feature_hashes
-        )
+        if self._main_inputs:
+            return True
+        return any(variety(old) >= MIN_VARIETY for old, *_ in self._feature_hashes)
 
     def pairings(self, same_id: Rows) -> Iterator[Rows]:
         """Yield each credible way to pair the rows, the most exact first."""
@@ -133,15 +133,14 @@ class _Comparison:
         new_varied = [new.ids, *(new.columns[n] for n in _most_varied(new))]
         for name in dict.fromkeys([None, *self._texts, *_most_varied(old)]):
             lookup = self.lookup(old.ids if name is None else old.columns[name])
-            is_text, is_name = name in self._texts, name in (None, old.media_column)
+            is_id, is_text = name is None, name in self._texts
+            is_name = is_id or name == old.media_column
             same_named = [new.columns[name]] if is_text and name in new.columns else []
             for values in {id(column): column for column in (*same_named, *new_varied)}.values():
                 rows = lookup.find(values)
                 if is_text:
                     yield rows
-                elif self.confirmed(rows, is_name) or (
-                    name is None and self._distinctive_ids(rows)
-                ):
+                elif self.confirmed(rows, is_name) or (is_id and self._distinctive_ids(rows)):
                     yield self._drop_changed_inputs(rows)
 
     def _by_features(self) -> Iterator[Rows]:
@@ -149,9 +148,8 @@ class _Comparison:
             lower_variety = min(variety(old_values), variety(new_values))
             if lower_variety >= MIN_VARIETY:
                 rows = self.lookup(old_values).find(new_values)
-                if (is_complete and lower_variety >= DISTINCT_SHARE) or self.confirmed(
-                    rows, is_name=False
-                ):
+                is_proof = is_complete and lower_variety >= DISTINCT_SHARE
+                if is_proof or self.confirmed(rows, is_name=False):
                     yield rows
 
     def _drop_changed_inputs(self, rows: Rows) -> Rows:
@@ -268,9 +266,7 @@ def _agree(old: Hashes, new: Hashes, rows: Rows) -> bool:
 
 
 def _chance_to_differ(old: Hashes, new: Hashes) -> float:
-    before, after = (
-        pd.Series(_sample(values)).value_counts(normalize=True) for values in (old, new)
-    )
+    before, after = (pd.Series(_sample(side)).value_counts(normalize=True) for side in (old, new))
     return max(0.0, 1 - float((before * after).sum()))
 
 

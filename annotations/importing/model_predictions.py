@@ -62,16 +62,13 @@ def read_models(
     media = table.embedded[1] if table.embedded else media
     options, reused, choices = resolve_options(options, table, last_choices)
     models = []
-    for model in split_by_model(table, options):
-        predictions = read_predictions(model.table, model.options)
+    for name, model_table, model_options in split_by_model(table, options):
+        predictions = read_predictions(model_table, model_options)
         ids, labels = predictions.ids, predictions.labels
         digests = {
             split: example_hashes.ids_and_labels_digest(ids.filter(rows), labels.filter(rows))
             for split, rows in predictions.splits.items()
         }
-        models.append(
-            ModelPredictions(
-                model.name, predictions, digests, model.options, reused, choices, media
-            )
-        )
+        model = ModelPredictions(name, predictions, digests, model_options, reused, choices, media)
+        models.append(model)
     return models

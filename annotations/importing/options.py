@@ -142,9 +142,7 @@ class ImportOptions:
     )
 
 
-DESCRIPTIONS = {
-    option.name: str(option.metadata["description"]) for option in fields(ImportOptions)
-}
+DESCRIPTIONS: dict[str, str] = {f.name: f.metadata["description"] for f in fields(ImportOptions)}
 
 
 def parse_options(given: Mapping[str, Any]) -> ImportOptions:

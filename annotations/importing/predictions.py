@@ -90,10 +90,8 @@ def read_predictions(table: Table, options: ImportOptions) -> Predictions:
             "option to none."
         )
 
-    confidences, non_numeric_confidence = (
-        parsed.confidences or pa.nulls(table.rows, pa.float64()),
-        None,
-    )
+    confidences = parsed.confidences or pa.nulls(table.rows, pa.float64())
+    non_numeric_confidence = None
     if columns.confidence:
         texts = pc.if_else(labelled, table.column(columns.confidence), None)
         numbers, unreadable = parse_confidences(texts)
@@ -108,9 +106,7 @@ def read_predictions(table: Table, options: ImportOptions) -> Predictions:
     parts = _rows_by_part(table, columns.split, options.split, labelled)
     if parts is None:
         columns, parts = replace(columns, split=None), {options.split or "dev": labelled}
-    stated: dict[str, Flags] = {
-        side: parts.pop(side) for side in ("eyeball", "blackbox") if side in parts
-    }
+    stated = {side: parts.pop(side) for side in PARTS if side in parts and side not in SPLITS}
     for side in stated.values():
         parts["dev"] = parts.get("dev", side) | side
     return Predictions(

@@ -201,11 +201,9 @@ class _History:
         blackbox = self.dev.blackbox & (unseal not in ("blackbox", "all"))
         return blackbox | (self.test & (unseal not in ("test", "all")))
 
-    def look_up(
-        self, examples: ExampleHashes, name: str, earlier_splits: list[EarlierSplit]
-    ) -> None:
+    def look_up(self, examples: ExampleHashes, name: str, splits: list[EarlierSplit]) -> None:
         by_id = _DevHistory(len(examples))
-        for earlier, split in _load_distinct(earlier_splits):
+        for earlier, split in _load_distinct(splits):
             match = match_examples(split.examples, split.open, examples)
             matched = match.rows >= 0
             self.recognised |= matched
@@ -237,12 +235,10 @@ def _consistent_draws(split: HashedSplit, fraction: float | None) -> Draws:
     return moved
 
 
-def _load_distinct(
-    earlier_splits: list[EarlierSplit],
-) -> Iterator[tuple[EarlierSplit, HashedSplit]]:
+def _load_distinct(splits: list[EarlierSplit]) -> Iterator[tuple[EarlierSplit, HashedSplit]]:
     """Skip a split that equals the one before it, as most runs' splits do."""
     last: dict[str, object] = {}
-    for earlier in earlier_splits:
+    for earlier in splits:
         split = earlier.load()
         examples = split.examples
         content = examples.labels + examples.media + examples.all_inputs + split.open

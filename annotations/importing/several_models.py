@@ -1,7 +1,8 @@
 """Split a file that holds several models' predictions, in a column or a row for each model."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -19,8 +20,7 @@ MODEL_COLUMN = re.compile(
 NOT_A_MODEL = re.compile(r"prob|score|conf|logit|^(label|class|name|id|idx|index|text|time)$", re.I)
 
 
-@dataclass(frozen=True)
-class ModelTable:
+class ModelTable(NamedTuple):
     """`name` is None if the file has only one model."""
 
     name: str | None
@@ -35,10 +35,8 @@ def split_by_model(table: Table, options: ImportOptions) -> list[ModelTable]:
 
 def _by_column(table: Table, options: ImportOptions) -> list[ModelTable]:
     if options.prediction and "," in options.prediction and options.prediction not in table.names:
-        columns = [
-            named_column(table, "prediction", name.strip())
-            for name in options.prediction.split(",")
-        ]
+        names = options.prediction.split(",")
+        columns = [named_column(table, "prediction", name.strip()) for name in names]
         model_columns = dict(zip(columns, columns, strict=True))
     elif options.prediction or guess_column(table.names, "prediction"):
         return []
@@ -50,30 +48,24 @@ def _by_column(table: Table, options: ImportOptions) -> list[ModelTable]:
             if not NOT_A_MODEL.search(name := match[1] or match[2])
         }
         label = options.label or guess_column(table.names, "label")
-        labels = (
-            table.column(named_column(table, "label", label)) if label and model_columns else None
-        )
+        if not (label and model_columns):
+            return []
+        labels = table.column(named_column(table, "label", label))
         # Columns such as pred_cat may hold each class's probability.
-        if labels is None or (
-            not options.tolerance
-            and any(are_scores(table.column(column), labels) for column in model_columns.values())
-        ):
+        scores = (are_scores(table.column(column), labels) for column in model_columns.values())
+        if not options.tolerance and any(scores):
             return []
     _check_count(len(model_columns))
+    several = len(model_columns) > 1
     return [
-        ModelTable(
-            name if len(model_columns) > 1 else None, table, replace(options, prediction=column)
-        )
+        ModelTable(name if several else None, table, replace(options, prediction=column))
         for name, column in model_columns.items()
     ]
 
 
 def _by_row(table: Table, options: ImportOptions) -> list[ModelTable]:
-    column = (
-        named_column(table, "model", options.model)
-        if options.model
-        else guess_column(table.names, "model")
-    )
+    given = options.model and named_column(table, "model", options.model)
+    column = given or guess_column(table.names, "model")
     if column is None:
         return []
     values = pc.utf8_trim_whitespace(table.column(column))
@@ -88,9 +80,7 @@ def _by_row(table: Table, options: ImportOptions) -> list[ModelTable]:
         raise Refused(
             f"The model on {table.place(int(unnamed.argmax()))} (column “{column}”) is empty."
         )
-    return [
-        ModelTable(name, table.part(kept, without=column), options) for name, kept in rows.items()
-    ]
+    return [ModelTable(name, table.part(rows[name], without=column), options) for name in names]
 
 
 def _examples_repeat(

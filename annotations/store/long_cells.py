@@ -42,9 +42,8 @@ class LongCells:
         for name in self._byte_ranges.keys() & rows.column_names:
             byte_ranges = self._byte_ranges[name][positions]
             long = byte_ranges[:, 1] > 0
-            full_texts = pa.array(
-                [self._read(*byte_range) for byte_range in byte_ranges[long]], pa.string()
-            )
+            contents = [self._read(*byte_range) for byte_range in byte_ranges[long]]
+            full_texts = pa.array(contents, pa.string())
             cells = pc.replace_with_mask(rows[name].combine_chunks(), long, full_texts)
             rows = rows.set_column(rows.column_names.index(name), name, cells)
         return rows

@@ -32,23 +32,16 @@ class Reader:
 
         The sizes in the file's metadata are accurate, because inputs are never dictionary-encoded.
         """
-        column_indexes = {name: index for index, name in enumerate(self.names)}
-        selected = [
-            column_indexes[name] for name in columns or self.names if name in column_indexes
-        ]
+        index_of = {name: index for index, name in enumerate(self.names)}
+        selected = [index_of[name] for name in columns or self.names if name in index_of]
         groups = list(map(self._file.metadata.row_group, range(self._file.num_row_groups)))
         sizes = np.array([_group_bytes(group, selected) for group in groups], np.int64)
         for part in batch_slices(sizes):
             rows, size = sum(group.num_rows for group in groups[part]), int(sizes[part].sum())
-            yield from map(
-                pa.table,
-                self._file.iter_batches(
-                    max(1, min(rows, rows * BATCH_BYTES // max(size, 1))),
-                    row_groups=range(part.start, part.stop),
-                    columns=columns,
-                    use_threads=False,
-                ),
-            )
+            batch_rows = max(1, min(rows, rows * BATCH_BYTES // max(size, 1)))
+            row_groups = range(part.start, part.stop)
+            batches = self._file.iter_batches(batch_rows, row_groups, columns, use_threads=False)
+            yield from map(pa.table, batches)
 
 
 def _group_bytes(group: pq.RowGroupMetaData, columns: Sequence[int]) -> int:

@@ -85,10 +85,8 @@ class SheetTable:
     def find(self, example_ids: Sequence[str]) -> dict[str, tuple[int, str]]:
         """Return the position and label of each of these example ids that is on the sheet."""
         ids, requested = self.table["example"], pa.array(example_ids, pa.string())
-        is_requested = (
-            pc.equal(ids, requested[0]) if len(requested) == 1 else pc.is_in(ids, requested)
-        )
-        rows = self.records(np.flatnonzero(is_requested), "example", "position", "label")
+        wanted = pc.equal(ids, requested[0]) if len(requested) == 1 else pc.is_in(ids, requested)
+        rows = self.records(np.flatnonzero(wanted), "example", "position", "label")
         return {row["example"]: (row["position"], row["label"]) for row in rows}
 
     def containing(self, text: str, rows: int) -> NDArray[np.bool_]:
@@ -161,9 +159,8 @@ def open_sample(
     for kind in KINDS:
         for batch in batches(folder, kind, columns):
             in_batch, chosen = np.split(chosen, [len(batch)])
-            parts.append(
-                batch.filter(in_batch) if whole else shorten_long_inputs(batch.filter(in_batch))
-            )
+            sampled = batch.filter(in_batch)
+            parts.append(sampled if whole else shorten_long_inputs(sampled))
     return pa.concat_tables(parts)
 
 

@@ -46,25 +46,19 @@ def column_features(name: str, column: Texts) -> list[Feature]:
     texts = clean_cells(column)
     encoded = texts.dictionary_encode()
     distinct = encoded.dictionary
-    if (
-        len(distinct) < 2
-        or pc.any(pc.match_substring_regex(distinct[:100], r"^\[.*,.*,.*\]$")).as_py()
-    ):
+    are_lists = pc.match_substring_regex(distinct[:100], r"^\[.*,.*,.*\]$")
+    if len(distinct) < 2 or pc.any(are_lists).as_py():
         return []
     numbers, unreadable = parse_numbers(distinct)
     if unreadable is None and len(distinct) >= MIN_DISTINCT_NUMBERS:
         return [NumericFeature(name, numbers.take(encoded.indices).to_numpy(zero_copy_only=False))]
     is_prose = pc.mean(pc.count_substring(distinct[:1000], " ")).as_py() >= 3
-    if len(distinct) <= min(MAX_CATEGORIES, max(len(texts) / 2, MIN_DISTINCT_NUMBERS)) and not (
-        is_prose and len(distinct) > 50
-    ):
+    most_categories = min(MAX_CATEGORIES, max(len(texts) / 2, MIN_DISTINCT_NUMBERS))
+    if len(distinct) <= most_categories and not (is_prose and len(distinct) > 50):
         return [categorical_feature(name, texts)]
     has_words = pc.any(pc.match_substring_regex(distinct[:1000], r"\s|[^\x00-\x7f]")).as_py()
-    return (
-        [length_feature(prefix, name, texts) for prefix in (LENGTH_PREFIX, WORDS_PREFIX)]
-        if has_words
-        else []
-    )
+    prefixes = (LENGTH_PREFIX, WORDS_PREFIX) if has_words else ()
+    return [length_feature(prefix, name, texts) for prefix in prefixes]
 
 
 def date_feature(name: str, column: Texts) -> DateFeature | None:
@@ -76,9 +70,8 @@ def date_feature(name: str, column: Texts) -> DateFeature | None:
         seconds = parse_dates(cells)
         if len(cells) < MIN_DISTINCT_NUMBERS or not (~np.isnan(seconds) | is_empty(cells)).all():
             return None
-    return (
-        None if np.isnan(seconds).all() else DateFeature(name, seconds[encoded.indices.to_numpy()])
-    )
+    indices = encoded.indices.to_numpy()
+    return None if np.isnan(seconds).all() else DateFeature(name, seconds[indices])
 
 
 def is_empty(texts: pa.Array) -> NDArray[np.bool_]:
@@ -91,9 +84,8 @@ def is_empty(texts: pa.Array) -> NDArray[np.bool_]:
 
 def categorical_feature(name: str, column: Texts) -> CategoricalFeature:
     encoded = as_array(column).dictionary_encode()
-    return CategoricalFeature(
-        name, encoded.indices.to_numpy().astype(np.int64), encoded.dictionary.to_pylist()
-    )
+    codes = encoded.indices.to_numpy().astype(np.int64)
+    return CategoricalFeature(name, codes, encoded.dictionary.to_pylist())
 
 
 def length_feature(prefix: str, name: str, texts: pa.Array) -> NumericFeature:

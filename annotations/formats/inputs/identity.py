@@ -27,10 +27,8 @@ DISTINCT_SHARE = 0.9
 
 
 def is_model_output(column: str) -> bool:
-    words = _words(column)
-    return any(map(OUTPUT_WORD.fullmatch, words)) or bool(
-        AMBIGUOUS_WORD.fullmatch(column.lower().rstrip("0123456789_"))
-    )
+    is_ambiguous = AMBIGUOUS_WORD.fullmatch(column.lower().rstrip("0123456789_"))
+    return bool(is_ambiguous) or any(map(OUTPUT_WORD.fullmatch, _words(column)))
 
 
 def is_score_name(column: str) -> bool:
@@ -40,9 +38,8 @@ def is_score_name(column: str) -> bool:
 
 def may_be_model_output(column: str) -> bool:
     """A wider test than `is_model_output`, for when a miss costs more than a false alarm."""
-    return any(
-        OUTPUT_WORD.fullmatch(word) or AMBIGUOUS_WORD.fullmatch(word) for word in _words(column)
-    )
+    words = _words(column)
+    return any(OUTPUT_WORD.fullmatch(word) or AMBIGUOUS_WORD.fullmatch(word) for word in words)
 
 
 def _words(column: str) -> list[str]:
@@ -66,11 +63,8 @@ def identifying_columns(rows: pa.Table, inputs: Sequence[str]) -> list[str]:
 
 
 def identifying_text_columns(rows: pa.Table, inputs: Sequence[str]) -> list[str]:
-    return [
-        n
-        for n in identifying_columns(rows, inputs)
-        if parse_numbers(_texts(rows, n))[1] is not None
-    ]
+    names = identifying_columns(rows, inputs)
+    return [name for name in names if parse_numbers(_texts(rows, name))[1] is not None]
 
 
 def changed_inputs(

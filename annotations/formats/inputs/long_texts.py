@@ -29,10 +29,9 @@ def shortened(texts: pa.Array) -> pa.Array:
     cells = texts.filter(long).dictionary_encode()
     distinct = pc.utf8_trim_whitespace(cells.dictionary)
     arguments = (distinct, character_counts(distinct), word_counts(distinct))
-    placeholders = list(map(_placeholder, *(array.to_pylist() for array in arguments)))
-    return pc.replace_with_mask(
-        texts, long, pa.array(placeholders, pa.string()).take(cells.indices)
-    )
+    placeholders = map(_placeholder, *(array.to_pylist() for array in arguments))
+    replacements = pa.array(list(placeholders), pa.string()).take(cells.indices)
+    return pc.replace_with_mask(texts, long, replacements)
 
 
 def shorten_long_inputs(rows: pa.Table) -> pa.Table:

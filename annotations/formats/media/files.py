@@ -56,10 +56,10 @@ class MediaSource(Protocol):
 
 
 def suffix_for_content(content: bytes) -> str | None:
-    return next(
-        (suffix for start, suffix in SIGNATURES.items() if re.match(start, content, re.DOTALL)),
-        None,
-    )
+    for start, suffix in SIGNATURES.items():
+        if re.match(start, content, re.DOTALL):
+            return suffix
+    return None
 
 
 def url_origin(reference: str) -> str | None:
@@ -101,9 +101,8 @@ def open_zip(path: Path) -> Iterator["MediaZip"]:
 
 
 def _segments(reference: str) -> tuple[str, ...]:
-    return tuple(
-        part for part in reference.strip().replace("\\", "/").split("/") if part not in ("", ".")
-    )
+    parts = reference.strip().replace("\\", "/").split("/")
+    return tuple(part for part in parts if part not in ("", "."))
 
 
 def _safe_segments(reference: str) -> tuple[str, ...]:
@@ -141,9 +140,7 @@ class _Folder:
         parts = _safe_segments(reference)
         try:
             # The path may start with folders of the machine that it was written on.
-            tails = (
-                reduce(_folder_entry, parts[start:], self._root) for start in range(len(parts))
-            )
+            tails = (reduce(_folder_entry, parts[at:], self._root) for at in range(len(parts)))
             path = next((tail for tail in tails if tail.is_file()), None)
             if path is None:
                 raise Missing
@@ -162,10 +159,8 @@ class MediaZip:
         self._by_path: dict[tuple[str, ...], zipfile.ZipInfo] = {}
         # A file over the limit is never unpacked, so it does not count.
         members = [member for member in archive.infolist() if member.file_size <= MAX_FILE_BYTES]
-        check_expansion(
-            sum(member.compress_size for member in members),
-            sum(member.file_size for member in members),
-        )
+        compressed_size = sum(member.compress_size for member in members)
+        check_expansion(compressed_size, sum(member.file_size for member in members))
         for member in archive.infolist():
             parts = _segments(unicodedata.normalize("NFC", _member_name(member)))
             self._by_path[parts] = member

@@ -78,9 +78,8 @@ def _decode(original: Image.Image, longest_side: int) -> Image.Image:
         original.load()
         # Not `ImageOps.exif_transpose`, which also rewrites the other tags and fails on a bad one.
         transpose = _exif_transpose(original)
-        image = _to_eight_bit(
-            original.copy() if transpose is None else original.transpose(transpose)
-        )
+        upright = original.copy() if transpose is None else original.transpose(transpose)
+        image = _to_eight_bit(upright)
         image.thumbnail((longest_side, longest_side))
     except DECODING_ERRORS:
         raise Unreadable("is not a readable image") from None

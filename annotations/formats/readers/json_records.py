@@ -41,9 +41,8 @@ def read_json(source: SourceFile) -> Table:
             f"A JSON document can have {MAX_DOCUMENT_BYTES // 2**20} MB. Save it as JSON Lines."
         )
     try:
-        document = json.loads(
-            "".join(line for _, line in numbered_lines(path, encoding, MAX_DOCUMENT_BYTES))
-        )
+        lines = (line for _, line in numbered_lines(path, encoding, MAX_DOCUMENT_BYTES))
+        document = json.loads("".join(lines))
     except json.JSONDecodeError as error:
         raise Refused(f"Line {error.lineno} is not valid JSON ({error.msg}).") from None
     except (ValueError, RecursionError):
@@ -52,9 +51,8 @@ def read_json(source: SourceFile) -> Table:
     for number, record in enumerate(records, 1):
         if not isinstance(record, dict):
             raise Refused(f'Record {number} must be a JSON object, such as {{"label": "cat"}}.')
-    batches = (
-        records[start : start + BATCH_RECORDS] for start in range(0, len(records), BATCH_RECORDS)
-    )
+    starts = range(0, len(records), BATCH_RECORDS)
+    batches = (records[start : start + BATCH_RECORDS] for start in starts)
     return table_of_records(batches, Table(scratch, lambda row: f"record {row + 1}"))
 
 
@@ -65,27 +63,18 @@ def _records(document: Any) -> list[Record]:
     values = list(document.values())
     if {"columns", "data"} <= document.keys():
         return _split_orient(document)
-    if len(values) > 1 and all(
-        isinstance(value, dict) and value.keys() == values[0].keys() for value in values
-    ):
-        if any(map(LIKELY_COLUMN_NAME.search, values[0])) and not any(
-            map(LIKELY_COLUMN_NAME.search, document)
-        ):
+    objects = [value for value in values if isinstance(value, dict)]
+    lists = [value for value in values if isinstance(value, list)]
+    if len(objects) == len(values) > 1 and all(v.keys() == values[0].keys() for v in values):
+        is_column_name = LIKELY_COLUMN_NAME.search
+        if any(map(is_column_name, values[0])) and not any(map(is_column_name, document)):
             return [{"": key} | record for key, record in document.items()]
-        return [
-            {"": key} | {name: column[key] for name, column in document.items()}
-            for key in values[0]
-        ]
-    if len(values) > 1 and all(
-        isinstance(value, list) and len(value) == len(values[0]) for value in values
-    ):
+        columns = document.items()
+        return [{"": key} | {name: cells[key] for name, cells in columns} for key in values[0]]
+    if len(lists) == len(values) > 1 and len(set(map(len, lists))) == 1:
         return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
     # Such as {"model": "v1", "results": [...]}, unless it is itself one example.
-    wrapped = [
-        value
-        for value in values
-        if isinstance(value, list) and value and isinstance(value[0], dict)
-    ]
+    wrapped = [items for items in lists if items and isinstance(items[0], dict)]
     is_example = any(
         "pred" in key.lower() and not isinstance(value, list) for key, value in document.items()
     )
@@ -95,9 +84,8 @@ def _records(document: Any) -> list[Record]:
 
 def _split_orient(document: Record) -> list[Record]:
     try:
-        records = [
-            dict(zip(map(str, document["columns"]), row, strict=True)) for row in document["data"]
-        ]
+        rows, columns = document["data"], document["columns"]
+        records = [dict(zip(map(str, columns), row, strict=True)) for row in rows]
         index = document.get("index", range(len(records)))
         return [{"": key} | record for key, record in zip(index, records, strict=True)]
     except (TypeError, ValueError):
@@ -116,9 +104,7 @@ def table_of_records(batches: Iterable[list[Record]], table: Table) -> Table:
     string_columns: set[str] = set()
     for records in batches:
         columns = dict(_columns(records))
-        string_columns.update(
-            name for name, values in columns.items() if str in set(map(type, values))
-        )
+        string_columns.update(name for name in columns if str in set(map(type, columns[name])))
         table.append(pa.record_batch({name: as_text(values) for name, values in columns.items()}))
     table.json_columns = set(table.names) - string_columns
     return table
@@ -169,9 +155,8 @@ def _columns(
         name = prefix + storable(key) or "Unnamed: 0"
         values = [record.get(key) for record in records]
         if dict in set(map(type, values)):
-            yield from _columns(
-                [v if type(v) is dict else {} for v in values], f"{name}.", depth + 1
-            )
+            objects = [value if type(value) is dict else {} for value in values]
+            yield from _columns(objects, f"{name}.", depth + 1)
             values = [None if type(value) is dict else value for value in values]
             if all(value is None for value in values):
                 continue

@@ -31,10 +31,8 @@ def read_parquet(source: SourceFile) -> Table:
                 columns = dict(zip(batch.schema.names, batch.columns, strict=True))
                 table.json_columns = {name for name in columns if _becomes_json(columns[name].type)}
                 texts = {name: _to_text(column) for name, column in columns.items()}
-                if media_column := _embedded_column(table, columns, media_folder):
-                    texts[media_column] = _extract_media(
-                        columns[media_column], media_folder, table.rows
-                    )
+                if media := _embedded_column(table, columns, media_folder):
+                    texts[media] = _extract_media(columns[media], media_folder, table.rows)
                 table.append(pa.record_batch(texts))
     except (pa.ArrowException, OSError) as error:
         raise Refused(f"The file cannot be read as Parquet: {error}") from None
@@ -71,9 +69,8 @@ def _flatten_batch(batch: pa.RecordBatch) -> pa.RecordBatch:
 def _flatten_columns(names: list[str], columns: list[pa.Array]) -> Iterator[tuple[str, pa.Array]]:
     for name, column in zip(names, columns, strict=True):
         if pa.types.is_struct(column.type):
-            yield from _flatten_columns(
-                [f"{name}.{part.name}" for part in column.type], column.flatten()
-            )
+            part_names = [f"{name}.{part.name}" for part in column.type]
+            yield from _flatten_columns(part_names, column.flatten())
         elif pa.types.is_dictionary(column.type):
             yield name, column.dictionary_decode()
         else:

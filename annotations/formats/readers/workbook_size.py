@@ -56,9 +56,8 @@ def _xlsx_bytes(archive: zipfile.ZipFile) -> int:
         with archive.open(name) as member:
             if extent := XLSX_EXTENT.search(member.read(4096)):
                 letters = enumerate(reversed(extent[1]))
-                _check_cells(
-                    int(extent[2]), sum(26**index * (code - 64) for index, code in letters)
-                )
+                columns = sum(26**index * (code - 64) for index, code in letters)
+                _check_cells(int(extent[2]), columns)
         with archive.open(name) as member:
             chunks = _chunks(member, b"</c>")
             used = (int(number) for chunk in chunks for number in XLSX_SHARED_TEXT.findall(chunk))
@@ -108,9 +107,8 @@ class _OdsCounter:
         elif tag == "table:table":
             self._row = self._width = self._cells = 0
         elif tag == "text:s":
-            self.size += (
-                _repeat_count(attributes, "text:c") * self._row_repeats * self._cell_repeats
-            )
+            spaces = _repeat_count(attributes, "text:c")
+            self.size += spaces * self._row_repeats * self._cell_repeats
 
     def add_text(self, text: str) -> None:
         # The space between the tags of an indented file is in no cell.

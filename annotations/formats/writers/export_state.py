@@ -55,9 +55,7 @@ def read_state(text: str) -> ExportState | None:
     if not (match := STATE.fullmatch(text)):
         return None
     sheet, reviewed, verdict, corrected_label, lines, category_list = match.groups()
-    categories = [
-        category for part in category_list.split(",") if (category := CATEGORY.fullmatch(part))
-    ]
+    categories = list(filter(None, map(CATEGORY.fullmatch, category_list.split(","))))
     return ExportState(
         sheet,
         reviewed == SYMBOLS[True],

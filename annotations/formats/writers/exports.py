@@ -68,9 +68,8 @@ def _escape_formulas(texts: pa.Array) -> pa.Array:
 
 def unescape_formulas(texts: pa.Array) -> pa.Array:
     """Remove the apostrophe that `write_csv` added."""
-    return pc.replace_substring_regex(
-        texts, r"^'('*\s*[=+\-@]|'*[\t\r])", r"\1", max_replacements=1
-    )
+    escaped = r"^'('*\s*[=+\-@]|'*[\t\r])"
+    return pc.replace_substring_regex(texts, escaped, r"\1", max_replacements=1)
 
 
 def write_parquet(export: Export) -> Iterator[bytes]:
@@ -81,15 +80,10 @@ def write_parquet(export: Export) -> Iterator[bytes]:
         for batch in export.batches:
             parts.append(folder / f"{len(parts)}.parquet")
             pyarrow.parquet.write_table(batch, parts[-1], write_statistics=False)
-        types = {
-            name: data_type
-            for name in export.json_columns
-            if (data_type := _common_type(parts, name)) is not None
-        }
-        schema = pa.schema(
-            (field.name, types.get(field.name, field.type))
-            for field in pyarrow.parquet.read_schema(parts[0])
-        )
+        common = {name: _common_type(parts, name) for name in export.json_columns}
+        types = {name: data_type for name, data_type in common.items() if data_type is not None}
+        fields = pyarrow.parquet.read_schema(parts[0])
+        schema = pa.schema((field.name, types.get(field.name, field.type)) for field in fields)
         with pyarrow.parquet.ParquetWriter(output, schema) as writer:
             for batch in map(_read_part, parts):
                 columns = [
