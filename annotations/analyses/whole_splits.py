@@ -7,11 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 
-from annotations.formats.inputs.identity import (
-    identifying_columns,
-    may_be_model_output,
-    value_hashes,
-)
+from annotations.formats.inputs import identity
 from annotations.formats.inputs.long_texts import shorten_long_inputs
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import parse_floats
@@ -69,8 +65,10 @@ def media_files(split: Split) -> Iterator[bytes]:
 
 def read_split_predictions(split: Split, number_columns: Sequence[str] = ()) -> SplitPredictions:
     """Read a split. To save memory, only hashes and the `number_columns` of its inputs are kept."""
-    candidates = [name for name in split.inputs if not may_be_model_output(name)]
-    hashed = identifying_columns(first_rows(split, candidates), candidates)[:MAX_IDENTITY_COLUMNS]
+    candidates = [name for name in split.inputs if not identity.may_be_model_output(name)]
+    hashed = identity.identifying_columns(first_rows(split, candidates), candidates)[
+        :MAX_IDENTITY_COLUMNS
+    ]
     numeric = {*number_columns} & {*split.inputs}
     inputs = [INPUT_PREFIX + name for name in {*hashed, *numeric}]
     texts: dict[str, list[pa.Array]] = {"example": [], "label": [], "prediction": []}
@@ -83,7 +81,7 @@ def read_split_predictions(split: Split, number_columns: Sequence[str] = ()) -> 
         is_open.append(np.full(len(batch), part != "sealed"))
         positions.append(np.where(part == "errors", batch["position"], -1))
         for name in hashed:
-            hashes[name].append(value_hashes(batch[INPUT_PREFIX + name]))
+            hashes[name].append(identity.value_hashes(batch[INPUT_PREFIX + name]))
         for name in numeric:
             numbers[name].append(parse_floats(batch[INPUT_PREFIX + name]))
     ids, labels, predictions = map(pa.concat_arrays, texts.values())

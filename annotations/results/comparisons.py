@@ -8,13 +8,8 @@ from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
 from annotations.results.objectives import MetricInfo
-from annotations.stats.compare.comparison import (
-    ComparisonVerdict,
-    FixedErrors,
-    Outcomes,
-    Paired,
-    Reversal,
-)
+from annotations.stats.compare import comparison
+from annotations.stats.compare.comparison import FixedErrors, Paired
 from annotations.stats.compare.ensemble import Ensemble
 from annotations.stats.intervals import Estimate
 
@@ -40,7 +35,7 @@ class ComparedRun:
 @dataclass(frozen=True)
 class MetricChange(MetricInfo):
     difference: Estimate | None
-    verdict: ComparisonVerdict
+    verdict: comparison.ComparisonVerdict
 
 
 @dataclass(frozen=True)
@@ -76,7 +71,7 @@ class CategoryGains:
 
 
 @dataclass(frozen=True)
-class LabelRisk(Reversal):
+class LabelRisk(comparison.Reversal):
     """Whether wrong labels among the losing run's errors could reverse the ranking."""
 
     loser: str
@@ -88,7 +83,7 @@ class Comparison(Paired):
     """The counts are of all of dev. `verdict` goes by the project's metric, on `decided_on`."""
 
     blackbox: Paired | None
-    eyeball: Outcomes
+    eyeball: comparison.Outcomes
     metric: MetricChange | None
     base: ComparedRun
     other: ComparedRun

@@ -55,9 +55,8 @@ def _overlap(dev: Split, train: Split) -> TrainOverlap | None:
     inputs = identity.shared_inputs(dev.inputs, train.inputs)
     if all(split.media_column and not split.media_origins for split in (dev, train)):
         columns = [dev.media_column]
-        dev_hashes, train_hashes = (
-            np.fromiter(map(hash, media_files(each)), np.int64) for each in (dev, train)
-        )
+        dev_hashes = np.fromiter(map(hash, media_files(dev)), np.int64)
+        train_hashes = np.fromiter(map(hash, media_files(train)), np.int64)
     else:
         texts = identity.identifying_text_columns(first_rows(dev, inputs), inputs)
         columns = texts[:1] or [name for name in inputs if not guess_column([name], "id")]

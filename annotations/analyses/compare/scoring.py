@@ -66,11 +66,8 @@ def apply_fair_corrections(
 
     normalized = scorer.with_labels(new.predictions.filter(corrected).to_pylist()).normalize(typed)
     labels = pc.replace_with_mask(new.labels, pa.array(corrected), normalized)
-    return (
-        replace(new, labels=labels, wrong=wrong(new)),
-        [replace(run, wrong=wrong(run)) for run in older],
-        "corrected",
-    )
+    rescored = [replace(run, wrong=wrong(run)) for run in older]
+    return replace(new, labels=labels, wrong=wrong(new)), rescored, "corrected"
 
 
 def score_run(
@@ -102,9 +99,8 @@ def score_run(
         values.append(value)
         if value is not None and (missed := describe_missed_threshold(limit, value)):
             out.append(missed)
-    return RunScore(
-        score, metrics.replicates(objective.optimise, scored) if score else None, values, out
-    )
+    replicates = metrics.replicates(objective.optimise, scored) if score else None
+    return RunScore(score, replicates, values, out)
 
 
 def compute_metric_losses(split: Split) -> MetricLosses:

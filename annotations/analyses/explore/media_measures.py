@@ -10,10 +10,8 @@ from annotations.store import media, tables
 
 def measure_media(split: Split, sheet_kind: str) -> pa.Table:
     """Return a column for each measure, and a row for each row of the sheet."""
-    names, rows = (
-        measure_names(split.media_kind),
-        tables.sheet_table(split.folder, sheet_kind).table,
-    )
+    names = measure_names(split.media_kind)
+    rows = tables.sheet_table(split.folder, sheet_kind).table
     offsets, lengths = (
         rows[name].to_pylist() if name in rows.column_names else [0] * len(rows)
         for name in ("media_offset", "media_length")

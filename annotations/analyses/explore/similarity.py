@@ -91,10 +91,9 @@ def _as_numbers(name: str, cells: pa.Array) -> Iterator[Floats]:
 
 def group_comments(split: Split) -> CommentGroups:
     """Each line of a comment is grouped on its own, since people list several things in one."""
-    comments = Comment.objects.filter(
-        row__sheet__split=split, row__sheet__kind=Sheet.Kind.ERRORS, reply_to=""
-    )
-    newest = comments.exclude(text="").order_by("-id").values_list("row__position", "text")
+    on_errors = Comment.objects.filter(row__sheet__split=split, row__sheet__kind=Sheet.Kind.ERRORS)
+    comments = on_errors.filter(reply_to="").exclude(text="")
+    newest = comments.order_by("-id").values_list("row__position", "text")
     lines = [
         (position, line.strip()[:300])
         for position, text in newest[:MAX_COMMENTS]

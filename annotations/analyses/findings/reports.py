@@ -15,12 +15,7 @@ from annotations.queries.sheets.categories import CategoryInfo, applicable_to, p
 from annotations.queries.sheets.conditions import needs_measures
 from annotations.queries.sheets.rules import evaluate_rule, rule_answers
 from annotations.results.findings import GroupName, GroupReport, ReportContent
-from annotations.stats.findings.report import (
-    ReportInputs,
-    controls_report,
-    errors_report,
-    group_report,
-)
+from annotations.stats.findings import report
 from annotations.stats.findings.shares import SATURATION_WINDOW
 
 # As many positions as fit in a link to the sheet.
@@ -49,21 +44,21 @@ def compute_reports(
         if (answers := evaluate_rule(rules[category], "", split, Sheet.Kind.CORRECT)) is not None:
             rule_matches[category] = answers == 1
     error, run_gap = error_rates.rate_for_ceilings(split), error_rates.gap_between_best_runs(split)
-    inputs = ReportInputs(columns, error, run_gap, rule_matches_in_correct=rule_matches)
+    inputs = report.ReportInputs(columns, error, run_gap, rule_matches_in_correct=rule_matches)
     overfitting = error_rates.overfitting(split)
 
     reports = {}
     for kind, sheet in by_kind.items():
         metric, groups = None, []
         if kind == Sheet.Kind.ERRORS:
-            stats = errors_report(samples[kind], samples.get(Sheet.Kind.CORRECT), inputs)
+            stats = report.errors_report(samples[kind], samples.get(Sheet.Kind.CORRECT), inputs)
             groups = list(_group_reports(sheet, categories, inputs))
             try:
                 metric = metric_report(split, samples[kind], ids)
             except AnalysisPending as missing:
                 pending.append(missing.key)
         else:
-            stats = controls_report(samples[kind], inputs)
+            stats = report.controls_report(samples[kind], inputs)
         reviewed = sheet.rows.filter(reviewed=True, position__lt=sheet.sample)
         carried = reviewed.exclude(carried_from="").count()
         # Nobody looked at the carried rows, so they could not have brought a new category.
@@ -86,14 +81,14 @@ def _columns(categories: list[CategoryInfo], group: str) -> list[tuple[int, str,
 
 
 def _group_reports(
-    sheet: Sheet, categories: list[CategoryInfo], inputs: ReportInputs
+    sheet: Sheet, categories: list[CategoryInfo], inputs: report.ReportInputs
 ) -> Iterator[GroupReport]:
     """Each group is reported apart, since its categories do not compete with the others."""
     for group in get_args(GroupName):
         if columns := _columns(categories, group):
             ids = [category for category, *_ in columns]
             sample, has_rule = read_sample(sheet, ids), bool(rule_answers(sheet).keys() & ids)
-            stats = group_report(sample, replace(inputs, categories=columns), has_rule)
+            stats = report.group_report(sample, replace(inputs, categories=columns), has_rule)
             unassigned = np.flatnonzero(~sample.tags.ticked.any(axis=1))
             yield GroupReport(
                 group=group,

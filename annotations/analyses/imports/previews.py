@@ -80,9 +80,8 @@ def _roles(table: Table, models: list[ModelPredictions]) -> dict[str, str]:
         for role in ("id", "label", "prediction", "confidence", "correct", "split", "comments"):
             roles[getattr(columns, role)] = role
     # The column that names each row's model is not in the models' own tables.
-    roles |= {
-        name: "model" for name in table.names if name not in models[0].predictions.table.names
-    }
+    own_columns = set(models[0].predictions.table.names)
+    roles |= {name: "model" for name in table.names if name not in own_columns}
     return {name: role for name, role in roles.items() if name}
 
 

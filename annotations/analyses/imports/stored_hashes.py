@@ -44,9 +44,8 @@ def load_hashes(split: Split, salt: str) -> HashedSplit:
         return hashed
     with sealed.open_sealed(key) as file:
         table = Reader(file).read()
-    return HashedSplit(
-        ExampleHashes.from_table(table), table["open"].to_numpy(), table["draws"].to_numpy()
-    )
+    examples = ExampleHashes.from_table(table)
+    return HashedSplit(examples, table["open"].to_numpy(), table["draws"].to_numpy())
 
 
 def cache_hashes(folder: str, hashed: HashedSplit) -> None:

@@ -55,11 +55,10 @@ def diagnose(
         rates[name].estimate if name in rates else None
         for name in ("train", "train_dev", "dev", "test")
     )
+    variance = difference(train_dev, train) or difference(difference(dev, train), harder)
     gaps: dict[Gap, Estimate | None] = {
         "avoidable_bias": difference(train, optimal),
-        "variance": difference(train_dev, train)
-        if train_dev
-        else difference(difference(dev, train), harder),
+        "variance": variance,
         "data_mismatch": difference(difference(dev, train_dev), harder),
         "dev_overfitting": difference(test, dev),
     }

@@ -78,9 +78,8 @@ def fit_curve(
     noise = np.sqrt(np.maximum(spread / weights, sampling))
     resampled = errors + noise * np.random.default_rng(seed).normal(size=(RESAMPLES, len(n)))
 
-    grid = np.concatenate(
-        [np.geomspace(n[-MIN_SIZES + 1], 1, STEPS)[:-1], np.geomspace(1, EXTRAPOLATION, STEPS)]
-    )
+    measured = np.geomspace(n[-MIN_SIZES + 1], 1, STEPS)[:-1]
+    grid = np.concatenate([measured, np.geomspace(1, EXTRAPOLATION, STEPS)])
     values = np.clip(a * grid**-b + c, 0, 1)
     scales, powers, floors = (fitted[:, None] for fitted in _least_squares(n, resampled, weights))
     low, high = np.quantile(np.clip(scales * grid**-powers + floors, 0, 1), [0.025, 0.975], axis=0)

@@ -35,10 +35,8 @@ def is_residual(values: Floats, labels: Floats, predictions: Floats) -> bool:
     """Whether the values are prediction minus label, negated, absolute or squared."""
     with np.errstate(all="ignore"):
         residuals = predictions - labels
-        return any(
-            is_copy(values, each)
-            for each in (residuals, -residuals, np.abs(residuals), residuals**2)
-        )
+        forms = (residuals, -residuals, np.abs(residuals), residuals**2)
+        return any(is_copy(values, form) for form in forms)
 
 
 def is_copy(values: Floats, original: Floats) -> bool:
@@ -55,6 +53,5 @@ def is_copy(values: Floats, original: Floats) -> bool:
 def _is_nearly_exact(missed: int, wrong: Flags) -> bool:
     rows, errors = len(wrong), int(wrong.sum())
     log_ways = math.lgamma(rows + 1) - math.lgamma(errors + 1) - math.lgamma(rows - errors + 1)
-    return log_ways >= math.log(MIN_COMBINATIONS) and missed <= MAX_MISSED_SHARE * min(
-        errors, rows - errors
-    )
+    max_missed = MAX_MISSED_SHARE * min(errors, rows - errors)
+    return log_ways >= math.log(MIN_COMBINATIONS) and missed <= max_missed

@@ -61,9 +61,8 @@ def normal_scores(measures: Floats) -> Vectors:
 
     ranks = rankdata(measures, axis=0, nan_policy="omit")
     scores = np.nan_to_num(ndtri(ranks / ((~np.isnan(ranks)).sum(axis=0) + 1)))
-    return np.asarray(
-        (scores - scores.mean(axis=0)) / np.maximum(scores.std(axis=0), 1e-9), np.float32
-    )
+    standardised = (scores - scores.mean(axis=0)) / np.maximum(scores.std(axis=0), 1e-9)
+    return np.asarray(standardised, np.float32)
 
 
 def cosine_to_mean(vectors: Vectors, tagged: Indices) -> Vectors:
@@ -78,10 +77,8 @@ def likelihood_ratios(vectors: Vectors, tagged: Indices) -> Vectors:
     """
     tagged_rows = vectors[tagged]
     weight = len(tagged) / (len(tagged) + PRIOR_ROWS)
-    mean, variance = (
-        weight * tagged_rows.mean(axis=0),
-        weight * tagged_rows.var(axis=0) + 1 - weight,
-    )
+    mean = weight * tagged_rows.mean(axis=0)
+    variance = weight * tagged_rows.var(axis=0) + 1 - weight
     ratios = (vectors**2 - (vectors - mean) ** 2 / variance - np.log(variance)) / 2
     evidence = ratios[tagged].sum(axis=0)
     informative = evidence >= min(MIN_EVIDENCE, evidence.max())

@@ -104,14 +104,10 @@ def date_column(name: str, seconds: Floats) -> Column | None:
     coarse = sorted(set(quantiles.tolist()) - {0})
     fine = sorted(set(range(1, len(starts))) - set(coarse))
     texts = np.datetime_as_string(starts.astype("datetime64[s]"), "D" if step == DAY else "m")
-    return _ordered_column(
-        name,
-        seconds,
-        starts[1:],
-        [each.replace("T", " ") for each in texts.tolist()],
-        [(op, index) for op in "<≥" for index in coarse],
-        [(op, index) for op in "<≥" for index in fine] + [("=", index) for index in single_days],
-    )
+    labels = [each.replace("T", " ") for each in texts.tolist()]
+    paired = [(op, index) for op in "<≥" for index in coarse]
+    unpaired = [(op, index) for op in "<≥" for index in fine] + [("=", day) for day in single_days]
+    return _ordered_column(name, seconds, starts[1:], labels, paired, unpaired)
 
 
 def _ordered_column(
@@ -218,9 +214,8 @@ def _candidates(columns: Sequence[Column], wrong: Flags) -> Iterator[tuple[float
 
     for column_index, column in enumerate(columns):
         width = column.members.shape[1]
-        rows, failed = (
-            np.bincount(bins, minlength=width) * 1.0 for bins in (column.bins, column.bins[errors])
-        )
+        rows = np.bincount(column.bins, minlength=width) * 1.0
+        failed = np.bincount(column.bins[errors], minlength=width) * 1.0
         scores = evidence(column.members @ rows, column.members @ failed)
         strength.append(scores.max())
         for index in np.argsort(-scores)[:MAX_SLICES]:

@@ -146,9 +146,8 @@ class Leaders:
         confidence = _share_led_by_first(values)
         larger = range(SIZE_STEP * (size // SIZE_STEP + 1), LARGEST_USEFUL_SAMPLE + 1, SIZE_STEP)
         enough = (n for n in larger if _share_led_by_first(resampled(n)[:, columns]) >= CLEAR_LEAD)
-        return Lead(
-            contenders, confidence, None if confidence >= CLEAR_LEAD else next(enough, None)
-        )
+        needed = None if confidence >= CLEAR_LEAD else next(enough, None)
+        return Lead(contenders, confidence, needed)
 
 
 def rank_by_gain(gains: Mapping[int, Estimate | None], lead: Lead | None) -> GainRanking:

@@ -10,12 +10,7 @@ from numpy.typing import NDArray
 from annotations.stats.error_rates import ErrorRate
 from annotations.stats.findings import joint_ceilings, shares
 from annotations.stats.findings.controls import likely_gain
-from annotations.stats.findings.joint_ceilings import (
-    MISLABELED,
-    UNCATEGORISED,
-    Causes,
-    JointCeiling,
-)
+from annotations.stats.findings.joint_ceilings import MISLABELED, UNCATEGORISED, Causes
 from annotations.stats.findings.ranking import GainRanking, Lead, Leaders, rank_by_gain
 from annotations.stats.findings.shares import Flags, Tags, count_of, sample_quality
 from annotations.stats.intervals import Count, Estimate, product, proportion
@@ -117,7 +112,7 @@ class SampleStats:
     categories: list[CategoryStats]
     by_effort: list[int]
     mislabels: Mislabels
-    uncategorised: JointCeiling
+    uncategorised: joint_ceilings.JointCeiling
     lead: Annotated[Lead | None, "By share"] = None
     lead_with_labels: Annotated[Lead | None, "By share; 0 stands for wrong labels"] = None
     lead_per_day: Annotated[Lead | None, "By points per day of effort"] = None

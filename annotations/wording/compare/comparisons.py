@@ -4,15 +4,8 @@ from dataclasses import astuple, replace
 
 from annotations.results.comparisons import ChangedExamples, Comparison
 from annotations.stats.compare.comparison import Paired
-from annotations.wording.numbers import (
-    count,
-    measure,
-    measure_range,
-    p_value,
-    plural,
-    points_range,
-    signed,
-)
+from annotations.wording import numbers
+from annotations.wording.numbers import count, measure, measure_range, plural, points_range, signed
 
 CHANGE_NAMES = {
     "added": "added",
@@ -60,7 +53,7 @@ def _basis(comparison: Comparison, deciding: Paired) -> list[str]:
     lines = []
     if comparison.decided_on == "blackbox":
         lines.append("Blackbox alone decides, as a run looks overfitted to eyeball.")
-    significance = p_value(deciding.p_value)
+    significance = numbers.p_value(deciding.p_value)
     if error := deciding.difference:
         change = f"error changes by {signed(error)} points ({points_range(error)}; {significance})"
         if metric := comparison.metric:

@@ -54,8 +54,5 @@ def _ensemble_answer(ensemble: EnsembleResult) -> list[str]:
         "worse": ("Not by voting.", f"{gap} points more than"),
         "unclear": ("Not clearly.", "which cannot be told from that of"),
     }[vote.verdict]
-    error = percent(ensemble.vote_error)
-    return [
-        f"{answer} A majority vote has {error} error, {relation} “{ensemble.best}” alone.",
-        shared,
-    ]
+    voted = f"A majority vote has {percent(ensemble.vote_error)} error"
+    return [f"{answer} {voted}, {relation} “{ensemble.best}” alone.", shared]

@@ -195,9 +195,7 @@ def _next_step(report: ReportContent, sheet_size: int) -> tuple[str, Action]:
         return f"{left}. The ranking then uses likely gains.", "controls"
     needed = rows_needed(report, lead, sheet_size) if len(lead.contenders) > 1 else ""
     if not report.can_have_controls:
-        return (
-            (needed, "draw") if needed else ("Weigh its share against what a fix would cost.", "")
-        )
+        return needed or "Weigh its share against what a fix would cost.", "draw" if needed else ""
     return (
         f"{needed} A category may be just as common among the examples that the model gets "
         "right. Tag some of those to turn ceilings into likely gains, and to find hidden errors."

@@ -24,9 +24,8 @@ def best_per_day(report: ReportContent, sheet_size: int) -> str:
         return ""
     first, *others = contenders(report, lead)
     if others:
-        return (
-            f"In points per day, {too_close(report, lead)}. {rows_needed(report, lead, sheet_size)}"
-        )
+        needed = rows_needed(report, lead, sheet_size)
+        return f"In points per day, {too_close(report, lead)}. {needed}"
     if report.levers and first.gain and first.gain.low <= 0:
         return "No category clearly gives the most points per day."
     return f"“{first.name}” gives the most points per day."

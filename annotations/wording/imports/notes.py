@@ -26,22 +26,16 @@ def import_notes(
     """`media_problems` is None when no media came with the file."""
     predictions = model.predictions
     columns = predictions.columns
-    roles = {
-        role: getattr(columns, role)
-        for role in ("id", "label", "prediction", "confidence", "split")
-    }
+    role_names = ("id", "label", "prediction", "confidence", "split")
+    roles = {role: getattr(columns, role) for role in role_names}
     roles[columns.media_kind or "media"] = columns.media
     role_list = ", ".join(f"{role} from “{name}”" for role, name in roles.items() if name)
-    reused_list = ", ".join(
-        f"{name} {value}" for name, value in sorted(model.reused_options.items())
-    )
+    reused = sorted(model.reused_options.items())
+    reused_list = ", ".join(f"{name} {value}" for name, value in reused)
     tags = _list_first(columns.tags, len(columns.tags))
     origins = predictions.media_origins(open_rows)
-    counted = (
-        "count as a reviewed sample"
-        if model.options.sampled == "random"
-        else "count in no figure yet"
-    )
+    is_random = model.options.sampled == "random"
+    counted = "count as a reviewed sample" if is_random else "count in no figure yet"
     notes = [
         role_list and f"Took {role_list}.",
         reused_list and f"Reused from the project's last import: {reused_list}.",
@@ -99,10 +93,8 @@ def repeated_file_note(split: str, run: str) -> str:
 
 
 def _class_notes(predictions: Predictions, open_rows: Flags) -> Iterator[str]:
-    labels, predicted = (
-        column.unique().dictionary_decode()
-        for column in (predictions.labels, predictions.predicted)
-    )
+    labels = predictions.labels.unique().dictionary_decode()
+    predicted = predictions.predicted.unique().dictionary_decode()
     if not pc.any(pc.is_in(predicted, labels)).as_py():
         yield "No prediction is one of the labels. Do both columns use the same names?"
     if merged := predictions.merged_spellings:
@@ -113,8 +105,6 @@ def _class_notes(predictions: Predictions, open_rows: Flags) -> Iterator[str]:
 
 def _list_first(items: list[str], total: int) -> str:
     listed = [item[:200] for item in items[:MAX_LISTED]]
-    return (
-        ", ".join(listed)
-        if len(listed) == total
-        else f"{', '.join([*listed, '…'])} ({total:,} in all)"
-    )
+    if len(listed) == total:
+        return ", ".join(listed)
+    return f"{', '.join([*listed, '…'])} ({total:,} in all)"

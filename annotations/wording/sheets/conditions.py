@@ -7,9 +7,8 @@ from annotations.wording.numbers import amount
 
 
 def describe_conditions(conditions: Sequence[Mapping[str, Any]]) -> str:
-    return " and ".join(
-        f"{each['column']} {_test(each['op'], each['value'])}" for each in conditions
-    )
+    tests = (f"{each['column']} {_test(each['op'], each['value'])}" for each in conditions)
+    return " and ".join(tests)
 
 
 def _test(op: str, value: str | float | None) -> str:
