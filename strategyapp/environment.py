@@ -88,10 +88,8 @@ def _key_in_bucket(options: dict[str, Any]) -> str:
         aws_secret_access_key=options["secret_key"],
         config=options["client_config"],
     )
-    location = {
-        "Bucket": options["bucket_name"],
-        "Key": f"{options['location']}/secret-key".lstrip("/"),
-    }
+    key = f"{options['location']}/secret-key".lstrip("/")
+    location = {"Bucket": options["bucket_name"], "Key": key}
     try:
         with suppress(client.exceptions.NoSuchKey):
             return str(client.get_object(**location)["Body"].read().decode())
@@ -184,11 +182,8 @@ def database(url: str | None, folder: Path) -> dict[str, Any]:
             "EYEBALL_DATABASE_URL must start with postgresql:// or sqlite://"
         )
     _parse_url("EYEBALL_DATABASE_URL", url or "")
-    config: dict[str, Any] = (
-        environ.Env.db_url_config(url)
-        if url
-        else {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "eyeball.sqlite3"}
-    )
+    default = {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / "eyeball.sqlite3"}
+    config: dict[str, Any] = environ.Env.db_url_config(url) if url else default
     if config["ENGINE"].endswith("sqlite3"):
         config["OPTIONS"] = {
             "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",

@@ -22,12 +22,7 @@ class Json(logging.Formatter):
         texts = {"message": record.getMessage()}
         if record.exc_info:
             texts["traceback"] = self.formatException(record.exc_info)
-        return json.dumps(
-            {
-                "time": self.formatTime(record, "%Y-%m-%dT%H:%M:%S%z"),
-                "level": record.levelname,
-                "logger": record.name,
-            }
-            | {name: SECRETS.sub("…", text) for name, text in texts.items()}
-            | vars(record).get("fields", {})
-        )
+        time = self.formatTime(record, "%Y-%m-%dT%H:%M:%S%z")
+        entry = {"time": time, "level": record.levelname, "logger": record.name}
+        entry |= {name: SECRETS.sub("…", text) for name, text in texts.items()}
+        return json.dumps(entry | vars(record).get("fields", {}))

@@ -44,7 +44,6 @@ def application(environ: dict[str, Any], start_response: Any) -> Iterable[bytes]
     """Adapt to a proxy, which may or may not strip the public URL's path from requests."""
     environ["PATH_INFO"] = without_public_prefix(environ["PATH_INFO"])
     if settings.SECURE_SSL_REDIRECT:
-        environ["wsgi.url_scheme"] = (
-            "http" if environ.get("HTTP_X_FORWARDED_PROTO") == "http" else "https"
-        )
+        forwarded = environ.get("HTTP_X_FORWARDED_PROTO")
+        environ["wsgi.url_scheme"] = "http" if forwarded == "http" else "https"
     return _django(environ, start_response)

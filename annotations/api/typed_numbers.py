@@ -9,15 +9,13 @@ from annotations.formats.values.typed_numbers import parse_number, parse_whole_n
 
 class TypedNumber(serializers.FloatField):
     def to_internal_value(self, data: Any) -> float:
-        typed = isinstance(data, str)
-        return super().to_internal_value(
-            parse_number(data, str(self.label or "A value")) if typed else data
-        )
+        if isinstance(data, str):
+            data = parse_number(data, str(self.label or "A value"))
+        return super().to_internal_value(data)
 
 
 class TypedWholeNumber(serializers.IntegerField):
     def to_internal_value(self, data: Any) -> int:
-        typed = isinstance(data, str)
-        return super().to_internal_value(
-            parse_whole_number(data, str(self.label)) if typed else data
-        )
+        if isinstance(data, str):
+            data = parse_whole_number(data, str(self.label))
+        return super().to_internal_value(data)

@@ -48,9 +48,8 @@ def degrade(
         image = Image.fromarray(pixels)
         if cropped:
             left, top = (int(corner) for corner in rng.choice([0, 11], 2))
-            image = image.crop((left, top, left + 17, top + 17)).resize(
-                (28, 28), Image.Resampling.NEAREST
-            )
+            corner = image.crop((left, top, left + 17, top + 17))
+            image = corner.resize((28, 28), Image.Resampling.NEAREST)
         if blurry:
             image = image.filter(ImageFilter.GaussianBlur(rng.uniform(2.2, 3.2)))
         brightness = rng.uniform(0.08, 0.2) if dark else 1
@@ -86,9 +85,8 @@ def learning_curve(images: Pixels, targets: Pixels, dev: Pixels, labels: Pixels)
 
 def main() -> None:
     rng = np.random.default_rng(0)
-    catalogue, catalogue_labels = (
-        part[: SIZES["train"] + SIZES["train_dev"]] for part in load("train")
-    )
+    catalogue_size = SIZES["train"] + SIZES["train_dev"]
+    catalogue, catalogue_labels = (part[:catalogue_size] for part in load("train"))
     originals, true_labels = (part[: SIZES["dev"] + SIZES["test"]] for part in load("t10k"))
     photos, known = degrade(originals, PHOTO_FLAW_RATES, rng)
     swapped = rng.random(len(photos)) < SWAPPED_LABELS
@@ -99,9 +97,8 @@ def main() -> None:
     in_dev = rows["split"] == "dev"
     rows["label"] = CLASSES[np.concatenate([catalogue_labels, labels])]
     known["true_label"] = CLASSES[true_labels]
-    known[: SIZES["dev"]].assign(id=rows["id"][in_dev].tolist()).to_parquet(
-        DATA / "known.parquet", compression="zstd"
-    )
+    known = known[: SIZES["dev"]].assign(id=rows["id"][in_dev].tolist())
+    known.to_parquet(DATA / "known.parquet", compression="zstd")
 
     clean, targets = catalogue[: SIZES["train"]], catalogue_labels[: SIZES["train"]]
     curve = learning_curve(clean, targets, photos[: SIZES["dev"]], labels[: SIZES["dev"]])

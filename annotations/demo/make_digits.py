@@ -29,9 +29,8 @@ TURNS = np.random.default_rng(0).integers(4, size=len(DEV))
 
 
 def rotate(images: Pixels, turns: NDArray[np.int64]) -> Pixels:
-    return np.stack(
-        [np.rot90(image.reshape(8, 8), k).ravel() for image, k in zip(images, turns, strict=True)]
-    )
+    pairs = zip(images, turns, strict=True)
+    return np.stack([np.rot90(image.reshape(8, 8), k).ravel() for image, k in pairs])
 
 
 def pipeline(damaged: str) -> pd.DataFrame:
@@ -82,9 +81,8 @@ def beam_search(width: int, numbers: int = 400) -> pd.DataFrame:
             beam = sorted(longer, key=score, reverse=True)[:width]
         texts = [" ".join(map(str, digits)) for digits in (truth, beam[0])]
         rows.append((f"number-{number}", *texts, round(score(truth), 4), round(score(beam[0]), 4)))
-    return pd.DataFrame(
-        rows, columns=["id", "label", "prediction", "reference_score", "returned_score"]
-    )
+    columns = ["id", "label", "prediction", "reference_score", "returned_score"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def values() -> pd.DataFrame:
@@ -95,18 +93,15 @@ def values() -> pd.DataFrame:
 
 def properties() -> pd.DataFrame:
     def labels(digits: NDArray[np.int64]) -> pd.DataFrame:
-        return pd.DataFrame(
-            {"even": digits % 2 == 0, "large": digits > 6, "loop": np.isin(digits, (0, 6, 8, 9))}
-        )
+        loop = np.isin(digits, (0, 6, 8, 9))
+        return pd.DataFrame({"even": digits % 2 == 0, "large": digits > 6, "loop": loop})
 
-    forest = RandomForestRegressor(max_depth=5, max_features=4, random_state=0).fit(
-        TRAIN, labels(TRAIN_DIGITS)
-    )
+    forest = RandomForestRegressor(max_depth=5, max_features=4, random_state=0)
+    forest.fit(TRAIN, labels(TRAIN_DIGITS))
     truth = labels(DEV_DIGITS).astype(int)
     scores = pd.DataFrame(forest.predict(DEV).round(3), columns=truth.columns)
-    return _with_pictures(
-        pd.concat([truth.add_prefix("label_"), scores.add_prefix("prob_")], axis=1)
-    )
+    frame = pd.concat([truth.add_prefix("label_"), scores.add_prefix("prob_")], axis=1)
+    return _with_pictures(frame)
 
 
 def _with_pictures(frame: pd.DataFrame) -> pd.DataFrame:

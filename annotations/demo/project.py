@@ -45,23 +45,22 @@ def load_demo(user: User) -> Run:
     """Return the run that is left for the user to tag. A second call loads nothing."""
     if loaded := latest_run(access.projects_of(user).filter(name=NAME), "v2"):
         return loaded
-    first = _import(user, "v1")
+    first = _import(user, "v1", NAME, "v1", "images.zip")
     for kind in Sheet.Kind:
         _fill_in(open_sheet(first, kind), user)
     set_curve(first, pd.read_csv(DATA / "curve.csv").to_dict("records"))  # type: ignore[arg-type]
     set_expectations(first.project, human_levels=[HUMAN_LEVEL])
-    second = _import(user, "v2")
+    second = _import(user, "v2", NAME, "v2", "images.zip")
     _load_digit_projects(user)
     _fill_in(open_sheet(first, Sheet.Kind.ERRORS, "train_dev"), user)
     set_note(open_sheet(second, Sheet.Kind.ERRORS), TO_TAG_NOTE)
     return second
 
 
-def _import(user: User, name: str) -> Run:
-    file, images = DATA / f"{name}.parquet", DATA / "images.zip"
-    return import_path(
-        user, file, ImportOptions(), project_name=NAME, run_name=name, media=images
-    ).runs[0]
+def _import(user: User, file: str, project: str, run: str, images: str, **options: Any) -> Run:
+    path, parsed = DATA / f"{file}.parquet", ImportOptions(**options)
+    media = DATA / images if images else None
+    return import_path(user, path, parsed, project_name=project, run_name=run, media=media).runs[0]
 
 
 def _fill_in(sheet: Sheet, user: User) -> None:
@@ -93,30 +92,17 @@ def _load_digit_projects(user: User) -> None:
         name = f"Digits: {name} (demo)"
         if access.projects_of(user).filter(name=name).exists():
             return None
-        media = None if file == "beam" else DATA / "digits.zip"
-        [run] = import_path(
-            user,
-            DATA / f"{file}.parquet",
-            ImportOptions(**options),
-            project_name=name,
-            run_name="v1",
-            media=media,
-        ).runs
+        run = _import(user, file, name, "v1", "" if file == "beam" else "digits.zip", **options)
         set_note(open_sheet(run, Sheet.Kind.ERRORS), f"{note} {DIGITS_CREDIT}")
         return run.project
 
     load("properties", "multilabel", "Diagnose has the best threshold for each label.")
     load("values", "regression", "Diagnose shows the residuals.", tolerance="0.5")
-    if project := load(
-        "beam", "beam search", "This model reads numbers with a beam of one.", task="text"
-    ):
+    note = "This model reads numbers with a beam of one."
+    if project := load("beam", "beam search", note, task="text"):
         set_search_scores(project, user, "reference_score", "returned_score")
-    if project := load(
-        "pipeline", "two stages", "The first stage was trained on too few pictures, on purpose."
-    ):
-        stages = [
-            Stage("Find the angle", [], "angle", "if_upright"),
-            Stage("Read", ["Find the angle"]),
-        ]
-        set_pipeline(project, user, stages)
+    note = "The first stage was trained on too few pictures, on purpose."
+    if project := load("pipeline", "two stages", note):
+        first = Stage("Find the angle", [], "angle", "if_upright")
+        set_pipeline(project, user, [first, Stage("Read", [first.name])])
         set_expectations(project, class_mix={str(digit): 0.1 for digit in range(10)})

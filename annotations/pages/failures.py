@@ -36,9 +36,8 @@ class FailureMiddleware(MiddlewareMixin):
         if isinstance(error, OpinionsOwed):
             return redirect("opinions", error.sheet)
         referer = request.headers.get("Referer", "")
-        is_local = url_has_allowed_host_and_scheme(
-            referer, {request.get_host(), urlsplit(settings.PUBLIC_URL).netloc}
-        )
+        hosts = {request.get_host(), urlsplit(settings.PUBLIC_URL).netloc}
+        is_local = url_has_allowed_host_and_scheme(referer, hosts)
         if isinstance(error, Refused) and request.method == "POST" and is_local:
             messages.error(request, str(error))
             return redirect(referer)

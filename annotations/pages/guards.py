@@ -60,9 +60,8 @@ class GuardMiddleware:
             return plain_error(request, OUT_OF_SPACE, 507)
         if isinstance(error, OperationalError | InterfaceError):
             logger.error("The database cannot be used: %s", error)
-            return plain_error(
-                request, "The database is not answering. Try again in a moment.", 503
-            )
+            message = "The database is not answering. Try again in a moment."
+            return plain_error(request, message, 503)
         return None
 
 

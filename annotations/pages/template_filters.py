@@ -25,9 +25,8 @@ def named_texts(inputs: dict[str, object], longest: int) -> str:
     """Write a paragraph for each input. A template loop is too slow for hundreds of columns."""
     texts = ((name, str(value)) for name, value in inputs.items())
     cut = ((name, text[:longest] + "…" * (len(text) > longest)) for name, text in texts)
-    return format_html_join(
-        "", '<p class="input-text" dir="auto"><small class="under">{}</small>{}</p>', cut
-    )
+    paragraph = '<p class="input-text" dir="auto"><small class="under">{}</small>{}</p>'
+    return format_html_join("", paragraph, cut)
 
 
 @register.filter

@@ -76,11 +76,8 @@ def create_sign_in_link(user: User) -> str:
     secret = secrets.token_urlsafe(32)
     with writing():
         SignInLink.objects.filter(expires_at__lt=timezone.now()).delete()
-        SignInLink.objects.create(
-            user=user,
-            digest=SignInLink.digest_of(secret),
-            expires_at=timezone.now() + SIGN_IN_LINK_LIFETIME,
-        )
+        expiry = timezone.now() + SIGN_IN_LINK_LIFETIME
+        SignInLink.objects.create(user=user, digest=SignInLink.digest_of(secret), expires_at=expiry)
     return secret
 
 

@@ -80,10 +80,8 @@ def dismiss_proposal(sheet: Sheet, examples: Sequence[str], dismissed: bool = Tr
         sheet.save(update_fields=["dismissed"])
 
 
-def _validated_condition(project: Project, column: str, op: str, value: object) -> dict[str, Any]:
-    is_number = (
-        isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e300
-    )
+def _validated_condition(project: Project, column: str, op: str, value: Any) -> dict[str, Any]:
+    is_number = type(value) in (int, float) and abs(value) < 1e300
     is_date, ordered = parse_date(value) is not None, OPS.get(op) in ("<", "≥")
     is_text = value is None or isinstance(value, str)
     if op not in OPS or not (is_number or is_date or (is_text and not ordered)):

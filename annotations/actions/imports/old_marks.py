@@ -27,9 +27,8 @@ def import_marks(sheet: Sheet, model: ModelPredictions, errors: Flags) -> None:
     sheet.save(update_fields=["hand_picked", "sample"])
 
     marks = read_old_marks(predictions.table, columns.tags, columns.comments, errors)
-    id_by_row = dict(
-        zip(errors.nonzero()[0].tolist(), predictions.ids.filter(errors).to_pylist(), strict=True)
-    )
+    ids = predictions.ids.filter(errors).to_pylist()
+    id_by_row = dict(zip(errors.nonzero()[0].tolist(), ids, strict=True))
     edits: dict[int, list[Edit]] = defaultdict(list)
     existing = sheet.project.categories.filter(merged_into=None)
     by_name = {category.name.casefold(): category for category in existing}

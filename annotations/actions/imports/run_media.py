@@ -172,13 +172,8 @@ def _switch_to(new: Split, old_folder: str, run: Run) -> None:
     for sheet in sheets:
         check_not_signed_off(sheet)
     unchanged = Split.objects.filter(id=new.id, folder=old_folder, run__project=run.project_id)
-    if not unchanged.update(
-        folder=new.folder,
-        media_column=new.media_column,
-        media_kind=new.media_kind,
-        notes=new.notes,
-        measured=False,
-    ):
+    fields = ("folder", "media_column", "media_kind", "notes")
+    if not unchanged.update(measured=False, **{name: getattr(new, name) for name in fields}):
         raise Refused("The run was deleted or given other media meanwhile. Add the media again.")
     for trial in Trial.objects.filter(source=new.id):
         _update_trial(trial, new.folder)

@@ -28,6 +28,7 @@ from annotations.models.projects import NAME_LENGTH
 from annotations.queries.imports.earlier_splits import dev_and_test_splits, next_eyeball_fraction
 from annotations.store import files
 from annotations.wording.imports.notes import import_notes, repeated_file_note, seal_notes
+from annotations.wording.numbers import plural
 
 PROGRESS_AFTER_READING = 0.4
 
@@ -69,14 +70,12 @@ def stage(
     for split in splits:
         check_split(model, split, sides[split.name], project)
     progress(PROGRESS_AFTER_READING)
+
+    def report_writing(done: float) -> None:
+        progress(PROGRESS_AFTER_READING + (1 - PROGRESS_AFTER_READING) * done)
+
     try:
-        media_problems = write_split_files(
-            predictions,
-            splits,
-            sides,
-            media,
-            lambda done: progress(PROGRESS_AFTER_READING + (1 - PROGRESS_AFTER_READING) * done),
-        )
+        media_problems = write_split_files(predictions, splits, sides, media, report_writing)
         open_rows = np.any([split_sides.open for split_sides in sides.values()], axis=0)
         notes = import_notes(model, open_rows, media_problems if media else None)
         for split in splits:
@@ -153,10 +152,8 @@ def attach(staged: Staged, run: Run, owner: User) -> None:
     if custom_metrics := model.options.figures:
         set_custom_metrics(run, custom_metrics)
     if opened := sum(split.unsealed for split in staged.splits):
-        examples = "example" if opened == 1 else "examples"
-        log_event(
-            run.project_id, owner, f"opened {opened:,} sealed {examples} by importing {run.name}"
-        )
+        event = f"opened {plural(opened, 'sealed example')} by importing {run.name}"
+        log_event(run.project_id, owner, event)
     for split in staged.splits:
         if run.splits.filter(name=split.name).exists():
             raise Refused(

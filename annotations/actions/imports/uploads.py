@@ -103,7 +103,6 @@ def _save(folder: str, name: str, content: "UploadedFile[bytes]") -> None:
 
 def get_or_create_run(project: Project, name: str | None, filename: str) -> Run:
     """Without a name, the run is named after the file. Call this inside `writing`."""
-    name = name or unused_name(
-        PurePath(filename.removesuffix(".gz")).stem, project.runs.values_list("name", flat=True)
-    )
+    stem = PurePath(filename.removesuffix(".gz")).stem
+    name = name or unused_name(stem, project.runs.values_list("name", flat=True))
     return project.runs.get_or_create(name=name)[0]

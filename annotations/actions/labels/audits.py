@@ -106,10 +106,9 @@ def apply_audit(audit: Audit, owner: User, applied: bool) -> None:
         )
         audit.closed |= applied
         audit.save(update_fields=["closed"])
-        event = f"applied corrections from a {audit.part} audit: {len(created)}"
-        record_label_change(
-            audit.project_id, owner, event if applied else f"undid a {audit.part} audit"
-        )
+        applied_event = f"applied corrections from a {audit.part} audit: {len(created)}"
+        event = applied_event if applied else f"undid a {audit.part} audit"
+        record_label_change(audit.project_id, owner, event)
 
 
 def remove_audit(audit: Audit, owner: User) -> None:

@@ -11,6 +11,7 @@ from annotations.actions.sheets.revisions import log_sheet_change
 from annotations.errors import Refused
 from annotations.models import Correction, Job, Project, Sheet, User
 from annotations.queries.labels.corrections import proposed_corrections
+from annotations.wording.numbers import plural
 
 
 def decide_corrections(
@@ -32,12 +33,8 @@ def decide_corrections(
             correction.decided_by, correction.approved = owner, approved
         Correction.objects.bulk_create(decided)
         _invalidate_reports(project.id, owner, decided)
-        record_label_change(
-            project.id,
-            owner,
-            f"{'approved' if approved else 'rejected'} {len(decided):,} "
-            f"correction{'s' * (len(decided) != 1)}",
-        )
+        verb = "approved" if approved else "rejected"
+        record_label_change(project.id, owner, f"{verb} {plural(len(decided), 'correction')}")
 
 
 def undo_correction(correction: Correction, owner: User) -> None:
@@ -56,9 +53,8 @@ def _invalidate_reports(project_id: int, owner: User, changed: Sequence[Correcti
 
 
 def request_rescoring(project_id: int) -> Job:
-    pending = Job.objects.filter(
-        project=project_id, kind=Job.Kind.RESCORE, state__in=Job.UNFINISHED
-    )
+    jobs = Job.objects.filter(project=project_id, kind=Job.Kind.RESCORE)
+    pending = jobs.filter(state__in=Job.UNFINISHED)
     with writing(project_id):
         return pending.first() or queue_for_project(project_id, Job.Kind.RESCORE)
 

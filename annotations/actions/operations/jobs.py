@@ -112,11 +112,9 @@ def recover_jobs() -> None:
 
 
 def forget_old_jobs() -> None:
-    routine = Job.objects.filter(
-        kind__in=Job.ROUTINE_KINDS, touched_at__lt=timezone.now() - ROUTINE_RETENTION
-    )
+    routine = Job.objects.filter(kind__in=Job.ROUTINE_KINDS).exclude(state__in=Job.UNFINISHED)
     with writing():
-        routine.exclude(state__in=Job.UNFINISHED).delete()
+        routine.filter(touched_at__lt=timezone.now() - ROUTINE_RETENTION).delete()
     previews = Job.objects.filter(kind=Job.Kind.PREVIEW)
     expired = previews.filter(touched_at__lt=timezone.now() - PREVIEW_RETENTION)
     for job in expired.exclude(state__in=Job.UNFINISHED):

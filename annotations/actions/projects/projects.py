@@ -9,11 +9,7 @@ from annotations.actions.accounts.users import create_account
 from annotations.actions.locks import writing
 from annotations.actions.projects.events import log_event
 from annotations.actions.projects.names import clean_name
-from annotations.actions.sheets.opinions import (
-    ask_for_opinions,
-    check_can_ask,
-    withdraw_all_requests,
-)
+from annotations.actions.sheets import opinions
 from annotations.errors import NotFound, Refused
 from annotations.formats.media.files import url_origin
 from annotations.models import Invitation, Membership, Project, Role, Sheet, Split, User
@@ -30,9 +26,8 @@ def create_or_reuse_project(owner: User, name: str) -> Project:
     with writing():
         # There is no project to lock yet, so lock the owner's row.
         User.objects.select_for_update(no_key=True).get(id=owner.id)
-        owned = access.projects_of(owner).filter(
-            memberships__in=owner.memberships.filter(role=Role.OWNER)
-        )
+        as_owner = owner.memberships.filter(role=Role.OWNER)
+        owned = access.projects_of(owner).filter(memberships__in=as_owner)
         empty = owned.filter(name=clean_name(name, "project"), runs=None)
         return empty.first() or create_project(owner, name)
 
@@ -94,7 +89,7 @@ def set_member(project: Project, owner: User, user: User, role: Role) -> int:
         elif old != role:
             change = f"changed the role of {user.username} from {old} to {role}"
             log_event(project.id, owner, change)
-        return withdraw_all_requests(project.id, owner, user) if role == Role.VIEWER else 0
+        return opinions.withdraw_all_requests(project.id, owner, user) if role == Role.VIEWER else 0
 
 
 def _set_role(project: Project, user: User, role: Role) -> None:
@@ -133,7 +128,7 @@ def remove_member(project: Project, owner: User, user: User) -> tuple[int, int]:
         project.invitations.all().delete()
         _check_an_owner_remains(project)
         log_event(project.id, owner, f"removed {user.username} from the project")
-        return cancelled, withdraw_all_requests(project.id, owner, user)
+        return cancelled, opinions.withdraw_all_requests(project.id, owner, user)
 
 
 def invite(project: Project, inviter: User, role: Role) -> tuple[Invitation, str]:
@@ -152,7 +147,7 @@ def invite(project: Project, inviter: User, role: Role) -> tuple[Invitation, str
 def invite_for_opinions(sheet: Sheet, inviter: User, share: float) -> tuple[Invitation, str]:
     """Invite an annotator, who is asked for second opinions before they can see any tag."""
     with writing(sheet.project_id):
-        check_can_ask(sheet)
+        opinions.check_can_ask(sheet)
         invitation, secret = invite(sheet.project, inviter, Role.ANNOTATOR)
         invitation.opinions_sheet, invitation.opinions_share = sheet, share
         invitation.save(update_fields=["opinions_sheet", "opinions_share"])
@@ -175,7 +170,9 @@ def accept_invitation(invitation: Invitation, user: User) -> None:
         if joined and (sheet := invitation.opinions_sheet):
             # The sheet may since have been signed off or deleted, which is no reason not to join.
             with suppress(Refused):
-                ask_for_opinions(sheet, invitation.created_by, user, invitation.opinions_share)
+                opinions.ask_for_opinions(
+                    sheet, invitation.created_by, user, invitation.opinions_share
+                )
 
 
 def join_with_new_account(invitation: Invitation, username: str, password: str) -> User:

@@ -16,7 +16,7 @@ from annotations.results.findings import GroupConclusion
 from annotations.stats.diagnose.diagnosis import Gap
 
 
-def _free_form(help_text: str) -> serializers.DictField:
+def _dict(help_text: str) -> serializers.DictField:
     return serializers.DictField(allow_null=True, help_text=help_text)
 
 
@@ -26,14 +26,10 @@ shape_of(results.Curve, points=CurvePoint(many=True))
 DiagnosisShape = shape_of(
     results.Diagnosis,
     gaps=type("GapsShape", (Shape,), {gap: estimate() for gap in get_args(Gap)})(),
-    shifts=_free_form("The columns and media measures that differ between train and eyeball"),
-    shares=_free_form("Each category's share of the errors of train, train-dev and dev"),
-    pipeline=_free_form(
-        "Each stage's own error and human level, and whether the design is `flawed`"
-    ),
-    framing=_free_form(
-        "`imbalance`, `neutral`, `labels` and `residuals`, each null unless it applies"
-    ),
+    shifts=_dict("The columns and media measures that differ between train and eyeball"),
+    shares=_dict("Each category's share of the errors of train, train-dev and dev"),
+    pipeline=_dict("Each stage's own error and human level, and whether the design is `flawed`"),
+    framing=_dict("`imbalance`, `neutral`, `labels` and `residuals`, each null unless it applies"),
 )
 
 

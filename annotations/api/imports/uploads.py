@@ -31,9 +31,7 @@ class Upload(Shape):
     name = Text(required=False, help_text="The run's name. A known name adds a split to that run")
 
     def get_fields(self) -> dict[str, Any]:
-        options = {
-            name: Text(required=False, help_text=text) for name, text in DESCRIPTIONS.items()
-        }
+        options = {key: Text(required=False, help_text=text) for key, text in DESCRIPTIONS.items()}
         return super().get_fields() | options
 
 

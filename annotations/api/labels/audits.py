@@ -83,9 +83,8 @@ class Audits(View):
     def post(self, request: Request, pk: int) -> Response:
         """Copy out a random sample of sealed examples: inputs and labels only. It is logged."""
         run = access.get_run(self.user, pk, Role.OWNER)
-        return Response(
-            describe_audit(audits.open_audit(run, self.user, **self.body(NewAudit))), 202
-        )
+        audit = audits.open_audit(run, self.user, **self.body(NewAudit))
+        return Response(describe_audit(audit), 202)
 
 
 class AuditDetail(View):
@@ -133,6 +132,5 @@ class Patch(ExportView):
     @extend_schema(parameters=[SUFFIX, Download], responses=FILE)
     def get(self, request: Request, pk: int, suffix: str) -> StreamingHttpResponse:
         audit = access.get_audit(self.user, pk)
-        return self.download(
-            export_patch(audit.corrections.all()), f"{audit.part}-corrections", suffix
-        )
+        export = export_patch(audit.corrections.all())
+        return self.download(export, f"{audit.part}-corrections", suffix)

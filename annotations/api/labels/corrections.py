@@ -39,9 +39,8 @@ class Ruling(Shape):
 class Corrections(View):
     @extend_schema(parameters=[Paging], responses=list_of(CorrectionShape))
     def get(self, request: Request, pk: int) -> Response:
-        return self.page(
-            list_corrections(access.get_project(self.user, pk, Role.VIEWER), self.user)
-        )
+        project = access.get_project(self.user, pk, Role.VIEWER)
+        return self.page(list_corrections(project, self.user))
 
     @extend_schema(request=Ruling, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:

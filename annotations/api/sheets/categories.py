@@ -70,17 +70,15 @@ class Categories(View):
     @extend_schema(parameters=[CategoriesQuery], responses=list_of(CategoryShape))
     def get(self, request: Request, pk: int) -> Response:
         project = access.get_project(self.user, pk, Role.VIEWER)
-        return self.page(
-            project_categories(project.id, self.query(CategoriesQuery).get("archived", False))
-        )
+        archived = self.query(CategoriesQuery).get("archived", False)
+        return self.page(project_categories(project.id, archived))
 
     @extend_schema(request=NewCategory, responses={201: CategoryShape})
     def post(self, request: Request, pk: int) -> Response:
         project = access.get_project(self.user, pk, Role.ANNOTATOR)
         body = self.body(NewCategory)
         create = create_rule_category if "conditions" in body else categories.create_category
-        category = create(project, self.user, **body)
-        return Response(describe_category(category), 201)
+        return Response(describe_category(create(project, self.user, **body)), 201)
 
 
 class CategoryDetail(View):

@@ -8,14 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotations import access
-from annotations.actions.sheets.edit_kinds import (
-    Edit,
-    SetCell,
-    SetComment,
-    SetReviewed,
-    SetSettled,
-    SetVerdict,
-)
+from annotations.actions.sheets import edit_kinds
 from annotations.actions.sheets.edits import apply_edits
 from annotations.api.base import Paging, View
 from annotations.api.shapes import Shape, Text, shape_of
@@ -27,12 +20,12 @@ from annotations.queries.sheets.presence import Person, teammates_present
 MAX_EDITS = 10_000
 MAX_COMMENT = 10_000
 # The keys that identify each kind of edit.
-KINDS: dict[frozenset[str], type[Edit]] = {
-    frozenset({"category", "value"}): SetCell,
-    frozenset({"verdict"}): SetVerdict,
-    frozenset({"comment"}): SetComment,
-    frozenset({"reviewed"}): SetReviewed,
-    frozenset({"settled"}): SetSettled,
+KINDS: dict[frozenset[str], type[edit_kinds.Edit]] = {
+    frozenset({"category", "value"}): edit_kinds.SetCell,
+    frozenset({"verdict"}): edit_kinds.SetVerdict,
+    frozenset({"comment"}): edit_kinds.SetComment,
+    frozenset({"reviewed"}): edit_kinds.SetReviewed,
+    frozenset({"settled"}): edit_kinds.SetSettled,
 }
 
 
@@ -55,7 +48,7 @@ class EditShape(Shape):
         required=False, help_text="The row's `blind` when the edit was made; refused if it changed"
     )
 
-    def to_internal_value(self, data: Any) -> Edit:
+    def to_internal_value(self, data: Any) -> edit_kinds.Edit:
         edit = super().to_internal_value(data)
         for keys, kind in KINDS.items():
             if keys <= edit.keys() and data.keys() <= {field.name for field in fields(kind)}:
@@ -97,10 +90,8 @@ class Edits(View):
     @extend_schema(request=Batch, responses=Saved)
     def post(self, request: Request, pk: int) -> Response:
         """Apply edits, all or none."""
-        if (
-            isinstance(request.data, dict)
-            and request.data.get("account", self.user.id) != self.user.id
-        ):
+        me = self.user.id
+        if isinstance(request.data, dict) and request.data.get("account", me) != me:
             raise NotAuthenticated("These edits were made by another account. Sign in as it.")
         sheet = access.get_sheet(self.user, pk, Role.ANNOTATOR)
         body = self.body(Batch)

@@ -104,9 +104,7 @@ class OrderShape(Shape):
 
 
 def row_filter(query: dict[str, Any]) -> RowFilter:
-    return RowFilter(
-        **{name: value for name, value in query.items() if name in Filter._declared_fields}
-    )
+    return RowFilter(**{name: query[name] for name in query if name in Filter._declared_fields})
 
 
 class Rows(View):
@@ -122,9 +120,8 @@ class Rows(View):
         else:
             selected = select(sheet, self.user, row_filter(query))
             count, page = len(selected), selected[page_slice(query)].tolist()
-        rows = describe_rows(
-            sheet, self.user, page, absolute(request, reverse("api:media", args=[pk]))
-        )
+        media_url = absolute(request, reverse("api:media", args=[pk]))
+        rows = describe_rows(sheet, self.user, page, media_url)
         if "against" in query:
             rows = with_other_predictions(rows, sheet, query["against"])
         return Response({"count": count, "revision": sheet.revision, "results": rows})
@@ -135,9 +132,8 @@ class Order(View):
     def get(self, request: Request, pk: int) -> Response:
         """The positions of every row that the filter selects: a list that edits do not shift."""
         sheet = access.get_sheet(self.user, pk, Role.VIEWER)
-        return Response(
-            {"positions": select(sheet, self.user, row_filter(self.query(Filter))).tolist()}
-        )
+        selected = select(sheet, self.user, row_filter(self.query(Filter)))
+        return Response({"positions": selected.tolist()})
 
 
 class References(View):
@@ -146,6 +142,5 @@ class References(View):
         """A few examples of a class that the model got right."""
         sheet = access.get_sheet(self.user, pk, Role.VIEWER)
         media_url = absolute(request, reverse("api:media", args=[pk]))
-        return self.page(
-            describe_references(sheet, self.query(OfClass).get("label", ""), media_url)
-        )
+        label = self.query(OfClass).get("label", "")
+        return self.page(describe_references(sheet, label, media_url))

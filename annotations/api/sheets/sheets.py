@@ -73,9 +73,8 @@ class Draw(View):
     def post(self, request: Request, pk: int) -> Response:
         """Extend the random sample. It stops at the sheet's size, and never shrinks."""
         sheet = access.get_sheet(self.user, pk, Role.ANNOTATOR)
-        return Response(
-            describe_sheet(samples.extend_sample(sheet, self.user, self.body(DrawSize)["size"]))
-        )
+        samples.extend_sample(sheet, self.user, self.body(DrawSize)["size"])
+        return Response(describe_sheet(sheet))
 
 
 class Classes(View):

@@ -25,10 +25,8 @@ class Command(EyeballCommand):
             self.stdout.write(last_address() + reset_path(user))
         elif options["hand_over_to"]:
             new_owner = account_named(options["hand_over_to"])
-            names = projects.hand_over_all(user, new_owner)
-            self.stdout.write(
-                f"{new_owner.username} now owns: {', '.join(names) or 'nothing new'}."
-            )
+            names = ", ".join(projects.hand_over_all(user, new_owner)) or "nothing new"
+            self.stdout.write(f"{new_owner.username} now owns: {names}.")
         else:
             users.set_active(user, options["activate"])
             state = "active" if options["activate"] else "deactivated"

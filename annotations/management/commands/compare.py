@@ -79,9 +79,8 @@ def _print(comparison: "Comparison") -> None:
     console = Console(markup=False, emoji=False, highlight=False)
     console.print(comparison.headline, style="bold")
     console.print(*comparison.basis, end="\n\n")
-    table = Table(
-        "", "Fixed", "Broken", "Wrong in both", "Change in error, points", box=None, pad_edge=False
-    )
+    headings = ("", "Fixed", "Broken", "Wrong in both", "Change in error, points")
+    table = Table(*headings, box=None, pad_edge=False)
     for name, part in (("Dev", comparison), ("Blackbox", comparison.blackbox)):
         if part:
             change = f"{points(part.difference)}  {points_range(part.difference)}"

@@ -97,7 +97,6 @@ def answer(request: UserRequest, sheet: Sheet) -> HttpResponse:
         messages.success(request, f"The {len(examples)} rows are ticked for “{name}”.")
     else:
         name = suggestions.accept_proposal(sheet, request.user, form["name"], examples).name
-        messages.success(
-            request, f"“{name}” is a category now. Recheck the reviewed rows for it in the sheet."
-        )
+        text = f"“{name}” is a category now. Recheck the reviewed rows for it in the sheet."
+        messages.success(request, text)
     return redirect("explore", sheet.split.run_id)

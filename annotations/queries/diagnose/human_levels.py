@@ -18,12 +18,11 @@ def human_levels(project: Project) -> list[Level]:
     levels = [_level(**typed) for typed in project.human_levels]
     trials: dict[tuple[int, int], dict[str, list[object]]] = defaultdict(lambda: defaultdict(list))
     answers = TrialAnswer.objects.filter(trial__project=project)
-    for trial, size, user, *answer in answers.order_by("trial", "user", "position").values_list(
-        "trial", "trial__size", "user__username", "answer", "wrong", "seen"
-    ):
+    rows = answers.values_list("trial", "trial__size", "user__username", "answer", "wrong", "seen")
+    for trial, size, user, *answer in rows.order_by("trial", "user", "position"):
         trials[trial, size][user].append(answer)
     for (trial, size), users in trials.items():
-        done = {user: np.array(rows, object).T for user, rows in users.items() if len(rows) == size}
+        done = {user: np.array(own, object).T for user, own in users.items() if len(own) == size}
         outcomes = {user: (wrong, seen) for user, (_, wrong, seen) in done.items()}
         if len(done) >= MIN_VOTERS:
             labels, wrong, seen = np.stack(list(done.values()), axis=1)

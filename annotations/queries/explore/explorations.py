@@ -64,9 +64,8 @@ def stored_exploration(dev: Split) -> Exploration:
 def describe_slices(run: Run) -> Slices:
     dev = runs.dev_of(run)
     exploration, error_rate = stored_exploration(dev), error_rates.rate_for_ceilings(dev)
-    rules = Category.objects.filter(
-        project=run.project_id, group="", archived=False, rule__isnull=False
-    ).values_list("id", "rule")
+    categories = Category.objects.filter(project=run.project_id, group="", archived=False)
+    rules = categories.filter(rule__isnull=False).values_list("id", "rule")
     category_ids = {describe_conditions(rule["conditions"]): pk for pk, rule in rules if rule}
 
     def describe(slice_: Slice) -> SliceResult:

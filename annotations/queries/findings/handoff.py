@@ -36,9 +36,8 @@ def render_report(sheet: Sheet, reader: User, report: SheetReport, suffix: str) 
     if sheet.split.name == "dev":
         context |= _diagnosis(sheet, reader)
     if suffix == "html":
-        context["styles"] = "".join(
-            (settings.STATICFILES_DIRS[0] / "css" / name).read_text("utf-8") for name in STYLES
-        )
+        css = settings.STATICFILES_DIRS[0] / "css"
+        context["styles"] = "".join((css / name).read_text("utf-8") for name in STYLES)
         previews = {each["example"]: each for line in findings.lines for each in line.examples}
         for example, preview in previews.items():
             preview["thumbnail"] = preview["thumbnail"] and _thumbnail_data_url(sheet, example)

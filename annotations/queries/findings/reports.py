@@ -80,9 +80,8 @@ def read_sample(sheet: Sheet, categories: Sequence[int]) -> Sample:
     reviewed = rows(lambda row: row.reviewed)
     model_was_right = np.zeros(sheet.sample, bool)
     model_was_right[rows_where_model_was_right(marks, sheet)] = True
-    unlabelled = rows(
-        lambda row: row.verdict == Verdict.Value.MISLABELED and not row.corrected_label
-    )
+    mislabeled = rows(lambda row: row.verdict == Verdict.Value.MISLABELED)
+    unlabelled = mislabeled & rows(lambda row: not row.corrected_label)
     return Sample(
         Tags(
             reviewed=reviewed,

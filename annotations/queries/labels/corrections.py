@@ -22,10 +22,9 @@ PATCH_COLUMNS = ("id", "split", "old_label", "new_label", "who", "why", "approve
 
 def proposed_corrections(project_id: int) -> dict[int, Correction]:
     """Return the undecided corrections, unsaved, by the id of the verdict that proposes each."""
-    decided = decided_corrections(project_id).values_list(
-        "split", "example", "old_label", "new_label"
-    )
-    return _proposals(project_id, _mislabeled_verdicts(project_id), set(decided))
+    fields = ("split", "example", "old_label", "new_label")
+    decided = set(decided_corrections(project_id).values_list(*fields))
+    return _proposals(project_id, _mislabeled_verdicts(project_id), decided)
 
 
 def _proposals(
@@ -65,10 +64,8 @@ def resolved_labels(project_id: int) -> set[tuple[str, str]]:
         checked.add((key, label))
         if value == Verdict.Value.MISLABELED:
             mislabeled.add((key, label))
-    decided = (
-        decided_corrections(project_id).filter(split="dev").values_list("example", "old_label")
-    )
-    return checked - (mislabeled - set(decided))
+    decided = decided_corrections(project_id).filter(split="dev")
+    return checked - (mislabeled - set(decided.values_list("example", "old_label")))
 
 
 def _mislabeled_verdicts(project_id: int) -> QuerySet[Verdict]:
@@ -82,9 +79,8 @@ def _newest_scorer(project_id: int) -> Scorer | None:
 
 
 def decided_corrections(project_id: int) -> QuerySet[Correction]:
-    return Correction.objects.filter(project=project_id, audit=None).select_related(
-        "proposed_by", "decided_by"
-    )
+    corrections = Correction.objects.filter(project=project_id, audit=None)
+    return corrections.select_related("proposed_by", "decided_by")
 
 
 def list_corrections(project: Project, reader: User) -> list[dict[str, Any]]:
@@ -128,10 +124,8 @@ def add_example_rows(
     sheets = Sheet.objects.filter(Q(split__run=run) | Q(id__in=marked.values("sheet")))
     missing = {(correction["split"], correction["example"]) for correction in corrections}
     rows = {}
-    for sheet in sorted(
-        sheets.select_related("split__run__project"),
-        key=lambda sheet: (sheet.split.run_id != run.id, -sheet.id),
-    ):
+    sheets = sheets.select_related("split__run__project")
+    for sheet in sorted(sheets, key=lambda sheet: (sheet.split.run_id != run.id, -sheet.id)):
         if wanted := [key for split, key in missing if split == sheet.split.name]:
             table = table_of(sheet)
             for row in table.records([position for position, _ in table.find(wanted).values()]):
@@ -144,15 +138,14 @@ def _describe_row(sheet: Sheet, row: dict[str, Any], media_url: str) -> dict[str
     described = describe_example(sheet.split, row, media_url)
     preview = example_preview(described)
     cells = (f"{name}: {row[INPUT_PREFIX + name] or ''}" for name in sheet.split.inputs)
+    # Tabular data has no main text, so its cells are listed instead.
+    is_tabular = preview["snippet"] == preview["caption"]
     return {
         "sheet": sheet,
         "position": row["position"],
         "glimpse": preview,
         "audio": described["audio"],
-        # Tabular data has no main text, so its cells are listed instead.
-        "inputs": ", ".join(cells)
-        if preview["snippet"] == preview["caption"]
-        else preview["snippet"],
+        "inputs": ", ".join(cells) if is_tabular else preview["snippet"],
     }
 
 

@@ -44,9 +44,8 @@ def _split_folders(manager: Callable[[str], Any]) -> Iterator[StoredFolder]:
     for key in _analysis_table_keys(manager):
         analysis_tables[key.partition(f"/{file_names.DERIVED}/")[0]].append(key)
     fields = ("folder", "run__project", "run__project__name", "run__name", "media_kind", "measured")
-    for folder, project_id, project, run, has_media, measured in manager("Split").values_list(
-        *fields
-    ):
+    splits = manager("Split").values_list(*fields)
+    for folder, project_id, project, run, has_media, measured in splits:
         tables = [*map(file_names.table_name, file_names.KINDS), file_names.SEALED_TABLE]
         packs = [file_names.MEDIA_PACK, file_names.SEALED_MEDIA_PACK] if has_media else []
         measures = [*map(file_names.measures_name, file_names.KINDS)] if measured else []
@@ -83,9 +82,8 @@ def _audit_folders(manager: Callable[[str], Any]) -> Iterator[StoredFolder]:
 
 def _upload_folders(manager: Callable[[str], Any]) -> Iterator[StoredFolder]:
     """No upload is required, because a job whose upload is gone fails with a message."""
-    pending = manager("Job").filter(
-        Q(state__in=Job.UNFINISHED) | Q(kind=Job.Kind.PREVIEW), arguments__has_key="folder"
-    )
+    jobs = manager("Job").filter(arguments__has_key="folder")
+    pending = jobs.filter(Q(state__in=Job.UNFINISHED) | Q(kind=Job.Kind.PREVIEW))
     for arguments, project_id in pending.values_list("arguments", "project"):
         yield StoredFolder(arguments["folder"], project_id, "an upload")
 

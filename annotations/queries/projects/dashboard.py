@@ -113,9 +113,8 @@ def recent_activity(sheet: Sheet) -> list[Activity]:
     """The project's events, and a line for each person's day on this sheet or its controls."""
     log = models.Change.objects.filter(sheet__split=sheet.split_id, row__isnull=False)
     # A change with "by" was made by a merge or the like, and not by a person tagging.
-    days = log.exclude(after__has_key="by").values_list(
-        "author__username", "sheet__kind", TruncDate("created_at")
-    )
+    by_people = log.exclude(after__has_key="by")
+    days = by_people.values_list("author__username", "sheet__kind", TruncDate("created_at"))
     counts = {
         f"rows_{n}": Count("row", distinct=True, filter=changes)
         for n, changes in enumerate(ACTIVITIES.values())
@@ -128,17 +127,15 @@ def recent_activity(sheet: Sheet) -> list[Activity]:
             where = " among the correct examples" if kind == Sheet.Kind.CORRECT else ""
             lines.append(Activity(who, time, ", ".join(done) + where))
     events = models.Event.objects.filter(project=sheet.project_id).order_by("-id")
-    lines += map(
-        Activity._make, events.values_list("user__username", "created_at", "what")[:MAX_ACTIVITIES]
-    )
+    newest_events = events.values_list("user__username", "created_at", "what")[:MAX_ACTIVITIES]
+    lines += map(Activity._make, newest_events)
     return sorted(lines, key=lambda line: line.time, reverse=True)[:MAX_ACTIVITIES]
 
 
 def background_work(project_id: int) -> dict[str, Any]:
     """Finished reports are routine, so only other jobs and unfinished or failed ones are listed."""
-    jobs = Job.objects.filter(project=project_id).exclude(
-        kind__in=Job.ROUTINE_KINDS, state=Job.State.DONE
-    )
+    jobs = Job.objects.filter(project=project_id)
+    jobs = jobs.exclude(kind__in=Job.ROUTINE_KINDS, state=Job.State.DONE)
     return {
         "jobs": list(jobs.select_related("run").order_by("-id")[:8]),
         "workers": {lane: worker_is_alive(lane) for lane in Job.LANES},

@@ -24,9 +24,8 @@ def members_of(project_id: int) -> QuerySet[Membership]:
 def project_named(user: User, name: str) -> Project | None:
     """Find the project with exactly that name, or else ignore case, spaces and quotes."""
     projects = list(access.projects_of(user))
-    matches = [project for project in projects if project.name == name] or [
-        project for project in projects if _normalise(project.name) == _normalise(name)
-    ]
+    exact = [project for project in projects if project.name == name]
+    matches = exact or [each for each in projects if _normalise(each.name) == _normalise(name)]
     if len(matches) > 1:
         raise Refused(f"Several of your projects are named “{name}”. Rename one in the browser.")
     return matches[0] if matches else None
@@ -38,9 +37,7 @@ def _normalise(name: str) -> str:
 
 def splits_with_same_examples(user: User, digests: dict[str, str]) -> QuerySet[Split]:
     """Return the splits with the same ids and labels in the user's own projects, newest first."""
-    owned = Project.objects.filter(
-        memberships__user=user, memberships__role=Role.OWNER, deleted_at=None
-    )
+    owned = user.memberships.filter(role=Role.OWNER, project__deleted_at=None).values("project")
     same = Split.objects.filter(run__project__in=owned, digest__in=digests.values())
     return same.select_related("run__project").order_by("-run__project_id", "-id")
 

@@ -84,9 +84,8 @@ def _summarise(run: Run, splits: list[Split]) -> RunSummary:
     summaries = {}
     for split in splits:
         hidden = split.name == "test" and not revealed
-        summaries[split.name] = (
-            SplitSummary(split.examples, None, None) if hidden else _summarise_split(split)
-        )
+        size_only = SplitSummary(split.examples, None, None)
+        summaries[split.name] = size_only if hidden else _summarise_split(split)
         if split.name == "dev":
             summaries["eyeball"], summaries["blackbox"] = _eyeball_and_blackbox(split)
     sheet = main_sheet(run)
