@@ -29,9 +29,9 @@ class View(APIView):
     def body(self, shape: type[Shape], partial: bool = False) -> dict[str, Any]:
         return _validated(shape(data=self.request.data, partial=partial))
 
-    def query(self, shape: type[Shape]) -> dict[str, Any]:
+    def query(self, shape: type[Shape], partial: bool = True) -> dict[str, Any]:
         # Partial, or DRF takes a missing boolean for false, as in an HTML form.
-        return _validated(shape(data=self.request.query_params, partial=True))
+        return _validated(shape(data=self.request.query_params, partial=partial))
 
     def page(self, items: Any, describe: Callable[[Any], object] = lambda item: item) -> Response:
         results = [describe(item) for item in items[page_slice(self.query(Paging))]]

@@ -1,4 +1,4 @@
-"""The base of our serializers, and serializers made from result dataclasses."""
+"""The base and fields of our serializers, and serializers made from result dataclasses."""
 
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
@@ -7,6 +7,7 @@ from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
 
 from annotations.formats.values.storable import storable
+from annotations.formats.values.typed_numbers import parse_number, parse_whole_number
 from annotations.stats.intervals import Estimate
 
 PLAIN_FIELDS: dict[object, Any] = {
@@ -30,6 +31,22 @@ class Text(serializers.CharField):
 
     def to_internal_value(self, data: Any) -> str:
         return storable(super().to_internal_value(data))
+
+
+class TypedNumber(serializers.FloatField):
+    """A JSON number, or the text that a person typed into the browser."""
+
+    def to_internal_value(self, data: Any) -> float:
+        if isinstance(data, str):
+            data = parse_number(data, str(self.label or "A value"))
+        return super().to_internal_value(data)
+
+
+class TypedWholeNumber(serializers.IntegerField):
+    def to_internal_value(self, data: Any) -> int:
+        if isinstance(data, str):
+            data = parse_whole_number(data, str(self.label))
+        return super().to_internal_value(data)
 
 
 def list_of(shape: type[Shape]) -> serializers.Serializer[Any]:

@@ -9,8 +9,7 @@ from annotations import access
 from annotations.actions.projects.projects import grow_eyeball
 from annotations.api.base import View, Waiting
 from annotations.api.projects.projects import ProjectShape
-from annotations.api.shapes import Shape, shape_of
-from annotations.api.typed_numbers import TypedNumber
+from annotations.api.shapes import Shape, TypedNumber, shape_of
 from annotations.models import Role
 from annotations.queries.compare.comparisons import compare
 from annotations.queries.compare.dev_sets import describe_dev_set

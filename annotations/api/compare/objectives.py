@@ -9,8 +9,7 @@ from annotations.actions.compare.objectives import set_objective
 from annotations.actions.projects.runs import set_custom_metrics
 from annotations.api.base import View
 from annotations.api.projects.runs import RunShape
-from annotations.api.shapes import Shape, Text, shape_of
-from annotations.api.typed_numbers import TypedNumber
+from annotations.api.shapes import Shape, Text, TypedNumber, shape_of
 from annotations.models import Role
 from annotations.queries.compare.objectives import objective_with_log
 from annotations.queries.projects.runs import describe_run

@@ -11,8 +11,7 @@ from annotations import access
 from annotations.actions.diagnose import diagnosis_inputs, pipelines
 from annotations.actions.locks import writing
 from annotations.api.base import View
-from annotations.api.shapes import Shape, Text
-from annotations.api.typed_numbers import TypedNumber, TypedWholeNumber
+from annotations.api.shapes import Shape, Text, TypedNumber, TypedWholeNumber
 from annotations.errors import Refused
 from annotations.models import Project, Role
 from annotations.queries.diagnose.pipelines import search_columns, stages_of

@@ -9,9 +9,8 @@ from annotations import access
 from annotations.actions.diagnose import trials
 from annotations.api.base import Paging, View
 from annotations.api.labels.audits import ColumnsToShow, ItemPlace
-from annotations.api.shapes import Text, list_of, shape_of
+from annotations.api.shapes import Text, TypedWholeNumber, list_of, shape_of
 from annotations.api.sheets.files import FILE, media_response
-from annotations.api.typed_numbers import TypedWholeNumber
 from annotations.models import Role
 from annotations.queries.diagnose.trials import trial_items, trial_media, trial_progress
 from annotations.queries.links import absolute

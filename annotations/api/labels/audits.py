@@ -10,9 +10,8 @@ from rest_framework.response import Response
 from annotations import access
 from annotations.actions.labels import audits
 from annotations.api.base import Paging, View
-from annotations.api.shapes import Shape, Text, estimate, list_of
+from annotations.api.shapes import Shape, Text, TypedWholeNumber, estimate, list_of
 from annotations.api.sheets.files import FILE, SUFFIX, Download, ExportView, media_response
-from annotations.api.typed_numbers import TypedWholeNumber
 from annotations.models import Role, Verdict
 from annotations.queries.labels.audits import audit_media, describe_audit, describe_audit_item
 from annotations.queries.labels.corrections import export_patch

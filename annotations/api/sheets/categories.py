@@ -7,8 +7,7 @@ from annotations import access
 from annotations.actions.explore.suggestions import create_rule_category
 from annotations.actions.sheets import categories, merging
 from annotations.api.base import Paging, View
-from annotations.api.shapes import Shape, Text, list_of, shape_of
-from annotations.api.typed_numbers import TypedNumber
+from annotations.api.shapes import Shape, Text, TypedNumber, list_of, shape_of
 from annotations.errors import Refused
 from annotations.models import Category, Role
 from annotations.queries.sheets.categories import describe_category, project_categories
@@ -100,10 +99,9 @@ class Merge(View):
     def get(self, request: Request, pk: int) -> Response:
         """The other category's counts on a sheet: now, and after each kind of merge."""
         source = access.get_category(self.user, pk, Role.VIEWER)
-        query = MergeQuery(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        target = access.get_category(self.user, query.validated_data["into"], Role.VIEWER)
-        sheet = access.get_sheet(self.user, query.validated_data["sheet"], Role.VIEWER)
+        query = self.query(MergeQuery, partial=False)
+        target = access.get_category(self.user, query["into"], Role.VIEWER)
+        sheet = access.get_sheet(self.user, query["sheet"], Role.VIEWER)
         return Response(merge_preview(source, target, sheet, self.user))
 
     @extend_schema(request=MergeInto, responses=CategoryShape)

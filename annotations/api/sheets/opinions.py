@@ -6,8 +6,7 @@ from rest_framework.response import Response
 from annotations import access
 from annotations.actions.sheets.opinions import ask_for_opinions, withdraw_request
 from annotations.api.base import Paging, View
-from annotations.api.shapes import Shape, Text, list_of
-from annotations.api.typed_numbers import TypedNumber
+from annotations.api.shapes import Shape, Text, TypedNumber, list_of
 from annotations.models import Role
 from annotations.queries.accounts.users import account_named
 from annotations.queries.sheets.opinions import opinions_asked

@@ -6,9 +6,8 @@ from rest_framework.response import Response
 from annotations import access
 from annotations.actions.sheets import samples
 from annotations.api.base import Paging, View
-from annotations.api.shapes import Shape, Text, list_of
+from annotations.api.shapes import Shape, Text, TypedWholeNumber, list_of
 from annotations.api.sheets.categories import CategoryShape
-from annotations.api.typed_numbers import TypedWholeNumber
 from annotations.importing.options import PARTS
 from annotations.models import Role, Sheet
 from annotations.queries.sheets.sheets import class_names_of, describe_sheet
