@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from annotations.analyses.compare.data_checks import class_counts
 from annotations.analyses.diagnose.shifts import find_shifts
-from annotations.formats.inputs.features import clean_cells
+from annotations.formats.inputs.features import input_cells
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import parse_floats
 from annotations.formats.values.storable import storable
@@ -81,7 +81,7 @@ def _label_metrics(dev: Split, classes: Classes) -> list[results.LabelMetrics]:
             truth = np.isin(np.arange(len(values)), rows[class_codes == code])
             known = ~np.isnan(values)
             if (column := truths.get(name)) is not None:
-                cells = clean_cells(stored[INPUT_PREFIX + column], column in dev.typed_inputs)
+                cells = input_cells(stored, column, dev.typed_inputs)
                 known &= ~np.asarray(pc.is_in(cells, pa.array(["", UNKNOWN])))
             best = framing.best_threshold(values[known], truth[known])
         fields = vars(replace(metrics, name=storable(name)))

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from annotations.formats.inputs import features
-from annotations.formats.inputs.features import Feature, NumericFeature, clean_cells
+from annotations.formats.inputs.features import Feature, NumericFeature, input_cells
 from annotations.formats.inputs.identity import shared_inputs
 from annotations.formats.media.measures import MEASURES, measure
 from annotations.formats.table import INPUT_PREFIX
@@ -53,8 +53,8 @@ def _columns(train: Split, dev: Split) -> list[JoinedFeature]:
     else:
         joined = features.column_features("label", labels)
     for name in inputs:
-        train_cells = clean_cells(in_train[INPUT_PREFIX + name], name in train.typed_inputs)
-        dev_cells = clean_cells(in_dev[INPUT_PREFIX + name], name in dev.typed_inputs)
+        train_cells = input_cells(in_train, name, train.typed_inputs)
+        dev_cells = input_cells(in_dev, name, dev.typed_inputs)
         joined += _features(name, pa.concat_arrays([train_cells, dev_cells]))
     return [(feature, len(in_train)) for feature in joined]
 
@@ -73,10 +73,8 @@ def _features(name: str, texts: pa.Array) -> list[Feature]:
 def _media_measures(train: Split, dev: Split) -> tuple[list[JoinedFeature], ComparedMedia]:
     kind, splits = dev.media_kind, (train, dev)
     samples = [_sample(split, ["wrong", "media_offset", "media_length"]) for split in splits]
-    errors_only = any(
-        shifts.known_mainly_on_errors(_has_file(rows), np.asarray(rows["wrong"]))
-        for rows in samples
-    )
+    flags = ((_has_file(rows), np.asarray(rows["wrong"])) for rows in samples)
+    errors_only = any(shifts.known_mainly_on_errors(known, wrong) for known, wrong in flags)
     in_train, in_dev = (
         _measure_files(split, rows.filter(rows["wrong"]) if errors_only else rows, kind)
         for split, rows in zip(splits, samples, strict=True)

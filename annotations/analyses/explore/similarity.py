@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annotations.errors import Refused
-from annotations.formats.inputs.features import NumericFeature, clean_cells, column_features
+from annotations.formats.inputs.features import NumericFeature, column_features, input_cells
 from annotations.formats.inputs.long_texts import character_counts
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.lists import parse_vectors
@@ -31,14 +31,11 @@ def row_vectors(split: Split, kind: str) -> tuple[RowVectors, dict[str, pa.Table
     """
     sheet = tables.sheet_table(split.folder, kind)
     rows = sheet.table
-    cells = {
-        name: clean_cells(rows[INPUT_PREFIX + name], name in split.typed_inputs)
-        for name in split.inputs
-    }
+    cells = {name: input_cells(rows, name, split.typed_inputs) for name in split.inputs}
 
     def full_texts(name: str) -> Iterator[pa.Array]:
         for batch in sheet.batches(np.arange(len(rows)), [INPUT_PREFIX + name]):
-            yield clean_cells(batch.column(0), name in split.typed_inputs)
+            yield input_cells(batch, name, split.typed_inputs)
 
     is_pictures = split.media_kind == "image"
     inputs = [] if is_pictures else sliceable_inputs(split)

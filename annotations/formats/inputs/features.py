@@ -1,5 +1,6 @@
 """Turn an input column into features to slice by: numbers, dates, categories or text length."""
 
+from collections.abc import Container
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from annotations.formats.inputs.long_texts import character_counts, word_counts
+from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.dates import parse_dates
 from annotations.formats.values.numbers import MISSING, NUMBER, Texts, as_array, parse_numbers
 
@@ -99,3 +101,8 @@ def clean_cells(column: Texts, is_json: bool = False) -> pa.Array:
     if is_json:
         texts = pc.replace_substring_regex(texts, r'(?s)^(?:"(.*)"|null)$', r"\1")
     return pc.utf8_trim_whitespace(texts)
+
+
+def input_cells(rows: pa.Table, name: str, json_inputs: Container[str]) -> pa.Array:
+    """Return the cleaned cells of one input column of stored rows."""
+    return clean_cells(rows[INPUT_PREFIX + name], name in json_inputs)

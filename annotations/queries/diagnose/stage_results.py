@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from annotations.formats.inputs.features import clean_cells, is_empty
+from annotations.formats.inputs.features import input_cells, is_empty
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import parse_floats
 from annotations.formats.values.storable import storable
@@ -26,7 +26,7 @@ def right_if_perfect(name: str, table: tables.SheetTable, split: Split) -> NDArr
     if name not in split.inputs or stage_column_problem(name, split):
         return np.full(len(positions), np.nan)
     rows = table.take(positions, ["label", "prediction", INPUT_PREFIX + name])
-    results = clean_cells(rows[INPUT_PREFIX + name], name in split.typed_inputs)
+    results = input_cells(rows, name, split.typed_inputs)
     if split.task_kind.stated:
         return np.where(_is_one_of(results, [*YES, *NO]), _is_one_of(results, [*YES]), np.nan)
     scorer = Scorer(split.task_kind, _labels_and_predictions(rows))
@@ -48,7 +48,7 @@ def stage_column_problem(name: str, split: Split) -> str | None:
     if not batches:
         return None
     rows = pa.concat_tables(batches)
-    cells = clean_cells(rows[INPUT_PREFIX + name], name in split.typed_inputs)
+    cells = input_cells(rows, name, split.typed_inputs)
     cells = cells.filter(~is_empty(cells))
     if not len(cells):
         return None

@@ -10,7 +10,6 @@ import pyarrow.compute as pc
 from annotations.formats.inputs import features
 from annotations.formats.inputs.long_texts import shortened
 from annotations.formats.media.measures import MEASURES
-from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.dates import parse_date, parse_dates
 from annotations.formats.values.numbers import parse_floats
 from annotations.models import Split
@@ -60,7 +59,7 @@ def can_order(column: str, split: Split, as_dates: bool) -> bool:
 def _cells(column: str, split: Split, kind: str) -> pa.Array:
     rows, source = tables.sheet_table(split.folder, kind).table, source_column(column, split)
     if source:
-        cells = features.clean_cells(rows[INPUT_PREFIX + source], source in split.typed_inputs)
+        cells = features.input_cells(rows, source, split.typed_inputs)
         if source == column:
             return shortened(cells)
         return pa.array(features.length_feature(column.removesuffix(source), source, cells).values)

@@ -9,8 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from annotations.formats.inputs.features import clean_cells
-from annotations.formats.table import INPUT_PREFIX
+from annotations.formats.inputs.features import input_cells
 from annotations.formats.values.numbers import parse_floats
 from annotations.models import Category, Sheet, Split
 from annotations.queries.diagnose.stage_results import right_if_perfect
@@ -69,7 +68,7 @@ def _at_fault(table: SheetTable, split: Split, group: str, rule: Rule) -> Answer
     def column(name: str) -> pa.Array:
         if name not in split.inputs:
             return pa.repeat("", len(rows))
-        return clean_cells(rows[INPUT_PREFIX + name], name in split.typed_inputs)
+        return input_cells(rows, name, split.typed_inputs)
 
     if not len(rows):
         return np.zeros((0, rule["place"] + 1), np.int8)

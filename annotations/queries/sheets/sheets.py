@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import orjson
 
-from annotations.formats.inputs.features import clean_cells
+from annotations.formats.inputs.features import input_cells
 from annotations.formats.media.files import url_origin
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import parse_numbers
@@ -88,12 +88,8 @@ def class_names_of(split: Split) -> list[str]:
 def numeric_inputs(split: Split) -> list[str]:
     """The input columns whose cells are numbers in the first 100 errors."""
     rows = sheet_table(split.folder, Sheet.Kind.ERRORS).table[:100]
-
-    def is_numeric(name: str) -> bool:
-        cells = clean_cells(rows[INPUT_PREFIX + name], name in split.typed_inputs)
-        return parse_numbers(cells)[1] is None
-
-    return list(filter(is_numeric, split.inputs))
+    cells = {name: input_cells(rows, name, split.typed_inputs) for name in split.inputs}
+    return [name for name in cells if parse_numbers(cells[name])[1] is None]
 
 
 def is_fully_reviewed(sheet: Sheet) -> bool:
