@@ -131,10 +131,10 @@ def _fetch(objects: QuerySet[ProjectPart], user: User, pk: int, needed: Role) ->
     project = "" if objects.model is models.Project else "project__"
     membership = f"{project}memberships"
     mine = objects.filter(pk=pk, **{f"{membership}__user": user, f"{project}deleted_at": None})
-    found: ProjectPart
-    for found in mine.annotate(role_held=F(f"{membership}__role")).order_by():  # type: ignore[assignment]
-        held = vars(found)["role_held"]
+    instance: ProjectPart
+    for instance in mine.annotate(role_held=F(f"{membership}__role")).order_by():  # type: ignore[assignment]
+        held = vars(instance)["role_held"]
         if Role.values.index(held) < Role.values.index(needed):
             raise Forbidden(f"This needs the {needed} role, and yours is {held}. Ask an owner.")
-        return found
+        return instance
     raise NotFound(f"There is no {objects.model._meta.verbose_name} {pk} in your projects.")

@@ -147,5 +147,5 @@ def _set_group(
     for category in unmatched:
         category.archived = True
         save_category(category, owner)
-    log_sheet_change(list(Sheet.objects.filter(project=project)), owner, {"rules": True})
+    log_sheet_change(Sheet.objects.filter(project=project), owner, {"rules": True})
     return ids

@@ -34,7 +34,7 @@ def create_rule_category(
         fields["definition"] = f"By rule: {describe_conditions(checked)}"[:2000]
     with writing(project.id):
         category = create_category(project, author, rule={"conditions": checked}, **fields)
-        log_sheet_change(list(Sheet.objects.filter(project=project)), author, {"rules": True})
+        log_sheet_change(Sheet.objects.filter(project=project), author, {"rules": True})
     return category
 
 

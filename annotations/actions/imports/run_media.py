@@ -61,9 +61,8 @@ def import_media_upload(job: Job) -> None:
                 "or none that can be shown. Check that its file names are those in that column."
             )
         # Audits are copied before the lock is taken, so that other writers need not wait.
-        audit_copies = {
-            audit.id: copy_audit_media(audit, new) for new in copies for audit in _open_audits(new)
-        }
+        audits = ((audit, new) for new in copies for audit in _open_audits(new))
+        audit_copies = {audit.id: copy_audit_media(audit, new) for audit, new in audits}
         with writing(run.project_id):
             if not finish_job(job):
                 raise Refused("Another worker took over adding this media.")

@@ -49,7 +49,7 @@ def _invalidate_reports(project_id: int, owner: User, changed: Sequence[Correcti
     """Mark reports as stale after a rejection, since they count every correction not rejected."""
     splits = {correction.split for correction in changed if not correction.approved}
     sheets = Sheet.objects.filter(project=project_id, split__name__in=splits, signed_off=False)
-    log_sheet_change(list(sheets), owner, {"corrections": True})
+    log_sheet_change(sheets, owner, {"corrections": True})
 
 
 def request_rescoring(project_id: int) -> Job:

@@ -86,9 +86,8 @@ def fail_job(job: Job, message: str) -> None:
         # This comes first, because on a full disk the database needs the space.
         files.delete_folder(job.arguments["folder"])
     with writing(job.project_id):
-        failed = _still_held(job).update(
-            state=Job.State.FAILED, error=message, touched_at=timezone.now()
-        )
+        now = timezone.now()
+        failed = _still_held(job).update(state=Job.State.FAILED, error=message, touched_at=now)
         if not failed or job.kind != Job.Kind.IMPORT:
             return
         empty = Run.objects.filter(id=job.run_id or 0, splits=None)

@@ -55,7 +55,7 @@ def compute_and_save(key: AnalysisKey) -> None:
         )
         if key.kind == Kind.LOSSES:
             sheets = Sheet.objects.filter(split__in=key.splits, kind=Sheet.Kind.ERRORS)
-            log_sheet_change(list(sheets), None, {"metric": True})
+            log_sheet_change(sheets, None, {"metric": True})
         if key.kind == Kind.PROFILE:
             # The run may have changed meanwhile. The next profile then completes it.
             with suppress(AnalysisPending):
@@ -104,4 +104,4 @@ def _save_media_measures(split: Split) -> None:
     with writing(project_id):
         Split.objects.filter(id=split.id, folder=split.folder).update(measured=True)
         if Category.objects.filter(project=project_id, group="", rule__isnull=False).exists():
-            log_sheet_change(list(split.sheets.all()), None, {"rules": True})
+            log_sheet_change(split.sheets.all(), None, {"rules": True})

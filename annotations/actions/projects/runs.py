@@ -97,7 +97,7 @@ def set_dev_size(run: Run, user: User, typed: Mapping[str, object]) -> None:
             size, error_rate = stated.dev_size, stated.error_rate
         set_size_and_rate(dev, size, error_rate)
         dev.save(update_fields=["examples", "stated_error_rate"])
-        log_sheet_change(list(dev.sheets.all()), user, {"dev_size": size, "error_rate": error_rate})
+        log_sheet_change(dev.sheets.all(), user, {"dev_size": size, "error_rate": error_rate})
 
 
 def set_size_and_rate(split: Split, size: int | None, error_rate: float | None) -> None:

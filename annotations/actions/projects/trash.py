@@ -61,7 +61,7 @@ def undelete(deleted: Project, owner: User) -> None:
         Project.objects.filter(id=deleted.id).delete()
         log_event(project.id, owner, f"brought back the run {run.name}")
         _runs_changed(project)
-        log_sheet_change(list(Sheet.objects.filter(split__run=run)), owner, {"rules": True})
+        log_sheet_change(Sheet.objects.filter(split__run=run), owner, {"rules": True})
 
 
 def purge(deleted: Project) -> None:

@@ -84,25 +84,21 @@ class _Batch:
 
     @cached_property
     def categories(self) -> dict[int, Category]:
-        return {
-            category.id: category
-            for category in Category.objects.filter(project=self.sheet.project_id)
-        }
+        categories = Category.objects.filter(project=self.sheet.project_id)
+        return {category.id: category for category in categories}
 
     @cached_property
     def cells(self) -> dict[tuple[int, int], bool | None]:
         if not self.rows_with_marks:
             return {}
-        stored = Cell.objects.filter(row__in=self.rows_with_marks).values_list(
-            "row", "category", "value"
-        )
+        cells = Cell.objects.filter(row__in=self.rows_with_marks)
+        stored = cells.values_list("row", "category", "value")
         return {(row, category): value for row, category, value in stored}
 
     @cached_property
     def comments(self) -> dict[tuple[int, str], Comment]:
-        stored = (
-            Comment.objects.filter(row__in=self.rows_with_marks) if self.rows_with_marks else []
-        )
+        rows = self.rows_with_marks
+        stored = Comment.objects.filter(row__in=rows) if rows else []
         return {(comment.row_id, comment.key): comment for comment in stored}
 
     @cached_property
@@ -112,14 +108,10 @@ class _Batch:
 
     def apply(self, edit: Edit) -> None:
         row = self.rows[edit.example]
-        owes_opinion = self.blind.owes(row)
+        blind = self.blind.owes(row)
         if not isinstance(edit, SetComment):
             self.blind.check(row, edit)
-        if (
-            isinstance(edit, SetCell)
-            and self._category(edit).id != edit.category
-            and not owes_opinion
-        ):
+        if isinstance(edit, SetCell) and self._category(edit).id != edit.category and not blind:
             self._follow_merge(row, edit)
         else:
             self._apply(row, edit)
@@ -129,11 +121,8 @@ class _Batch:
             case SetCell() if self.blind.owes(row):
                 before, after = self.blind.tick(row, self._category(edit).id, bool(edit.value))
             case SetReviewed(reviewed=True) if self.blind.owes(row):
-                by_hand = [
-                    each
-                    for each in self._covered_categories(edit)
-                    if not self._is_set_by_rule(row, each)
-                ]
+                covered = self._covered_categories(edit)
+                by_hand = [each for each in covered if not self._is_set_by_rule(row, each)]
                 before, after = self.blind.give(row, by_hand)
             case SetVerdict() | SetReviewed() | SetSettled() if self.blind.owes(row):
                 raise Refused(f"Give your second opinion on “{edit.example}” first.")
@@ -158,12 +147,8 @@ class _Batch:
             return self.sheet.revision
         upsert(Cell, self.new_cells.values(), ["row", "category"], ["value", "author", "origin"])
         upsert(Comment, self.new_comments.values(), ["row", "key"], ["text"])
-        upsert(
-            Row,
-            self.new_reviews.values(),
-            ["id"],
-            ["reviewed", "reviewed_by", "reviewed_at", "covers", "settled", "carried_from"],
-        )
+        review = ["reviewed", "reviewed_by", "reviewed_at", "covers", "settled", "carried_from"]
+        upsert(Row, self.new_reviews.values(), ["id"], review)
         if self.new_verdicts:
             self._save_verdicts()
         self.blind.save()
@@ -206,9 +191,7 @@ class _Batch:
         active = [category.id for category in self.categories.values() if not category.archived]
         if edit.covers is None:
             return active
-        chains = (
-            self._merge_chain(category) for category in edit.covers if category in self.categories
-        )
+        chains = map(self._merge_chain, self.categories.keys() & edit.covers)
         seen = {chain[-1].id for chain in chains if not any(category.widened for category in chain)}
         return [category for category in active if category in seen]
 
@@ -217,11 +200,8 @@ class _Batch:
         return rule_answers(self.sheet)
 
     def _is_set_by_rule(self, row: Row, category: int) -> bool:
-        return bool(
-            self.categories[category].rule
-            and category in self.rule_answers
-            and self.rule_answers[category][row.position] != UNKNOWN
-        )
+        answers = self.rule_answers.get(category) if self.categories[category].rule else None
+        return answers is not None and bool(answers[row.position] != UNKNOWN)
 
     def _clear_others_in_group(self, row: Row, edit: SetCell) -> None:
         """Only one category of a group can be ticked, such as the one stage at fault."""

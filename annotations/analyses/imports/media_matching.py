@@ -28,10 +28,8 @@ def splits_with_media_column(run: Run, split_name: str | None) -> list[Split]:
     for split in sorted(splits, key=lambda split: SPLIT_ORDER.index(split.name)):
         if not split.media_column:
             rows = first_rows(split, split.inputs)
-            head = {
-                name: [*filter(None, rows[INPUT_PREFIX + name].to_pylist())][:100]
-                for name in split.inputs
-            }
+            cells = {name: rows[INPUT_PREFIX + name].to_pylist() for name in split.inputs}
+            head = {name: [*filter(None, values)][:100] for name, values in cells.items()}
             column, kind = media_column_among(split.inputs, head)
             split.media_column, split.media_kind = column or "", kind or ""
         with_media += [split] if split.media_column else []

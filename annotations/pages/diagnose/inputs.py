@@ -99,9 +99,8 @@ def inputs(request: UserRequest, run: Run) -> HttpResponse:
     refused: RowTexts = {}
     page = cleaned(PageForm(request.POST, request.FILES))
     for card in filter(page["part"].__contains__, CARDS):
-        formsets = {
-            key: forms.bind_rows(row, request.POST, key) for key, row in CARDS[card].items()
-        }
+        row_forms = CARDS[card].items()
+        formsets = {key: forms.bind_rows(row, request.POST, key) for key, row in row_forms}
         typed = {name: forms.rows_as_text(formset) for name, formset in formsets.items()}
         try:
             if card == "curve":
@@ -209,6 +208,5 @@ def _stored_rows(run: Run) -> RowTexts:
 
 
 def _as_csv(names: Sequence[str]) -> str:
-    return ", ".join(
-        '"' + name.replace('"', '""') + '"' if {",", '"'} & set(name) else name for name in names
-    )
+    quoted = ('"' + n.replace('"', '""') + '"' if {",", '"'} & set(n) else n for n in names)
+    return ", ".join(quoted)

@@ -46,9 +46,8 @@ def tokens_of(user: User) -> QuerySet[AuthToken]:
 class ResetTokens(PasswordResetTokenGenerator):
     def _make_hash_value(self, user: Any, timestamp: int) -> str:
         """Include who owns the user's projects, so that a former owner's link stops working."""
-        owners = Membership.objects.filter(
-            project__memberships__user=user, role=Role.OWNER, user__is_active=True
-        )
+        memberships = Membership.objects.filter(project__memberships__user=user)
+        owners = memberships.filter(role=Role.OWNER, user__is_active=True)
         permissions = sorted(owners.values_list("project", "user")), user.is_staff, user.is_active
         return f"{super()._make_hash_value(user, timestamp)}{permissions}"
 

@@ -138,10 +138,9 @@ def _ids_moved(old: Split, new: Split, before: pa.Table, after: pa.Table) -> boo
 def _aligned(old: Sheet, new: Sheet, keys: list[str]) -> tuple[pa.Table, pa.Table]:
     before, after = table_of(old).find(keys), table_of(new).find(keys)
     both = [key for key in keys if key in before]
-    return (
-        shorten_long_inputs(table_of(old).table.take(np.array([before[key][0] for key in both]))),
-        shorten_long_inputs(table_of(new).table.take(np.array([after[key][0] for key in both]))),
-    )
+    old_rows = table_of(old).table.take(np.array([before[key][0] for key in both]))
+    new_rows = table_of(new).table.take(np.array([after[key][0] for key in both]))
+    return shorten_long_inputs(old_rows), shorten_long_inputs(new_rows)
 
 
 def _media_differs(old: Split, new: Split, before: dict[str, Any], after: dict[str, Any]) -> bool:

@@ -204,11 +204,9 @@ def _add_cells_and_comments(marks: dict[int, Marks], by_row: Lookups) -> None:
 
 
 def _add_verdicts(marks: dict[int, Marks], sheet: Sheet, verdict_filter: Lookups) -> None:
-    verdicts = list(
-        Verdict.objects.filter(
-            example__project=sheet.project_id, example__split=sheet.split.name, **verdict_filter
-        ).values_list("example__key", "label", "value", "corrected_label")
-    )
+    in_split = {"example__project": sheet.project_id, "example__split": sheet.split.name}
+    stored = Verdict.objects.filter(**in_split, **verdict_filter)
+    verdicts = list(stored.values_list("example__key", "label", "value", "corrected_label"))
     places = table_of(sheet).find([key for key, *_ in verdicts]) if verdicts else {}
     rejected = _rejected_labels(sheet) if verdicts else {}
     for key, label, value, corrected_label in verdicts:
