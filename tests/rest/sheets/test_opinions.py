@@ -43,7 +43,7 @@ def everything_seen_by(person, sheet, blurry):
             browser.get(f"/sheets/{sheet.id}/{page}/").status_code
             for page in ("findings", "review", "labels")
         ],
-        browser.get("/").context["projects"][0]["report"],
+        browser.get("/").context["projects"][0].report,
         browser.get(f"/sheets/{sheet.id}/opinions/").context["report"],
     )
 
