@@ -1,5 +1,5 @@
 from django.apps.registry import Apps
-from django.db import migrations, models
+from django.db import migrations
 
 
 def add_new_figures(apps: Apps, schema_editor: object) -> None:
@@ -16,10 +16,15 @@ def add_new_figures(apps: Apps, schema_editor: object) -> None:
         sign_off.save(update_fields=["figures"])
 
 
+def forget_corrected_counts(apps: Apps, schema_editor: object) -> None:
+    """Stored corrected error counts compared labels as they were typed, so count them again."""
+    apps.get_model("annotations", "Split").objects.update(corrected={}, corrected_at=0)
+
+
 class Migration(migrations.Migration):
-    dependencies = [("annotations", "0004_merges_and_second_opinions")]
+    dependencies = [("annotations", "0002_schema_of_0_2")]
 
     operations = [
-        migrations.AddField("signoff", "diagnosis", models.JSONField(null=True)),
         migrations.RunPython(add_new_figures, migrations.RunPython.noop),
+        migrations.RunPython(forget_corrected_counts, migrations.RunPython.noop),
     ]
