@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+import msgspec
 import orjson
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from rest_framework.exceptions import ValidationError
@@ -24,7 +25,11 @@ class Renderer(BaseRenderer):
     def render(
         self, data: Any, accepted_media_type: Any = None, renderer_context: Any = None
     ) -> bytes:
-        return b"" if data is None else orjson.dumps(data, default=str)
+        try:
+            return b"" if data is None else orjson.dumps(data, default=str)
+        except orjson.JSONEncodeError:
+            # orjson has no integers over 64 bits, which is how PostgreSQL returns a stored 3e21.
+            return msgspec.json.encode(data, enc_hook=str)
 
 
 class Negotiation(DefaultContentNegotiation):

@@ -12,7 +12,7 @@ from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
 
-import orjson
+import msgspec
 from django.apps.registry import Apps
 from django.db import connection, transaction
 from django.db.migrations.loader import MigrationLoader
@@ -59,7 +59,7 @@ def back_up(path: Path, with_files: bool = True) -> None:
                     _write_table(archive, label, model)
                 folders = stored_files.stored_folders(registry) if with_files else []
             manifest = {"format": FORMAT, "version": version("eyeball-dev"), "migrations": applied}
-            archive.writestr(MANIFEST, orjson.dumps(manifest))
+            archive.writestr(MANIFEST, msgspec.json.encode(manifest))
             _write_files(archive, folders)
         partial_path.replace(path)
     finally:
@@ -99,7 +99,7 @@ def _write_table(archive: zipfile.ZipFile, label: str, model: type[Model]) -> No
     with archive.open(member, "w", force_zip64=True) as output:
         rows = model._base_manager.order_by("pk").values(*names).iterator(ROWS_PER_BATCH)
         while batch := list(islice(rows, ROWS_PER_BATCH)):
-            output.write(b"".join(orjson.dumps(row) + b"\n" for row in batch))
+            output.write(msgspec.json.Encoder().encode_lines(batch))
 
 
 def _write_files(archive: zipfile.ZipFile, folders: list[stored_files.StoredFolder]) -> None:
