@@ -27,7 +27,7 @@ def request_report(sheet: Sheet) -> Job:
 
 
 def update_reports(split: Split) -> AnalysisKey | None:
-    """Compute and store a split's reports. Return the losses that their metric awaits, if any."""
+    """Compute and store a split's reports. Return the analysis that they still need, if any."""
     # Revisions are read before the marks: a report may be newer than it says, but never older.
     sheets = list(Sheet.objects.filter(split=split).select_related("split"))
     if any(sheet.signed_off for sheet in sheets):
