@@ -33,7 +33,7 @@ class Installation:
         self.folder, self.data = Path(folder), Path(folder) / "data"
         self.cwd = self.folder / "work"
         self.cwd.mkdir(parents=True, exist_ok=True)
-        ours = ("EYEBALL_", "DJANGO_", "PYTHONPATH")
+        ours = ("EYEBALL_", "DJANGO_", "PYTHONPATH", "PG")
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
         self.environment = inherited | {"EYEBALL_DATA_DIR": str(self.data)} | variables
         self.processes = []
@@ -44,7 +44,9 @@ class Installation:
 
     def __exit__(self, *failure):
         for process in self.processes:
-            self.stop(process)
+            # Other fixtures may be gone by now, and Celery can hang if Redis stops as it does.
+            with suppress(subprocess.TimeoutExpired):
+                self.stop(process)
 
     def run(self, *arguments):
         return subprocess.run(
