@@ -12,9 +12,10 @@ from annotations.formats.inputs.long_texts import shorten_long_inputs
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import parse_floats
 from annotations.models import Split
+from annotations.stats.findings.shares import Flags
 from annotations.stats.metrics import Floats, Indices
 from annotations.store import media, sealed, tables
-from annotations.task_kinds.base import Flags, TaskKind
+from annotations.task_kinds.base import TaskKind
 
 SAMPLE_ROWS = 2000
 MAX_IDENTITY_COLUMNS = 3

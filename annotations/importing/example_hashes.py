@@ -22,7 +22,7 @@ from annotations.formats.inputs.identity import may_be_model_output
 from annotations.formats.table import INPUT_PREFIX
 from annotations.formats.values.numbers import as_array
 from annotations.stats import splitting
-from annotations.task_kinds.base import Flags
+from annotations.stats.findings.shares import Flags
 
 Hashes = NDArray[np.uint64]
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from annotations.formats.inputs.identity import DISTINCT_SHARE, may_be_model_output
 from annotations.importing import example_hashes
 from annotations.importing.example_hashes import EMPTY, ExampleHashes, Hashes, variety
-from annotations.task_kinds.base import Flags
+from annotations.stats.findings.shares import Flags
 
 Rows = NDArray[np.intp]
 Number = TypeVar("Number", np.uint64, np.intp)

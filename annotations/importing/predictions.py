@@ -15,7 +15,8 @@ from annotations.importing.columns import Columns, recognise_columns
 from annotations.importing.old_spreadsheet import totals_rows
 from annotations.importing.options import PARTS, SPLITS, ImportOptions, canonical_part
 from annotations.importing.scoring import score_file
-from annotations.task_kinds.base import Flags, TaskKind
+from annotations.stats.findings.shares import Flags
+from annotations.task_kinds.base import TaskKind
 
 MAX_ID_LENGTH = 500
 MAX_MEDIA_ORIGINS = 20

@@ -13,7 +13,8 @@ from annotations.formats.values.numbers import parse_numbers
 from annotations.formats.values.yes_no import NO, YES
 from annotations.importing.columns import Columns, missing_column
 from annotations.importing.options import ImportOptions
-from annotations.task_kinds.base import Flags, LabelSource, ParsedLabels, TaskKind
+from annotations.stats.findings.shares import Flags
+from annotations.task_kinds.base import LabelSource, ParsedLabels, TaskKind
 from annotations.task_kinds.classification import Classification
 from annotations.task_kinds.multilabel import Multilabel, label_columns
 from annotations.task_kinds.registry import TASK_KINDS

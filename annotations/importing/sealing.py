@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from annotations.importing.example_hashes import ExampleHashes, id_draws
 from annotations.importing.matching import match_examples
 from annotations.importing.model_predictions import ModelPredictions
-from annotations.task_kinds.base import Flags
+from annotations.stats.findings.shares import Flags
 
 Draws = NDArray[np.float64]
 

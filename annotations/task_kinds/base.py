@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from annotations.formats.table import Table
+from annotations.stats.findings.shares import Flags
 from annotations.stats.metrics import Classes, Ratio
 
-Flags = NDArray[np.bool_]
 # Maps any spelling of a class to the class's name.
 ClassNamer = Callable[[str], str]
 

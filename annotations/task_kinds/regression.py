@@ -6,8 +6,9 @@ import pyarrow as pa
 from annotations.errors import Refused
 from annotations.formats.values.numbers import parse_floats, parse_numbers
 from annotations.formats.values.typed_numbers import parse_number
+from annotations.stats.findings.shares import Flags
 from annotations.stats.metrics import Ratio
-from annotations.task_kinds.base import ClassNamer, Flags, LabelSource, ParsedLabels, TaskKind
+from annotations.task_kinds.base import ClassNamer, LabelSource, ParsedLabels, TaskKind
 from annotations.task_kinds.score_columns import numbers_in
 
 

@@ -7,7 +7,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from annotations.formats.values.lists import are_lists, parse_list
-from annotations.task_kinds.base import ClassNamer, Flags, LabelSource, ParsedLabels, TaskKind
+from annotations.stats.findings.shares import Flags
+from annotations.task_kinds.base import ClassNamer, LabelSource, ParsedLabels, TaskKind
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from annotations.actions.sheets.edits import apply_edits
 from annotations.importing.model_predictions import ModelPredictions
 from annotations.importing.old_spreadsheet import read_old_marks
 from annotations.models import Cell, Sheet, Verdict
-from annotations.task_kinds.base import Flags
+from annotations.stats.findings.shares import Flags
 
 ROWS_PER_BATCH = 2000
 

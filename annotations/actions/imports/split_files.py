@@ -18,8 +18,8 @@ from annotations.importing.predictions import Predictions
 from annotations.importing.sealing import Sides
 from annotations.models import Split
 from annotations.stats import splitting
+from annotations.stats.findings.shares import Flags
 from annotations.store import file_names, files
-from annotations.task_kinds.base import Flags
 from annotations.wording.imports.notes import NOT_SHOWN, ROTATED, MediaProblems
 
 RANGE_COLUMNS = ["media_offset", "media_length"]

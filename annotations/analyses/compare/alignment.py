@@ -10,8 +10,8 @@ import pyarrow.compute as pc
 from annotations.analyses.whole_splits import SplitPredictions
 from annotations.errors import Refused
 from annotations.formats.inputs.identity import mostly_relabelled
+from annotations.stats.findings.shares import Flags
 from annotations.stats.metrics import Indices
-from annotations.task_kinds.base import Flags
 from annotations.task_kinds.scorer import Scorer
 
 

@@ -16,8 +16,8 @@ from annotations.models import Project
 from annotations.queries.imports.earlier_splits import dev_and_test_splits, next_eyeball_fraction
 from annotations.queries.imports.history import taken_run_names
 from annotations.results.imports import ModelCounts, Preview, SplitCounts
+from annotations.stats.findings.shares import Flags
 from annotations.store import files
-from annotations.task_kinds.base import Flags
 from annotations.wording.imports.notes import import_notes, seal_notes
 
 SHOWN_ROWS = 6

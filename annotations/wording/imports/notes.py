@@ -9,7 +9,7 @@ from annotations.formats.values.storable import storable
 from annotations.importing.model_predictions import ModelPredictions
 from annotations.importing.predictions import Predictions
 from annotations.importing.sealing import Sides
-from annotations.task_kinds.base import Flags
+from annotations.stats.findings.shares import Flags
 
 # The paths of the affected media files, by the start of the note about them.
 MediaProblems = dict[str, list[str]]
